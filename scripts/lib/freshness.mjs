@@ -1,0 +1,32 @@
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { projectRoot } from "./shell.mjs";
+
+/**
+ * Calls `make` unless the folder `output` was already made from these inputs.
+ * @param {string} output
+ * @param {string[]} inputs files and folders, relative to the project
+ * @param {() => void} make
+ */
+export function unlessFresh(output, inputs, make) {
+  const stamp = join(projectRoot, output, ".made-from");
+  const hash = createHash("sha256");
+  for (const file of inputs.flatMap(filesIn)) hash.update(file).update(readFileSync(join(projectRoot, file)));
+  const digest = hash.digest("hex");
+  if (existsSync(stamp) && readFileSync(stamp, "utf8") === digest) return;
+  make();
+  writeFileSync(stamp, digest);
+}
+
+/**
+ * @param {string} path
+ * @returns {string[]}
+ */
+function filesIn(path) {
+  const absolute = join(projectRoot, path);
+  if (!statSync(absolute).isDirectory()) return [path];
+  return readdirSync(absolute)
+    .sort()
+    .flatMap((name) => filesIn(join(path, name)));
+}

@@ -1,0 +1,17 @@
+// Brings the npm packages and the WebAssembly core up to date. Does nothing when both are.
+import { unlessFresh } from "./lib/freshness.mjs";
+import { run, say } from "./lib/shell.mjs";
+import { rustToolchain } from "./lib/toolchain.mjs";
+
+unlessFresh("node_modules", ["package-lock.json"], () => {
+  say("installing npm packages");
+  run(["npm", "ci", "--include=dev", "--ignore-scripts"]);
+});
+
+unlessFresh("wasm-core/pkg", ["wasm-core/src", "wasm-core/Cargo.toml", "wasm-core/Cargo.lock"], () => {
+  const rust = rustToolchain();
+  say("building the WebAssembly core");
+  rust(["wasm-pack", "build", "--release", "--target", "web", "--mode", "no-install", "--no-pack"]);
+  const binary = "wasm-core/pkg/pagewalk_core_bg.wasm";
+  run(["npx", "wasm-opt", "-O2", binary, "-o", binary]);
+});

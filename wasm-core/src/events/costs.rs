@@ -1,0 +1,86 @@
+//! The cost model: cycles are counts times these prices, and nothing else.
+
+use serde::Serialize;
+
+use super::{ExitReason, Tally};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cost {
+    Instruction,
+    Reference,
+    Exit,
+    EmulatingExit,
+    GuestFault,
+    Invalidation,
+    TableWrite,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Price {
+    /// Its key under `machine.costs`.
+    pub key: &'static str,
+    pub label: &'static str,
+    pub cycles: u64,
+    pub source: &'static str,
+}
+
+const CHOICE: &str = "A modelling choice.";
+
+/// In the order of `Cost`.
+const DEFAULTS: [Price; 7] = [
+    Price {
+        key: "instruction",
+        label: "Instruction",
+        cycles: 1,
+        source: "A modelling choice; an access is one.",
+    },
+    Price {
+        key: "reference",
+        label: "Reference",
+        cycles: 30,
+        source: "A modelling choice, between a cache hit and DRAM.",
+    },
+    Price { key: "exit", label: "Bare exit", cycles: 1_500, source: CHOICE },
+    Price { key: "emulatingExit", label: "Exit that fills or emulates", cycles: 4_000, source: CHOICE },
+    Price { key: "guestFault", label: "Guest fault", cycles: 2_500, source: CHOICE },
+    Price { key: "invalidation", label: "Invalidation", cycles: 200, source: CHOICE },
+    Price { key: "tableWrite", label: "Table write", cycles: 10, source: CHOICE },
+];
+
+#[derive(Clone, Debug)]
+pub struct Costs(pub [Price; DEFAULTS.len()]);
+
+impl Default for Costs {
+    fn default() -> Costs {
+        Costs(DEFAULTS)
+    }
+}
+
+impl Costs {
+    pub fn of(&self, cost: Cost) -> u64 {
+        self.0[cost as usize].cycles
+    }
+
+    /// The cycles that each price accounts for, by its key.
+    pub fn spent(&self, tally: &Tally) -> impl Iterator<Item = (&'static str, u64)> {
+        let mut counts = [0; DEFAULTS.len()];
+        counts[Cost::Instruction as usize] = tally.accesses + tally.computed;
+        counts[Cost::Reference as usize] = tally.sequential_references();
+        counts[Cost::GuestFault as usize] = tally.guest_faults;
+        counts[Cost::Invalidation as usize] = tally.invalidations;
+        counts[Cost::TableWrite as usize] = tally.writes.iter().sum();
+        for reason in ExitReason::ALL {
+            counts[cost_of(reason) as usize] += tally.exits[reason as usize];
+        }
+        self.0.iter().zip(counts).map(|(price, count)| (price.key, price.cycles.saturating_mul(count)))
+    }
+}
+
+fn cost_of(reason: ExitReason) -> Cost {
+    use ExitReason::*;
+    match reason {
+        Fill | Dirty | TableWrite | Backing => Cost::EmulatingExit,
+        Inject | Unsync | Switch | Invalidate | Flush | HostFault => Cost::Exit,
+    }
+}

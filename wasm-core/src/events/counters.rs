@@ -1,0 +1,110 @@
+//! A run's results, in the form that users store and script against.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::{Costs, ExitReason, Layer, Tally};
+
+/// Bytes of memory held by each kind of translation structure.
+pub type Holdings = BTreeMap<&'static str, u64>;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Counters {
+    pub accesses: u64,
+    pub tlb_misses: u64,
+    pub references: u64,
+    pub sequential_references: u64,
+    pub tag_checks: u64,
+    pub guest_faults: u64,
+    pub vm_exits: u64,
+    pub signals: u64,
+    pub mode_switches: u64,
+    pub table_writes: u64,
+    pub table_bytes: u64,
+    pub cycles: u64,
+}
+
+impl Counters {
+    pub fn new(tally: &Tally, costs: &Costs, holdings: &Holdings) -> Counters {
+        Counters {
+            accesses: tally.accesses,
+            tlb_misses: tally.tlb_misses,
+            references: tally.references(),
+            sequential_references: tally.sequential_references(),
+            tag_checks: tally.tag_checks,
+            guest_faults: tally.guest_faults,
+            vm_exits: tally.exits.iter().sum(),
+            // Only an emulator takes signals, and no scheme here is one.
+            signals: 0,
+            mode_switches: tally.mode_switches,
+            table_writes: tally.writes.iter().sum(),
+            table_bytes: holdings.values().sum(),
+            cycles: costs.spent(tally).fold(0, |sum, (_, cycles)| sum.saturating_add(cycles)),
+        }
+    }
+
+    /// Each counter under the name that `expect` uses.
+    pub fn named(&self) -> [(&'static str, u64); 12] {
+        [
+            ("accesses", self.accesses),
+            ("tlbMisses", self.tlb_misses),
+            ("references", self.references),
+            ("sequentialReferences", self.sequential_references),
+            ("tagChecks", self.tag_checks),
+            ("guestFaults", self.guest_faults),
+            ("vmExits", self.vm_exits),
+            ("signals", self.signals),
+            ("modeSwitches", self.mode_switches),
+            ("tableWrites", self.table_writes),
+            ("tableBytes", self.table_bytes),
+            ("cycles", self.cycles),
+        ]
+    }
+}
+
+/// The parts of the counters. Parts that are zero are left out.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Breakdowns {
+    /// Entries read, by table. Tag checks are the rest of `references`.
+    pub references: BTreeMap<Layer, u64>,
+    pub vm_exits: BTreeMap<ExitReason, u64>,
+    pub table_writes: BTreeMap<Layer, u64>,
+    pub table_bytes: Holdings,
+    pub cycles: BTreeMap<&'static str, u64>,
+    pub cache_hits: BTreeMap<&'static str, u64>,
+    /// Completed walks, by their number of references.
+    pub walk_lengths: BTreeMap<usize, u64>,
+    pub failed_walks: u64,
+}
+
+impl Breakdowns {
+    pub fn new(tally: &Tally, costs: &Costs, holdings: &Holdings) -> Breakdowns {
+        Breakdowns {
+            references: nonzero(Layer::ALL.into_iter().zip(tally.reads)),
+            vm_exits: nonzero(ExitReason::ALL.into_iter().zip(tally.exits)),
+            table_writes: nonzero(Layer::ALL.into_iter().zip(tally.writes)),
+            table_bytes: nonzero(holdings.clone()),
+            cycles: nonzero(costs.spent(tally)),
+            cache_hits: nonzero([
+                ("tlb", tally.tlb_hits),
+                ("walkCache", tally.walk_cache_hits),
+                ("nestedWalkCache", tally.nested_walk_cache_hits),
+                ("nestedTlb", tally.nested_tlb_hits),
+            ]),
+            walk_lengths: nonzero(tally.walk_lengths.into_iter().enumerate()),
+            failed_walks: tally.failed_walks,
+        }
+    }
+}
+
+fn nonzero<K: Ord>(counts: impl IntoIterator<Item = (K, u64)>) -> BTreeMap<K, u64> {
+    // Inserting one by one keeps the sorting code that `collect` needs out of the download.
+    let mut parts = BTreeMap::new();
+    parts.extend(counts.into_iter().filter(|(_, count)| *count > 0));
+    parts
+}

@@ -1,0 +1,117 @@
+//! How a translation or an access ends.
+
+use serde::Serialize;
+
+use super::Layer;
+use crate::paging::{Gpa, Gva, Hex, Hpa, Rights};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum Cause {
+    Absent,
+    Malformed,
+    Denied,
+}
+
+/// Why hardware gave up, before anyone turns that into an error code or an exit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Failure {
+    NonCanonical,
+    /// A table that virtual addresses index said no, or its copy in the TLB did.
+    Page {
+        layer: Layer,
+        cause: Cause,
+        from_tlb: bool,
+    },
+    /// The host table said no to `address`, which is a guest entry's or the data's.
+    Host {
+        cause: Cause,
+        address: Gpa,
+        for_table: bool,
+        needs: Rights,
+        rights: Rights,
+    },
+}
+
+impl Failure {
+    /// The table at fault and what was wrong with it, unless the address itself is at fault.
+    pub fn culprit(self) -> Option<(Layer, Cause)> {
+        match self {
+            Failure::NonCanonical => None,
+            Failure::Page { layer, cause, .. } => Some((layer, cause)),
+            Failure::Host { cause, .. } => Some((Layer::Host, cause)),
+        }
+    }
+}
+
+/// A failure as the architecture reports it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "fault", rename_all = "kebab-case", rename_all_fields = "camelCase")]
+pub enum Fault {
+    PageFault { error_code: Hex },
+    GeneralProtection,
+    NestedPageFault { guest_physical: Gpa, exit_info: Hex },
+    EptMisconfiguration { guest_physical: Gpa },
+}
+
+impl Fault {
+    pub const NAMES: [&str; 4] =
+        ["page-fault", "general-protection", "nested-page-fault", "ept-misconfiguration"];
+
+    pub fn name(&self) -> &'static str {
+        Fault::NAMES[match self {
+            Fault::PageFault { .. } => 0,
+            Fault::GeneralProtection => 1,
+            Fault::NestedPageFault { .. } => 2,
+            Fault::EptMisconfiguration { .. } => 3,
+        }]
+    }
+}
+
+/// The end of one program access.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(untagged)]
+pub enum Outcome {
+    Completed {
+        address: Gva,
+        physical: Hpa,
+        value: Hex,
+    },
+    Faulted {
+        address: Gva,
+        #[serde(flatten)]
+        fault: Fault,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum ExitReason {
+    /// The guest's table has a mapping that the shadow table lacks.
+    Fill,
+    /// The first write to a page that is shadowed read-only because it is clean.
+    Dirty,
+    /// A fault that is the guest's own, which the hypervisor passes on.
+    Inject,
+    TableWrite,
+    /// The write that takes a leaf table out of write protection.
+    Unsync,
+    Switch,
+    Invalidate,
+    Flush,
+    /// A guest frame has no host frame.
+    Backing,
+    /// A host fault that the hypervisor cannot mend.
+    HostFault,
+}
+
+impl ExitReason {
+    pub const ALL: [ExitReason; 10] = {
+        use ExitReason::*;
+        [Fill, Dirty, Inject, TableWrite, Unsync, Switch, Invalidate, Flush, Backing, HostFault]
+    };
+}

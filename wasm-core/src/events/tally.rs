@@ -1,0 +1,91 @@
+use super::{ExitReason, Layer};
+
+/// The longest possible walk, six levels over six, makes 48 references.
+const WALK_LENGTHS: usize = 64;
+
+/// Raw counts, kept by the code that does the thing counted. `Counters` is their public form.
+#[derive(Clone, Debug)]
+pub struct Tally {
+    pub accesses: u64,
+    /// Instructions that are not accesses.
+    pub computed: u64,
+    pub tlb_misses: u64,
+    pub tlb_hits: u64,
+    pub walk_cache_hits: u64,
+    pub nested_walk_cache_hits: u64,
+    pub nested_tlb_hits: u64,
+    pub reads: [u64; Layer::ALL.len()],
+    pub tag_checks: u64,
+    /// References that were hidden behind another.
+    pub overlapped: u64,
+    pub failed_walks: u64,
+    /// Completed walks, by their number of references.
+    pub walk_lengths: [u64; WALK_LENGTHS],
+    pub guest_faults: u64,
+    pub exits: [u64; ExitReason::ALL.len()],
+    pub mode_switches: u64,
+    pub writes: [u64; Layer::ALL.len()],
+    pub invalidations: u64,
+    before_reset: Activity,
+}
+
+/// What a hypervisor can sample. Resetting the counters does not disturb it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Activity {
+    pub instructions: u64,
+    pub tlb_misses: u64,
+    pub guest_faults: u64,
+}
+
+impl Tally {
+    pub fn new(before_reset: Activity) -> Tally {
+        Tally {
+            accesses: 0,
+            computed: 0,
+            tlb_misses: 0,
+            tlb_hits: 0,
+            walk_cache_hits: 0,
+            nested_walk_cache_hits: 0,
+            nested_tlb_hits: 0,
+            reads: Default::default(),
+            tag_checks: 0,
+            overlapped: 0,
+            failed_walks: 0,
+            walk_lengths: [0; WALK_LENGTHS],
+            guest_faults: 0,
+            exits: Default::default(),
+            mode_switches: 0,
+            writes: Default::default(),
+            invalidations: 0,
+            before_reset,
+        }
+    }
+
+    pub fn reset(&mut self) {
+        *self = Tally::new(self.activity());
+    }
+
+    #[inline(always)]
+    pub fn references(&self) -> u64 {
+        self.reads.iter().sum::<u64>() + self.tag_checks
+    }
+
+    #[inline(always)]
+    pub fn sequential_references(&self) -> u64 {
+        self.references() - self.overlapped
+    }
+
+    #[inline(always)]
+    pub fn count_walk(&mut self, references: u64) {
+        self.walk_lengths[references as usize % WALK_LENGTHS] += 1;
+    }
+
+    /// Since the machine started.
+    pub fn activity(&self) -> Activity {
+        Activity {
+            instructions: self.before_reset.instructions + self.accesses + self.computed,
+            tlb_misses: self.before_reset.tlb_misses + self.tlb_misses,
+            guest_faults: self.before_reset.guest_faults + self.guest_faults,
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! The memory-management unit: one radix walker, and the caches around it.
+
+mod associative;
+mod faults;
+mod tlb;
+mod walk_cache;
+mod walker;
+mod walks;
+
+pub use associative::{Associative, Replacement, Shape};
+pub use faults::report;
+pub use tlb::{NestedTlb, Serves, Tlb, TlbPart, Translation};
+pub use walk_cache::{Pointer, WalkCache};
+pub use walker::{Cursor, End, Location, Lookup, Mmu, Walker, verdict_on};
+
+use crate::events::{Invalidation, Tally};
+use crate::memory::Memory;
+use crate::paging::{Gpa, Hpa};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Registers {
+    pub guest_root: Gpa,
+    pub host_root: Hpa,
+    pub asid: u16,
+}
+
+/// A cache that is off has no entries.
+#[derive(Clone)]
+pub struct Hardware {
+    pub memory: Memory,
+    pub registers: Registers,
+    pub tlb: Tlb,
+    pub walk_cache: WalkCache,
+    pub nested_walk_cache: WalkCache,
+    pub nested_tlb: NestedTlb,
+    pub tally: Tally,
+}
+
+impl Hardware {
+    /// Follows the SDM's "Invalidation of TLBs and Paging-Structure Caches". Returns the TLB entries dropped.
+    pub fn invalidate(&mut self, invalidation: Invalidation) -> u64 {
+        match invalidation {
+            Invalidation::Page { address, everywhere } => {
+                let asid = self.registers.asid;
+                self.walk_cache.drop_where(|pointer| everywhere || pointer.asid == asid);
+                self.tlb.drop_page(address, (!everywhere).then_some(asid))
+            }
+            Invalidation::Space { asid, .. } => {
+                self.walk_cache.drop_where(|pointer| pointer.asid == asid);
+                self.tlb.drop_where(|entry| entry.asid == asid && !entry.global)
+            }
+            Invalidation::Everything => {
+                self.walk_cache.drop_where(|_| true);
+                self.tlb.drop_where(|_| true)
+            }
+        }
+    }
+
+    /// Also what INVEPT does: every cache holds something that came from the host table.
+    pub fn clear_caches(&mut self) -> u64 {
+        self.nested_walk_cache.drop_where(|_| true);
+        self.nested_tlb.clear();
+        self.invalidate(Invalidation::Everything)
+    }
+}

@@ -1,0 +1,202 @@
+//! Caches of finished translations: the TLB (gVA to hPA) and the nested TLB (gPA to hPA).
+
+use serde::{Deserialize, Serialize};
+
+use super::{Associative, Shape};
+use crate::events::Layer;
+use crate::paging::{AccessKind, Gpa, Gva, Hpa, PageSize, Rights};
+
+/// What a walk found out about one page.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Translation {
+    pub frame: Hpa,
+    /// Known only to a nested walk, which needs it to report a host fault on a hit.
+    pub guest_frame: Gpa,
+    /// The smaller of the guest's and the host's page.
+    pub size: PageSize,
+    pub guest_size: PageSize,
+    pub rights: Rights,
+    pub host_rights: Rights,
+    pub dirty: bool,
+    pub global: bool,
+    pub asid: u16,
+    /// The table in which the walk found its leaf.
+    pub layer: Layer,
+}
+
+impl Translation {
+    #[inline(always)]
+    pub fn physical(&self, address: u64) -> Hpa {
+        Hpa(self.frame.0 | self.size.offset(address))
+    }
+
+    /// Whether it serves an access with no walk and no fault.
+    #[inline(always)]
+    pub fn suffices(&self, needs: Rights) -> bool {
+        (self.rights & self.host_rights).without(Rights::WRITE.when(!self.dirty)).allow(needs)
+    }
+
+    #[inline(always)]
+    fn belongs_to(&self, asid: u16) -> bool {
+        self.asid == asid || self.global
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Serves {
+    #[default]
+    Both,
+    Data,
+    Fetch,
+}
+
+/// One level of a TLB, or one side of a split level. It holds pages of any size.
+#[derive(Clone, Debug)]
+pub struct TlbPart {
+    pub entries: Associative<Translation>,
+    pub serves: Serves,
+    /// Bit n is set once a page of 2^n bytes was cached, so a lookup tries only sizes in use.
+    sizes: u64,
+}
+
+/// A page's address with the top offset bit set, which tells sizes apart and is never zero.
+#[inline(always)]
+fn key(address: u64, size: PageSize) -> u64 {
+    size.base(address) | size.bytes() >> 1
+}
+
+impl TlbPart {
+    pub fn new(shape: Shape, serves: Serves, seed: u64) -> TlbPart {
+        TlbPart { entries: Associative::new(shape, seed), serves, sizes: 0 }
+    }
+
+    #[inline(always)]
+    fn takes(&self, kind: AccessKind) -> bool {
+        self.serves != if kind == AccessKind::Execute { Serves::Data } else { Serves::Fetch }
+    }
+
+    #[inline(always)]
+    pub fn slot_of(&self, address: u64, asid: u16) -> Option<usize> {
+        let mut sizes = self.sizes;
+        while sizes != 0 {
+            let size = PageSize(sizes.trailing_zeros() as u8);
+            let slot =
+                self.entries.find(size.number(address), key(address, size), |entry| entry.belongs_to(asid));
+            if slot.is_some() {
+                return slot;
+            }
+            sizes &= sizes - 1;
+        }
+        None
+    }
+
+    /// Returns the page that made room.
+    #[inline(always)]
+    fn insert(&mut self, address: u64, entry: Translation) -> Option<u64> {
+        self.sizes |= entry.size.bytes();
+        let evicted = self.entries.insert(entry.size.number(address), key(address, entry.size), entry);
+        evicted.map(|(key, entry)| entry.size.base(key))
+    }
+
+    /// As `insert`, for a page that may be cached already.
+    fn refresh(&mut self, address: u64, entry: Translation) -> Option<u64> {
+        let covers = |key, held: &Translation| {
+            held.size.base(key) == held.size.base(address) && held.belongs_to(entry.asid)
+        };
+        self.entries.drop_where(|key, held| covers(key, held) && held.size != entry.size);
+        match self.slot_of(address, entry.asid) {
+            Some(slot) => {
+                *self.entries.use_slot(slot) = entry;
+                None
+            }
+            None => self.insert(address, entry),
+        }
+    }
+}
+
+/// Parts are in order of lookup.
+#[derive(Clone, Debug)]
+pub struct Tlb {
+    pub parts: Vec<TlbPart>,
+}
+
+impl Tlb {
+    /// A hit fills the levels above it and leaves those below untouched.
+    #[inline(always)]
+    pub fn look_up(&mut self, address: Gva, kind: AccessKind, asid: u16) -> Option<(u8, Translation)> {
+        let (hit, entry) = self.parts.iter_mut().enumerate().filter(|(_, part)| part.takes(kind)).find_map(
+            #[inline(always)]
+            |(number, part)| part.slot_of(address.0, asid).map(|slot| (number, *part.entries.use_slot(slot))),
+        )?;
+        for part in self.parts[..hit].iter_mut().filter(|part| part.takes(kind)) {
+            part.insert(address.0, entry);
+        }
+        Some((hit as u8, entry))
+    }
+
+    /// Fills every level after a miss. Returns the page that the first level evicted.
+    #[inline(always)]
+    pub fn fill(&mut self, address: Gva, kind: AccessKind, entry: Translation) -> Option<Gva> {
+        let mut evicted = None;
+        for part in self.parts.iter_mut().rev().filter(|part| part.takes(kind)) {
+            evicted = part.insert(address.0, entry);
+        }
+        evicted.map(Gva)
+    }
+
+    /// As `fill`, after a hit that had to walk again.
+    #[cold]
+    pub fn refresh(&mut self, address: Gva, kind: AccessKind, entry: Translation) -> Option<Gva> {
+        let parts = self.parts.iter_mut().rev().filter(|part| part.takes(kind));
+        parts.fold(None, |_, part| part.refresh(address.0, entry)).map(Gva)
+    }
+
+    /// Drops every piece of the guest page that holds `address`, in one address space or in all.
+    pub fn drop_page(&mut self, address: Gva, asid: Option<u16>) -> u64 {
+        let doomed = |key: u64, entry: &Translation| {
+            entry.guest_size.number(key ^ address.0) == 0 && asid.is_none_or(|asid| entry.belongs_to(asid))
+        };
+        self.parts.iter_mut().map(|part| part.entries.drop_where(doomed)).sum()
+    }
+
+    pub fn drop_where(&mut self, doomed: impl Fn(&Translation) -> bool) -> u64 {
+        self.parts.iter_mut().map(|part| part.entries.drop_where(|_, entry| doomed(entry))).sum()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct NestedTlb(pub Option<TlbPart>);
+
+impl NestedTlb {
+    /// An entry that cannot serve the access is as good as none: the host table decides.
+    #[inline(always)]
+    pub fn look_up(&mut self, address: Gpa, needs: Rights) -> Result<Translation, Held> {
+        let part = self.0.as_mut().ok_or(Held::No)?;
+        let entry = *part.entries.use_slot(part.slot_of(address.0, 0).ok_or(Held::No)?);
+        if entry.suffices(needs) { Ok(entry) } else { Err(Held::Insufficient) }
+    }
+
+    #[inline(always)]
+    pub fn fill(&mut self, address: Gpa, entry: Translation, held: Held) {
+        match (&mut self.0, held) {
+            (Some(part), Held::No) => part.insert(address.0, entry),
+            (Some(part), Held::Insufficient) => part.refresh(address.0, entry),
+            (None, _) => None,
+        };
+    }
+
+    pub fn clear(&mut self) {
+        if let Some(part) = &mut self.0 {
+            part.entries.drop_where(|_, _| true);
+        }
+    }
+}
+
+/// Whether a lookup that did not serve had found an entry, which the fill then replaces.
+#[derive(Clone, Copy, Debug)]
+pub enum Held {
+    No,
+    Insufficient,
+}

@@ -1,0 +1,72 @@
+//! Caches of the pointers between tables, which let a walk start part-way down.
+
+use super::{Associative, Shape};
+use crate::events::Layer;
+use crate::paging::{Format, Hpa, Level, PageSize, Rights};
+
+/// Where the next table really is, and what the entries above it allow.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Pointer {
+    pub table: Hpa,
+    pub rights: Rights,
+    /// The tree that the table belongs to, and so the mode in which the walk goes on.
+    pub layer: Layer,
+    pub asid: u16,
+}
+
+/// Stands in for the entries of one level.
+#[derive(Clone, Debug)]
+pub struct CachedLevel {
+    pub level: Level,
+    pub span: PageSize,
+    pub entries: Associative<Pointer>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct WalkCache {
+    /// Deepest first, the order in which a hit is best.
+    pub levels: Vec<CachedLevel>,
+}
+
+impl WalkCache {
+    /// `shapes` has an item per level above the leaf, root first.
+    pub fn new(format: &Format, shapes: &[Option<Shape>], seed: u64) -> WalkCache {
+        let cached = |(level, shape): (Level, &Option<Shape>)| {
+            Some(CachedLevel { level, span: format.span(level), entries: Associative::new((*shape)?, seed) })
+        };
+        let mut levels: Vec<_> = format.levels().zip(shapes).filter_map(cached).collect();
+        levels.reverse();
+        WalkCache { levels }
+    }
+
+    /// The deepest cached entry on the path of `address`, with its level.
+    #[inline(always)]
+    pub fn look_up(&mut self, address: u64, accepts: impl Fn(&Pointer) -> bool) -> Option<(Level, Pointer)> {
+        for CachedLevel { level, span, entries } in &mut self.levels {
+            if let Some(slot) = entries.find(span.number(address), span.base(address) | 1, &accepts) {
+                return Some((*level, *entries.use_slot(slot)));
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    pub fn fill(&mut self, level: Level, address: u64, pointer: Pointer) {
+        if let Some(cached) = self.levels.iter_mut().find(|cached| cached.level == level) {
+            cached.insert(address, pointer);
+        }
+    }
+
+    pub fn drop_where(&mut self, doomed: impl Fn(&Pointer) -> bool) {
+        for cached in &mut self.levels {
+            cached.entries.drop_where(|_, pointer| doomed(pointer));
+        }
+    }
+}
+
+impl CachedLevel {
+    #[inline(never)]
+    fn insert(&mut self, address: u64, pointer: Pointer) {
+        self.entries.insert(self.span.number(address), self.span.base(address) | 1, pointer);
+    }
+}

@@ -1,0 +1,233 @@
+//! The one radix walk, after Intel SDM vol. 3, "Linear-Address Translation with 4-Level Paging".
+//!
+//! ```text
+//! address:  | root index | … | L1 index | offset |
+//! entry at: table + index × entry size      next table or page: the entry's frame
+//! ```
+//!
+//! Guest, host and shadow walks all run this loop. They differ in how a table's address is located.
+
+use super::{Hardware, Pointer};
+use crate::events::{
+    Actor, CacheId, Cause, EntryRead, Event, Failure, Flow, Layer, Recorder, TableRef, Trap, Verdict,
+};
+use crate::paging::{Format, Formats, Gpa, Granted, Hex, Hpa, Level, Meaning, Rights, Space};
+
+/// With `HARDWARE` false this is a hypervisor walking in software: no caches, and no references counted.
+pub struct Walker<'a, R, const HARDWARE: bool> {
+    pub hardware: &'a mut Hardware,
+    pub formats: &'a Formats,
+    pub recorder: &'a mut R,
+}
+
+pub type Mmu<'a, R> = Walker<'a, R, true>;
+
+/// One address to look up in one tree.
+#[derive(Clone, Copy)]
+pub struct Lookup<'a> {
+    pub format: &'a Format,
+    pub address: u64,
+    pub needs: Rights,
+    /// For a host walk, the level of the guest table that it locates.
+    pub serves: Option<Level>,
+}
+
+/// A table from which a walk goes on.
+#[derive(Clone, Copy, Debug)]
+pub struct Cursor {
+    pub layer: Layer,
+    pub level: Level,
+    pub table: u64,
+    pub space: Space,
+    /// What the levels above allow.
+    pub rights: Rights,
+}
+
+impl Cursor {
+    #[inline(always)]
+    pub fn root(layer: Layer, format: &Format, table: u64, space: Space) -> Cursor {
+        Cursor { layer, level: format.root_level(), table, space, rights: Rights::ALL }
+    }
+}
+
+/// Where an entry really is.
+#[derive(Clone, Copy)]
+pub struct Location {
+    pub physical: Hpa,
+    /// What the host allows there.
+    pub rights: Rights,
+    /// Whether the rest of the table lies beside it, so that one cached address finds it all.
+    pub whole_table: bool,
+}
+
+impl Location {
+    #[inline(always)]
+    pub fn direct(address: u64) -> Location {
+        Location { physical: Hpa(address), rights: Rights::ALL, whole_table: true }
+    }
+}
+
+/// The entry at which a walk stopped.
+#[derive(Clone, Copy)]
+pub struct End {
+    pub verdict: Verdict,
+    pub level: Level,
+    pub entry: u64,
+    pub rights: Rights,
+}
+
+/// What `entry` says, given whether the walk so far `permits` the access. That matters only at a leaf.
+#[inline(always)]
+pub fn verdict_on(format: &Format, level: Level, entry: u64, permits: impl FnOnce() -> bool) -> Verdict {
+    match format.meaning(level, entry) {
+        Meaning::Absent => Verdict::Absent,
+        Meaning::Malformed => Verdict::Malformed,
+        Meaning::Table(table) if entry & format.masks.switch != 0 => Verdict::Switch { address: Hex(table) },
+        Meaning::Table(table) => Verdict::Table { address: Hex(table) },
+        Meaning::Page(frame) if permits() => Verdict::Page { address: Hex(frame), size: format.span(level) },
+        Meaning::Page(_) => Verdict::Denied,
+    }
+}
+
+impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
+    /// Walks down from `start`. `locate` finds the entry at an address within the table of its cursor.
+    #[inline(always)]
+    pub fn radix(
+        &mut self,
+        lookup: Lookup,
+        start: Cursor,
+        locate: impl Fn(&mut Self, Cursor, u64) -> Result<Location, Trap>,
+    ) -> Result<End, Trap> {
+        let Lookup { format, address, needs, serves } = lookup;
+        let mut at = start;
+        let mut granted = Granted::ALL;
+        loop {
+            let entry_address = format.entry_address(at.table, at.level, address);
+            let location = locate(self, at, entry_address)?;
+            // A table that the host maps read-only is not cached, so that setting an A bit there still faults.
+            if HARDWARE
+                && at.level < start.level
+                && location.whole_table
+                && location.rights.allow(Rights::WRITE)
+            {
+                let table = location.physical.0.wrapping_sub(entry_address - at.table);
+                self.remember(address, Cursor { table, rights: start.rights & format.rights(granted), ..at });
+            }
+
+            let entry = self.hardware.memory.read(location.physical, format.entry_bytes());
+            self.hardware.tally.reads[at.layer as usize] += u64::from(HARDWARE);
+            granted = format.narrow(granted, entry);
+            let rights = || start.rights & format.rights(granted);
+            let verdict = verdict_on(format, at.level, entry, || rights().allow(needs));
+
+            let marks = match verdict {
+                Verdict::Page { .. } if needs.allow(Rights::WRITE) => {
+                    format.masks.accessed | format.masks.dirty
+                }
+                Verdict::Page { .. } | Verdict::Table { .. } => format.masks.accessed,
+                _ => 0,
+            };
+            let marked =
+                if entry & marks == marks { entry } else { self.mark(format, location, entry, marks) };
+            self.recorder.record(Event::EntryRead(EntryRead {
+                by: if HARDWARE { Actor::Hardware } else { Actor::Hypervisor },
+                table: TableRef {
+                    layer: at.layer,
+                    level: at.level,
+                    address: Hex(at.table),
+                    space: at.space,
+                    input: Hex(address),
+                },
+                index: format.index(at.level, address),
+                serves,
+                physical: location.physical,
+                value: Hex(entry),
+                marked: Hex(marked),
+                rights: rights(),
+                verdict,
+                group: self.hardware.tally.sequential_references(),
+            }))?;
+            if marked & marks != marks {
+                let (address, rights) = (Gpa(entry_address), location.rights);
+                return Err(Failure::Host {
+                    cause: Cause::Denied,
+                    address,
+                    for_table: true,
+                    needs: Rights::WRITE,
+                    rights,
+                }
+                .into());
+            }
+
+            let Verdict::Table { address: Hex(table) } = verdict else {
+                return Ok(End { verdict, level: at.level, entry: marked, rights: rights() });
+            };
+            at = Cursor { level: at.level.below(), table, space: self.space_of(at.layer), ..at };
+        }
+    }
+
+    /// The deepest table on the path of `address` that a walk cache knows, or else `root`.
+    #[inline(always)]
+    pub fn shortcut(&mut self, address: u64, root: Cursor, serves: Option<Level>) -> Flow<Cursor> {
+        if !HARDWARE {
+            return Ok(root);
+        }
+        let Hardware { walk_cache, nested_walk_cache, tally, registers, .. } = &mut *self.hardware;
+        let (cache, hits, hit) = if root.layer == Layer::Host {
+            (
+                CacheId::NestedWalkCache,
+                &mut tally.nested_walk_cache_hits,
+                nested_walk_cache.look_up(address, |_| true),
+            )
+        } else {
+            let hit = walk_cache.look_up(address, |pointer| pointer.asid == registers.asid);
+            (CacheId::WalkCache, &mut tally.walk_cache_hits, hit)
+        };
+        let Some((level, Pointer { table, rights, layer, .. })) = hit else { return Ok(root) };
+        *hits += 1;
+        self.recorder.record(Event::CacheHit {
+            cache,
+            layer,
+            level,
+            serves,
+            input: Hex(address),
+            output: table,
+        })?;
+        Ok(Cursor { layer, level: level.below(), table: table.0, space: Space::HostPhysical, rights })
+    }
+
+    /// Caches the way to the table at `at`, whose address is host-physical.
+    #[inline(always)]
+    pub fn remember(&mut self, address: u64, at: Cursor) {
+        let hardware = &mut *self.hardware;
+        let cache =
+            if at.layer == Layer::Host { &mut hardware.nested_walk_cache } else { &mut hardware.walk_cache };
+        let pointer = Pointer {
+            table: Hpa(at.table),
+            rights: at.rights,
+            layer: at.layer,
+            asid: hardware.registers.asid,
+        };
+        cache.fill(at.level.above(), address, pointer);
+    }
+
+    /// The space of the addresses that the entries of `layer` hold.
+    #[inline(always)]
+    fn space_of(&self, layer: Layer) -> Space {
+        if layer == Layer::Guest && self.formats.host.is_some() {
+            Space::GuestPhysical
+        } else {
+            Space::HostPhysical
+        }
+    }
+
+    /// Sets accessed and dirty bits, if the host lets the table be written.
+    #[cold]
+    fn mark(&mut self, format: &Format, location: Location, entry: u64, marks: u64) -> u64 {
+        if !location.rights.allow(Rights::WRITE) {
+            return entry;
+        }
+        self.hardware.memory.write(location.physical, format.entry_bytes(), entry | marks);
+        entry | marks
+    }
+}

@@ -1,0 +1,284 @@
+//! One access: the TLB, the walk, and any faults and retries.
+
+use super::Machine;
+use crate::events::{Cause, Event, ExitReason, Failure, Fault, Flow, Outcome, Recorder, TlbVerdict, Trap};
+use crate::hardware::{Translation, report};
+use crate::paging::{Gpa, Gva, Hex, Hpa, Request};
+use crate::schemes::Resolution;
+use crate::system::Context;
+use crate::system::guest::Kernel;
+
+/// Far more than backing every table and faulting at every level takes. Only tampered tables get here.
+const MAX_RETRIES: usize = 32;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Attempt {
+    First,
+    /// The second page of an access whose first has missed, so that the miss is counted already.
+    AfterMiss,
+    Retry,
+}
+
+/// The bytes of an access, which may lie on two pages.
+struct Placed {
+    pieces: [(Gva, Hpa); 2],
+    on_first_page: u64,
+}
+
+impl Placed {
+    fn byte(&self, offset: u64) -> (Gva, Hpa) {
+        let piece = usize::from(offset >= self.on_first_page);
+        let ((virtual_start, physical_start), offset) =
+            (self.pieces[piece], offset - piece as u64 * self.on_first_page);
+        (virtual_start.wrapping_add(offset), physical_start.wrapping_add(offset))
+    }
+}
+
+impl Machine {
+    /// An access of one byte that stores nothing: the hot path of workloads.
+    #[inline(always)]
+    pub fn touch<R: Recorder>(&mut self, request: Request, recorder: &mut R) -> Flow {
+        if recorder.is_listening() {
+            return self.access(request, 1, None, recorder).map(drop);
+        }
+        self.platform.hardware.tally.accesses += 1;
+        self.translate(request, Attempt::First, recorder).map(drop)
+    }
+
+    /// `bytes` is at most a small page.
+    pub fn access<R: Recorder>(
+        &mut self,
+        request: Request,
+        bytes: u64,
+        value: Option<u64>,
+        recorder: &mut R,
+    ) -> Flow<Outcome> {
+        let Request { address, kind, mode } = request;
+        self.platform.hardware.tally.accesses += 1;
+        recorder.record(Event::Access { address, access: kind, mode, bytes })?;
+        let outcome = match self.place(request, bytes, recorder)? {
+            Ok(placed) => {
+                if let Some(value) = value {
+                    self.store_data(&placed, bytes, value, recorder)?;
+                }
+                let memory = &self.platform.hardware.memory;
+                let value = (0..bytes.min(8))
+                    .rev()
+                    .fold(0, |word, offset| word << 8 | memory.peek(placed.byte(offset).1, 1));
+                Outcome::Completed { address, physical: placed.pieces[0].1, value: Hex(value) }
+            }
+            Err(fault) => Outcome::Faulted { address, fault },
+        };
+        recorder.record(Event::Done { access: kind, outcome })?;
+        Ok(outcome)
+    }
+
+    fn place<R: Recorder>(
+        &mut self,
+        request: Request,
+        bytes: u64,
+        recorder: &mut R,
+    ) -> Flow<Result<Placed, Fault>> {
+        let page = self.platform.smallest_page();
+        let on_first_page = bytes.min(page.bytes() - page.offset(request.address.0));
+        let mut pieces =
+            [request.address, request.address.wrapping_add(on_first_page)].map(|address| (address, Hpa(0)));
+        let misses = self.platform.hardware.tally.tlb_misses;
+        for (address, physical) in &mut pieces[..1 + usize::from(on_first_page < bytes)] {
+            let attempt = if self.platform.hardware.tally.tlb_misses > misses {
+                Attempt::AfterMiss
+            } else {
+                Attempt::First
+            };
+            match self.translate(Request { address: *address, ..request }, attempt, recorder)? {
+                Ok(found) => *physical = found,
+                Err(fault) => return Ok(Err(fault)),
+            }
+        }
+        Ok(Ok(Placed { pieces, on_first_page }))
+    }
+
+    fn store_data(&mut self, placed: &Placed, bytes: u64, value: u64, recorder: &mut dyn Recorder) -> Flow {
+        let cx = &mut Context::new(&mut self.platform, recorder);
+        for ((address, _), length) in
+            placed.pieces.into_iter().zip([placed.on_first_page, bytes - placed.on_first_page])
+        {
+            if let Some(guest_physical) = cx.guest_path(address).output().filter(|_| length > 0) {
+                self.scheme.get_mut().before_data_write(cx, Gpa(guest_physical), length)?;
+            }
+        }
+        for (offset, byte) in (0..bytes).zip(value.to_le_bytes().into_iter().chain(std::iter::repeat(0))) {
+            cx.hardware.memory.write(placed.byte(offset).1, 1, byte.into());
+        }
+        cx.spend(0)
+    }
+
+    #[inline(always)]
+    fn translate<R: Recorder>(
+        &mut self,
+        request: Request,
+        attempt: Attempt,
+        recorder: &mut R,
+    ) -> Flow<Result<Hpa, Fault>> {
+        match self.try_once(request, attempt, recorder) {
+            Ok(physical) => Ok(Ok(physical)),
+            Err(trap) => self.recover(request, trap, recorder),
+        }
+    }
+
+    #[inline(always)]
+    fn try_once<R: Recorder>(
+        &mut self,
+        request: Request,
+        attempt: Attempt,
+        recorder: &mut R,
+    ) -> Result<Hpa, Trap> {
+        let (address, retry) = (request.address, attempt == Attempt::Retry);
+        if !self.platform.formats.guest.is_canonical(address.0) {
+            return Err(Failure::NonCanonical.into());
+        }
+        let hardware = &mut self.platform.hardware;
+        match hardware.tlb.look_up(address, request.kind, hardware.registers.asid) {
+            Some((part, entry)) if entry.suffices(request.needs()) => {
+                hardware.tally.tlb_hits += 1;
+                let (physical, size) = (entry.physical(address.0), entry.size);
+                recorder.record(Event::TlbLookup {
+                    address,
+                    verdict: TlbVerdict::Hit { part, physical, size },
+                    retry,
+                })?;
+                Ok(physical)
+            }
+            Some((_, entry)) => self.insufficient_hit(request, entry, retry, recorder),
+            None => {
+                hardware.tally.tlb_misses += u64::from(attempt == Attempt::First);
+                recorder.record(Event::TlbLookup { address, verdict: TlbVerdict::Miss, retry })?;
+                self.walk_and_fill(request, false, recorder)
+            }
+        }
+    }
+
+    /// A hit without permission faults with no walk. A write to a clean page walks again, to set D.
+    #[cold]
+    fn insufficient_hit<R: Recorder>(
+        &mut self,
+        request: Request,
+        entry: Translation,
+        retry: bool,
+        recorder: &mut R,
+    ) -> Result<Hpa, Trap> {
+        let cause = Cause::Denied;
+        let refusal = if !entry.rights.allow(request.needs()) {
+            Some(Failure::Page { layer: entry.layer, cause, from_tlb: true })
+        } else if !entry.host_rights.allow(request.needs()) {
+            let address = entry.guest_frame.wrapping_add(entry.size.offset(request.address.0));
+            Some(Failure::Host {
+                cause,
+                address,
+                for_table: false,
+                needs: request.kind.right(),
+                rights: entry.host_rights,
+            })
+        } else {
+            None
+        };
+        let verdict = if refusal.is_some() { TlbVerdict::Denied } else { TlbVerdict::Clean };
+        recorder.record(Event::TlbLookup { address: request.address, verdict, retry })?;
+        refusal.map_or_else(|| self.walk_and_fill(request, true, recorder), |failure| Err(failure.into()))
+    }
+
+    #[inline(never)]
+    fn walk_and_fill<R: Recorder>(
+        &mut self,
+        request: Request,
+        cached: bool,
+        recorder: &mut R,
+    ) -> Result<Hpa, Trap> {
+        let Request { address, kind, .. } = request;
+        let before = self.platform.hardware.tally.references();
+        let walked = self.scheme.walk(&mut self.platform.mmu(recorder), request);
+        let hardware = &mut self.platform.hardware;
+        let entry = Translation {
+            asid: hardware.registers.asid,
+            ..walked.inspect_err(|trap| {
+                hardware.tally.failed_walks += u64::from(matches!(trap, Trap::Failed(_)))
+            })?
+        };
+        hardware.tally.count_walk(hardware.tally.references() - before);
+        let evicted = if cached {
+            hardware.tlb.refresh(address, kind, entry)
+        } else {
+            hardware.tlb.fill(address, kind, entry)
+        };
+        if !hardware.tlb.parts.is_empty() {
+            recorder.record(Event::TlbFill {
+                address,
+                frame: entry.frame,
+                size: entry.size,
+                guest_size: entry.guest_size,
+                evicted,
+            })?;
+        }
+        Ok(entry.physical(address.0))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn recover<R: Recorder>(
+        &mut self,
+        request: Request,
+        mut trap: Trap,
+        recorder: &mut R,
+    ) -> Flow<Result<Hpa, Fault>> {
+        let mut retries = 0..MAX_RETRIES;
+        loop {
+            let failure = match trap {
+                Trap::Failed(failure) => failure,
+                Trap::Halt(halt) => return Err(halt),
+            };
+            let unmended =
+                self.respond(request, failure, recorder)?.or(retries.next().is_none().then_some(failure));
+            if let Some(failure) = unmended {
+                return Ok(Err(report(failure, request, &self.platform.formats)));
+            }
+            match self.try_once(request, Attempt::Retry, recorder) {
+                Ok(physical) => return Ok(Ok(physical)),
+                Err(next) => trap = next,
+            }
+        }
+    }
+
+    /// Hands a failure to the scheme, then to its owner. Returns what nobody could mend.
+    fn respond(
+        &mut self,
+        request: Request,
+        failure: Failure,
+        recorder: &mut dyn Recorder,
+    ) -> Flow<Option<Failure>> {
+        let (cx, scheme) = (&mut Context::new(&mut self.platform, recorder), self.scheme.get_mut());
+        let asid = cx.hardware.registers.asid;
+        cx.hardware.tlb.drop_page(request.address, Some(asid));
+        let (layer, cause) = failure.culprit().unzip();
+        cx.record(Event::Fault { layer, cause, fault: report(failure, request, &cx.formats) })?;
+
+        let failure = match scheme.intercept(cx, request, failure)? {
+            Resolution::Retry => return Ok(None),
+            Resolution::Abandon(failure) => return Ok(Some(failure)),
+            Resolution::Pass(failure) => failure,
+        };
+        let mended = if let Failure::Host { .. } = failure {
+            let unbacked = cx.unbacked(failure);
+            cx.exit(if unbacked.is_some() { ExitReason::Backing } else { ExitReason::HostFault })?;
+            unbacked.map(|address| cx.back_page(scheme, address)).transpose()?.is_some()
+        } else {
+            cx.hardware.tally.guest_faults += 1;
+            match (&mut self.os, failure) {
+                (Some(os), Failure::Page { from_tlb, .. }) => {
+                    Kernel::new(os, scheme, cx).handle_fault(request, from_tlb)?
+                }
+                _ => false,
+            }
+        };
+        Ok((!mended).then_some(failure))
+    }
+}

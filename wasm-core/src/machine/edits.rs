@@ -1,0 +1,132 @@
+//! `set-entry` and `poke`: changing one word by hand.
+
+use std::rc::Rc;
+
+use super::Machine;
+use super::boot::check_physical;
+use crate::events::{Actor, Call, Event, Flow, Layer, Recorder, TableRef};
+use crate::paging::{Format, Gpa, Gva, Hex, Hpa, Level};
+use crate::refusal::Refusal;
+use crate::scenario::{Edit, Target};
+use crate::system::Context;
+
+impl Machine {
+    pub(super) fn set_entry(&mut self, edit: &Edit, recorder: &mut dyn Recorder) -> Flow {
+        let Some((format, at)) = self.aim(edit)? else {
+            let message = "The address has no table at that level yet.";
+            return Err(Refusal::new(message, "Access the page first, or populate its region.").into());
+        };
+        recorder.record(Event::Call(Call::SetEntry { address: Gva(at.input.0) }))?;
+        let (cx, scheme) = (&mut Context::new(&mut self.platform, recorder), self.scheme.get_mut());
+        let entry = edit.change().apply(&format, scheme.load_entry(cx, at))?;
+        scheme.store_entry(cx, at, entry)
+    }
+
+    /// One program runs under many schemes, so a poke at something that this one lacks is no error.
+    pub(super) fn poke(&mut self, edit: &Edit, recorder: &mut dyn Recorder) -> Flow {
+        let event = match edit.target.unwrap_or_default() {
+            Target::Memory => Some(self.poke_memory(edit)?),
+            Target::Register => self.poke_register(edit)?,
+            _ => match self.aim(edit)? {
+                Some((format, at)) => {
+                    let entry = edit.change().apply(&format, self.platform.load(&format, at))?;
+                    return Context::new(&mut self.platform, recorder).store(
+                        Actor::Experimenter,
+                        &format,
+                        at,
+                        entry,
+                    );
+                }
+                None => None,
+            },
+        };
+        recorder.record(
+            event.unwrap_or(Event::NoEffect { why: "This machine has no such word to poke, here and now." }),
+        )
+    }
+
+    /// The format of the tables of `layer`, if this machine has any now.
+    pub fn format_of(&self, layer: Layer) -> Option<Rc<Format>> {
+        self.root_of(layer, 0).map(|(format, _)| format)
+    }
+
+    /// The start of the path of `input` in the running process's tree of `layer`.
+    pub fn root_of(&self, layer: Layer, input: u64) -> Option<(Rc<Format>, TableRef)> {
+        let platform = &self.platform;
+        let root = platform.hardware.registers.guest_root;
+        match layer {
+            Layer::Guest => Some((platform.formats.guest.clone(), platform.guest_root(root, Gva(input)))),
+            Layer::Host => platform.formats.host.clone().zip(platform.host_root(Gpa(input))),
+            _ => {
+                let tree = self.scheme.get().tree(platform, root).filter(|tree| tree.layer == layer)?;
+                Some((tree.format.clone(), tree.root_for(Gva(input))))
+            }
+        }
+    }
+
+    /// The table at `level` on the path of `input`, or without a level the path's last.
+    pub fn table_on_path(
+        &self,
+        layer: Layer,
+        input: u64,
+        level: Option<Level>,
+    ) -> Option<(Rc<Format>, TableRef)> {
+        let (format, root) = self.root_of(layer, input)?;
+        let visits = self.platform.path(&format, root).visits;
+        let visit = visits.iter().rfind(|visit| level.is_none_or(|level| visit.table.level == level))?;
+        Some((format, visit.table))
+    }
+
+    fn aim(&mut self, edit: &Edit) -> Result<Option<(Rc<Format>, TableRef)>, Refusal> {
+        let address = edit.address.as_ref().map(|address| self.resolve(address)).transpose()?;
+        let (layer, input) = match edit.target.unwrap_or_default() {
+            Target::Host => (
+                Layer::Host,
+                edit.guest_physical
+                    .map(|given| given.0)
+                    .or_else(|| self.guest_physical(address?, edit.guest_level)),
+            ),
+            Target::Shadow => (Layer::Shadow, address.map(|address| address.0)),
+            _ => (Layer::Guest, address.map(|address| address.0)),
+        };
+        if let (Some(level), Some(format)) = (edit.level, self.format_of(layer)) {
+            Refusal::unless_within("The level", level.0, 1..=format.root_level().0)
+                .map_err(|refusal| refusal.at("level"))?;
+        }
+        Ok(input.and_then(|input| self.table_on_path(layer, input, edit.level)))
+    }
+
+    /// Of the byte at `address`, or of its guest entry at `level`.
+    fn guest_physical(&self, address: Gva, level: Option<Level>) -> Option<u64> {
+        match level {
+            Some(_) => self
+                .table_on_path(Layer::Guest, address.0, level)
+                .map(|(format, at)| at.entry_address(&format)),
+            None => self.platform.guest_path(address).output(),
+        }
+    }
+
+    fn poke_memory(&mut self, edit: &Edit) -> Result<Event, Refusal> {
+        let address = edit.physical.map_or(0, |address| address.0);
+        check_physical(address).map_err(|refusal| refusal.at("physical"))?;
+        let bytes = edit.size.map_or(self.platform.formats.guest.entry_bytes(), |size| size.0);
+        Refusal::unless_within("A poke's size", bytes, 1..=8).map_err(|refusal| refusal.at("size"))?;
+        let memory = &mut self.platform.hardware.memory;
+        let old = memory.read(Hpa(address), bytes);
+        let new = edit.change().apply_to_word(old, bytes)?;
+        memory.write(Hpa(address), bytes, new);
+        Ok(Event::Poke { target: "a word of memory", old: Hex(old), new: Hex(new) })
+    }
+
+    fn poke_register(&mut self, edit: &Edit) -> Result<Option<Event>, Refusal> {
+        let Some(register) =
+            self.registers().into_iter().find(|register| Some(register.key) == edit.register)
+        else {
+            return Ok(None);
+        };
+        let (old, new) = (*register.value, edit.change().apply_to_word(*register.value, 8)?);
+        check_physical(new)?;
+        *register.value = new;
+        Ok(Some(Event::Poke { target: register.label, old: Hex(old), new: Hex(new) }))
+    }
+}

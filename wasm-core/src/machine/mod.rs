@@ -1,0 +1,66 @@
+//! One scheme on one machine, with its guest: the thing that performs operations.
+
+mod access;
+mod boot;
+mod edits;
+mod operations;
+
+use std::rc::Rc;
+
+use crate::events::{Breakdowns, Costs, Counters, Holdings};
+use crate::paging::{Gva, Space};
+use crate::schemes::{AnyScheme, Register, RegisterKey};
+use crate::system::Platform;
+use crate::system::guest::GuestOs;
+
+/// All the state of a simulation. A clone shares whatever neither copy changes.
+#[derive(Clone)]
+pub struct Machine {
+    pub platform: Platform,
+    pub scheme: AnyScheme,
+    /// None for a raw dump.
+    pub os: Option<GuestOs>,
+    pub costs: Rc<Costs>,
+    /// The address that an operation last named, which pictures stay on until another does.
+    pub last_address: Gva,
+}
+
+impl Machine {
+    pub fn counters(&self) -> Counters {
+        Counters::new(&self.platform.hardware.tally, &self.costs, &self.holdings())
+    }
+
+    pub fn breakdowns(&self) -> Breakdowns {
+        Breakdowns::new(&self.platform.hardware.tally, &self.costs, &self.holdings())
+    }
+
+    pub fn registers(&mut self) -> Vec<Register<'_>> {
+        let virtualized = self.platform.formats.host.is_some();
+        let held = &mut self.platform.hardware.registers;
+        let mut registers = vec![Register {
+            key: RegisterKey::GuestRoot,
+            label: if virtualized { "gCR3" } else { "CR3" },
+            meaning: "The root table of the process that is running.",
+            space: Some(if virtualized { Space::GuestPhysical } else { Space::HostPhysical }),
+            value: &mut held.guest_root.0,
+        }];
+        registers.extend(virtualized.then_some(Register {
+            key: RegisterKey::HostRoot,
+            label: "nCR3",
+            meaning: "The root of the host's table, which Intel calls the EPT pointer.",
+            space: Some(Space::HostPhysical),
+            value: &mut held.host_root.0,
+        }));
+        registers.extend(self.scheme.get_mut().registers());
+        registers
+    }
+
+    /// A dump's own tables are not counted: nothing says which of its bytes are tables.
+    fn holdings(&self) -> Holdings {
+        let mut holdings = Holdings::new();
+        holdings.extend(self.os.as_ref().map(|os| ("guest", os.table_bytes())));
+        holdings.extend(self.platform.host.as_ref().map(|host| ("host", host.tables.bytes_held())));
+        self.scheme.get().add_holdings(&mut holdings);
+        holdings
+    }
+}

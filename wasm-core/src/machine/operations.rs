@@ -1,0 +1,195 @@
+//! What each operation of a program does.
+
+use super::Machine;
+use crate::events::{Call, Event, Flow, Invalidation, Outcome, Recorder};
+use crate::memory::random::split_mix;
+use crate::paging::{AccessKind, Gva, Mode, Request};
+use crate::refusal::Refusal;
+use crate::scenario::{Access, Action, Address, Op, Size};
+use crate::system::guest::{Extent, GuestOs, Kernel};
+use crate::system::{AddressSpace, Context};
+
+impl Machine {
+    /// Performs `action` and, if it is a workload's, the `count - 1` after it. Returns a lone access's outcome.
+    pub fn perform<R: Recorder>(
+        &mut self,
+        action: &Action,
+        count: u64,
+        recorder: &mut R,
+    ) -> Flow<Option<Outcome>> {
+        if let Some(os) = &self.os {
+            os.find(None)?;
+        }
+        match action.op {
+            Op::Read(access) => self.scripted_access(access, AccessKind::Read, recorder).map(Some),
+            Op::Write(access) => self.scripted_access(access, AccessKind::Write, recorder).map(Some),
+            Op::Execute(access) => self.scripted_access(access, AccessKind::Execute, recorder).map(Some),
+            Op::Workload { region, count: length, .. } => {
+                let first = action.pass * length + action.index;
+                self.random_reads(self.os().extent(region)?, action.stream, first..first + count, recorder)
+                    .map(|()| None)
+            }
+            op => self.software(op, recorder).map(|()| None),
+        }
+    }
+
+    fn scripted_access<R: Recorder>(
+        &mut self,
+        access: &Access,
+        kind: AccessKind,
+        recorder: &mut R,
+    ) -> Flow<Outcome> {
+        let request =
+            Request { address: self.resolve(&access.address)?, kind, mode: access.mode.unwrap_or_default() };
+        let (bytes, value) = (access.size.map_or(1, |size| size.0), access.value.map(|value| value.0));
+        Refusal::unless_within("An access's size", bytes, 1..=self.platform.smallest_page().bytes())
+            .map_err(|refusal| refusal.at("size"))?;
+        Refusal::unless_fits(value.unwrap_or(0), bytes).map_err(|refusal| refusal.at("value"))?;
+        self.access(request, bytes, value, recorder)
+    }
+
+    /// Access number n of a stream depends on n alone, so a run can stop and go on anywhere.
+    fn random_reads<R: Recorder>(
+        &mut self,
+        extent: Extent,
+        stream: u64,
+        numbers: std::ops::Range<u64>,
+        recorder: &mut R,
+    ) -> Flow {
+        let (seed, bytes) = (split_mix(!self.platform.seed, stream), extent.bytes());
+        let address_of = |number| {
+            let random = split_mix(seed, number);
+            Gva(extent.start + if bytes.is_power_of_two() { random & (bytes - 1) } else { random % bytes })
+        };
+        self.last_address = address_of(numbers.end - 1);
+        for number in numbers {
+            self.touch(
+                Request { address: address_of(number), kind: AccessKind::Read, mode: Mode::User },
+                recorder,
+            )?;
+        }
+        // Walks write out the tables that they reach, so reading too can run out of memory.
+        Context::new(&mut self.platform, recorder).spend(0)
+    }
+
+    fn software(&mut self, op: &Op, recorder: &mut dyn Recorder) -> Flow {
+        match op {
+            Op::Map(region) => {
+                let request = region.request(&self.platform.formats.guest)?;
+                self.last_address = Gva(request.extent.start);
+                let (name, bytes, populate) =
+                    (request.name.clone(), request.extent.bytes(), request.populate);
+                let process = self.os().find(None)?;
+                self.in_kernel(
+                    Call::Map { name, address: self.last_address, bytes, populate },
+                    recorder,
+                    |kernel| kernel.map(process, &request),
+                )
+            }
+            Op::Unmap { address, size } => {
+                let extent = self.extent(address, *size)?;
+                self.in_kernel(
+                    Call::Unmap { address: Gva(extent.start), bytes: extent.bytes() },
+                    recorder,
+                    |kernel| kernel.unmap(extent),
+                )
+            }
+            Op::Protect { address, size, permissions } => {
+                let (extent, rights) = (self.extent(address, *size)?, permissions.0);
+                let call = Call::Protect { address: Gva(extent.start), bytes: extent.bytes(), rights };
+                self.in_kernel(call, recorder, |kernel| kernel.protect(extent, rights))
+            }
+            Op::Switch { process } => {
+                let number = self.os().find(Some(process))?;
+                self.in_kernel(Call::Switch { process: process.clone() }, recorder, |kernel| {
+                    kernel.switch_to(number)
+                })
+            }
+            Op::Fork { process } => {
+                self.in_kernel(Call::Fork { process: process.clone() }, recorder, |kernel| {
+                    kernel.fork(process.clone())
+                })
+            }
+            Op::Exit { process } => {
+                let number = self.os().find(process.as_deref())?;
+                self.in_kernel(
+                    Call::Exit { process: self.os().processes[number].name.clone() },
+                    recorder,
+                    |kernel| kernel.exit(number),
+                )
+            }
+            Op::Invalidate { address } => {
+                let address = self.resolve(address)?;
+                self.invalidate(
+                    Call::Invalidate { address },
+                    Invalidation::Page { address, everywhere: false },
+                    recorder,
+                )
+            }
+            Op::Flush => {
+                let registers = self.platform.hardware.registers;
+                self.invalidate(
+                    Call::Flush,
+                    AddressSpace { root: registers.guest_root, asid: registers.asid }.flush(),
+                    recorder,
+                )
+            }
+            Op::SetEntry(edit) => self.set_entry(edit, recorder),
+            Op::Poke(edit) => self.poke(edit, recorder),
+            &Op::Compute { instructions } => {
+                self.platform.hardware.tally.computed += instructions;
+                recorder.record(Event::Call(Call::Compute { instructions }))
+            }
+            Op::ClearCaches => {
+                self.platform.hardware.clear_caches();
+                recorder.record(Event::Call(Call::ClearCaches))
+            }
+            Op::ResetCounters => {
+                self.platform.hardware.tally.reset();
+                recorder.record(Event::Call(Call::ResetCounters))
+            }
+            Op::Read(_) | Op::Write(_) | Op::Execute(_) | Op::Workload { .. } | Op::Repeat { .. } => {
+                unreachable!("accesses are the hardware's, and a loop is no action")
+            }
+        }
+    }
+
+    fn in_kernel(
+        &mut self,
+        call: Call,
+        recorder: &mut dyn Recorder,
+        task: impl FnOnce(&mut Kernel) -> Flow,
+    ) -> Flow {
+        recorder.record(Event::Call(call))?;
+        let os = self.os.as_mut().expect("a dump's program was checked to need no OS");
+        task(&mut Kernel::new(os, self.scheme.get_mut(), &mut Context::new(&mut self.platform, recorder)))
+    }
+
+    fn invalidate(&mut self, call: Call, invalidation: Invalidation, recorder: &mut dyn Recorder) -> Flow {
+        recorder.record(Event::Call(call))?;
+        self.scheme.get_mut().invalidate(&mut Context::new(&mut self.platform, recorder), invalidation)
+    }
+
+    fn os(&self) -> &GuestOs {
+        self.os.as_ref().expect("a dump's program was checked to need no OS")
+    }
+
+    pub(super) fn resolve(&mut self, address: &Address) -> Result<Gva, Refusal> {
+        let start = address
+            .region
+            .as_ref()
+            .map(|name| self.os().extent(name))
+            .transpose()
+            .map_err(|refusal| refusal.at("address"))?;
+        let beyond =
+            || Refusal::new("This offset goes past the last address.", "Use a smaller one.").at("address");
+        self.last_address =
+            Gva(start.map_or(0, |extent| extent.start).checked_add(address.offset).ok_or_else(beyond)?);
+        Ok(self.last_address)
+    }
+
+    fn extent(&mut self, address: &Address, size: Size) -> Result<Extent, Refusal> {
+        let (start, format) = (self.resolve(address)?, &self.platform.formats.guest);
+        Extent::of_pages(format, start.0, size.0, format.base_page()).map_err(|refusal| refusal.at("size"))
+    }
+}

@@ -1,0 +1,12 @@
+//! Sparse physical memory, and the pools from which frames are handed out.
+
+mod allocator;
+mod physical;
+mod pool;
+pub mod random;
+mod zones;
+
+pub use allocator::{FrameAllocator, TableAllocator};
+pub use physical::{EntryRun, FRAME, Memory};
+pub use pool::Pool;
+pub use zones::{GuestZones, HostZones};

@@ -1,0 +1,257 @@
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::Pool;
+use crate::paging::{Format, Hpa, PageSize};
+
+/// The unit in which bytes are stored and shared. It is unrelated to the simulated page size.
+pub const FRAME: PageSize = PageSize(12);
+const FRAME_BYTES: usize = 1 << FRAME.0;
+const FANOUT: usize = 1024;
+
+type Frame = [u8; FRAME_BYTES];
+type Node<T> = [Option<Rc<T>>; FANOUT];
+
+/// A table that maps consecutive frames of a pool, described so that it can be written at first touch.
+#[derive(Clone, Debug)]
+pub struct EntryRun {
+    pub format: Rc<Format>,
+    /// Each entry, less its frame number.
+    pub template: u64,
+    pub pool: Pool,
+    pub first_index: u64,
+}
+
+impl EntryRun {
+    pub fn entry(&self, position: u64) -> u64 {
+        self.format.with_frame(self.template, self.pool.frame(self.first_index + position))
+    }
+
+    fn byte(&self, offset: u64) -> u8 {
+        let width = self.format.entry_bytes();
+        self.entry(offset / width).to_le_bytes()[(offset % width) as usize]
+    }
+
+    fn write_out(&self, frame: &mut Frame) {
+        let width = self.format.entry_bytes() as usize;
+        for (slot, position) in frame.chunks_exact_mut(width).zip(0..) {
+            let bytes = self.entry(position).to_le_bytes();
+            // A copy of variable length is a slow call in WebAssembly.
+            match slot.first_chunk_mut() {
+                Some(word) => *word = bytes,
+                None => slot.copy_from_slice(&bytes[..width]),
+            }
+        }
+    }
+}
+
+/// Host-physical memory. Bytes that nobody wrote read as zero and take no space.
+///
+/// It is a three-level trie of shared nodes, so a clone is cheap and copies a frame only on writing it.
+#[derive(Clone, Default)]
+pub struct Memory {
+    root: Vec<Option<Rc<Node<Node<Frame>>>>>,
+    deferred: Rc<BTreeMap<u64, EntryRun>>,
+    usage: Usage,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Usage {
+    resident: u64,
+    copied: u64,
+}
+
+impl Usage {
+    /// Makes the node in `slot` exist and belong to this memory alone.
+    fn own<'a, T: Clone>(&mut self, slot: &'a mut Option<Rc<T>>, create: impl FnOnce() -> T) -> &'a mut T {
+        // Every node takes this much in WebAssembly; one figure keeps native runs identical.
+        const NODE_BYTES: u64 = FRAME_BYTES as u64;
+        match slot {
+            None => self.resident += NODE_BYTES,
+            Some(shared) if Rc::strong_count(shared) > 1 => self.copied += NODE_BYTES,
+            Some(_) => {}
+        }
+        Rc::make_mut(slot.get_or_insert_with(|| Rc::new(create())))
+    }
+}
+
+#[inline(always)]
+fn trie_path(address: Hpa) -> (usize, usize, usize, usize) {
+    let low = address.0 as u32 as usize;
+    ((address.0 >> 32) as usize, low >> 22, (low >> 12) % FANOUT, low % FRAME_BYTES)
+}
+
+#[inline(always)]
+fn byte_mask(bytes: u64) -> u64 {
+    u64::MAX >> (64 - 8 * bytes)
+}
+
+impl Memory {
+    /// Reads a little-endian word of 1 to 8 bytes.
+    #[inline(always)]
+    pub fn read(&mut self, address: Hpa, bytes: u64) -> u64 {
+        match self.resident_word(address) {
+            Some(word) => word & byte_mask(bytes),
+            None => self.read_slowly(address, bytes),
+        }
+    }
+
+    #[cold]
+    fn read_slowly(&mut self, address: Hpa, bytes: u64) -> u64 {
+        if self.frame(address).is_none() && self.deferred.contains_key(&FRAME.number(address.0)) {
+            self.frame_mut(address);
+        }
+        self.peek(address, bytes)
+    }
+
+    /// As `read`, but leaves a deferred table unwritten.
+    pub fn peek(&self, address: Hpa, bytes: u64) -> u64 {
+        if let Some(word) = self.resident_word(address) {
+            return word & byte_mask(bytes);
+        }
+        let within_frame = FRAME.offset(address.0) + bytes <= FRAME.bytes();
+        if within_frame && self.frame(address).is_none() {
+            let Some(run) = self.deferred.get(&FRAME.number(address.0)) else { return 0 };
+            if bytes == run.format.entry_bytes() && address.0.is_multiple_of(bytes) {
+                return run.entry(FRAME.offset(address.0) / bytes);
+            }
+        }
+        (0..bytes).rev().fold(0, |word, byte| word << 8 | u64::from(self.byte(address.wrapping_add(byte))))
+    }
+
+    pub fn write(&mut self, address: Hpa, bytes: u64, value: u64) {
+        let offset = trie_path(address).3;
+        if let Some(word) = self.frame_mut(address)[offset..].first_chunk_mut() {
+            let mask = byte_mask(bytes);
+            *word = (u64::from_le_bytes(*word) & !mask | value & mask).to_le_bytes();
+        } else {
+            for (byte, distance) in value.to_le_bytes().into_iter().zip(0..bytes) {
+                let address = address.wrapping_add(distance);
+                self.frame_mut(address)[trie_path(address).3] = byte;
+            }
+        }
+    }
+
+    /// Promises that the frame at `table` holds `run`. Refused if something was already written there.
+    pub fn defer(&mut self, table: Hpa, run: EntryRun) -> bool {
+        let blank = !self.was_written(table);
+        if blank {
+            Rc::make_mut(&mut self.deferred).insert(FRAME.number(table.0), run);
+        }
+        blank
+    }
+
+    /// Zeroes a block that is aligned to its size.
+    pub fn clear(&mut self, block: Hpa, size: PageSize) {
+        let piece = size.min(FRAME);
+        for address in (0..piece.number(size.bytes())).map(|index| block.wrapping_add(index << piece.0)) {
+            if self.was_written(address) {
+                self.frame_mut(address)[trie_path(address).3..][..piece.bytes() as usize].fill(0);
+            }
+        }
+    }
+
+    /// Removes and returns an aligned block of at most one frame, if anything was written there.
+    pub fn take(&mut self, block: Hpa, size: PageSize) -> Option<Vec<u8>> {
+        let bytes = self.contents(block, size)?;
+        self.clear(block, size);
+        Some(bytes)
+    }
+
+    /// An aligned block of at most one frame, if anything was written there.
+    pub fn contents(&mut self, block: Hpa, size: PageSize) -> Option<Vec<u8>> {
+        self.was_written(block)
+            .then(|| self.frame_mut(block)[trie_path(block).3..][..size.bytes() as usize].to_vec())
+    }
+
+    /// Stores what `take` or `contents` returned.
+    pub fn put(&mut self, block: Hpa, bytes: &[u8]) {
+        self.frame_mut(block)[trie_path(block).3..][..bytes.len()].copy_from_slice(bytes);
+    }
+
+    /// The real memory that this simulated one takes.
+    pub fn resident_bytes(&self) -> u64 {
+        self.usage.resident
+    }
+
+    /// A running total of bytes copied because a clone still held the original.
+    pub fn copied_bytes(&self) -> u64 {
+        self.usage.copied
+    }
+
+    fn was_written(&self, address: Hpa) -> bool {
+        self.frame(address).is_some() || self.deferred.contains_key(&FRAME.number(address.0))
+    }
+
+    fn byte(&self, address: Hpa) -> u8 {
+        match self.frame(address) {
+            Some(frame) => frame[trie_path(address).3],
+            None => {
+                self.deferred.get(&FRAME.number(address.0)).map_or(0, |run| run.byte(FRAME.offset(address.0)))
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn resident_word(&self, address: Hpa) -> Option<u64> {
+        self.frame(address)?[trie_path(address).3..].first_chunk().map(|word| u64::from_le_bytes(*word))
+    }
+
+    #[inline(always)]
+    fn frame(&self, address: Hpa) -> Option<&Frame> {
+        let (top, middle, bottom, _) = trie_path(address);
+        self.root.get(top)?.as_ref()?[middle].as_ref()?[bottom].as_deref()
+    }
+
+    fn frame_mut(&mut self, address: Hpa) -> &mut Frame {
+        let (top, middle, bottom, _) = trie_path(address);
+        if top >= self.root.len() {
+            self.root.resize(top + 1, None);
+        }
+        let upper = self.usage.own(&mut self.root[top], || [const { None }; FANOUT]);
+        let lower = self.usage.own(&mut upper[middle], || [const { None }; FANOUT]);
+        self.usage.own(&mut lower[bottom], || {
+            let mut frame = [0; FRAME_BYTES];
+            if let Some(run) = self.deferred.get(&FRAME.number(address.0)) {
+                run.write_out(&mut frame);
+            }
+            frame
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::paging::formats::long_mode;
+
+    #[test]
+    fn a_word_may_straddle_two_frames() {
+        let mut memory = Memory::default();
+        memory.write(Hpa(0xffff_ffff_fffd), 8, 0x1122_3344_5566_7788);
+        assert_eq!(memory.read(Hpa(0xffff_ffff_fffd), 8), 0x1122_3344_5566_7788);
+        assert_eq!(memory.read(Hpa(0x1_0000_0000_0000), 2), 0x4455);
+    }
+
+    #[test]
+    fn a_clone_shares_frames_until_one_is_written() {
+        let mut memory = Memory::default();
+        memory.write(Hpa(0x1000), 1, 1);
+        let before = memory.clone();
+        assert_eq!(memory.copied_bytes(), 0);
+        memory.write(Hpa(0x1000), 1, 2);
+        assert_eq!((before.peek(Hpa(0x1000), 1), memory.peek(Hpa(0x1000), 1)), (1, 2));
+        assert!(memory.copied_bytes() > 0);
+    }
+
+    #[test]
+    fn a_deferred_table_reads_the_same_before_and_after_it_is_written_out() {
+        let pool = Pool::new(1 << 30..1 << 31, FRAME, 1);
+        let run = EntryRun { format: Rc::new(long_mode(4, 48)), template: 7, pool, first_index: 100 };
+        let mut memory = Memory::default();
+        assert!(memory.defer(Hpa(0x3000), run));
+        assert_eq!((memory.peek(Hpa(0x3028), 8), memory.resident_bytes()), (pool.frame(105) | 7, 0));
+        assert_eq!(memory.read(Hpa(0x3028), 8), pool.frame(105) | 7);
+        assert!(memory.resident_bytes() > 0);
+    }
+}

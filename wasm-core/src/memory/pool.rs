@@ -1,0 +1,94 @@
+use std::ops::Range;
+
+use super::random::split_mix;
+use crate::paging::PageSize;
+
+/// A zone of physical memory whose frames are numbered in a scattered order.
+///
+/// Frame `n` is a pure function of `n` and the seed, so placement never depends on what is touched first.
+/// The zone is cut into extents that double in size, each permuted on its own: memory grows to fit and
+/// stays at least half used.
+#[derive(Clone, Copy, Debug)]
+pub struct Pool {
+    base: u64,
+    size: PageSize,
+    capacity: u64,
+    first_extent: u64,
+    key: u64,
+    /// 1 if each frame is one of an aligned pair, the other being somebody else's; otherwise 0.
+    paired: u8,
+}
+
+const FIRST_EXTENT_BYTES: u64 = 64 << 20;
+const FIRST_EXTENT_FRAMES: u64 = 1 << 14;
+
+impl Pool {
+    pub fn new(zone: Range<u64>, size: PageSize, seed: u64) -> Pool {
+        let base = zone.start.next_multiple_of(size.bytes());
+        let frames = size.number(zone.end.saturating_sub(base));
+        let capacity = frames.checked_ilog2().map_or(0, |bits| 1 << bits);
+        let first_extent = size.number(FIRST_EXTENT_BYTES).clamp(1, FIRST_EXTENT_FRAMES).min(capacity);
+        Pool { base, size, capacity, first_extent, key: split_mix(seed, zone.start), paired: 0 }
+    }
+
+    /// Takes one frame of every pair in `zone`, as a host does that has other guests too.
+    pub fn paired(zone: Range<u64>, size: PageSize, seed: u64) -> Pool {
+        let half = zone.start..zone.start + (zone.end - zone.start) / 2;
+        Pool { paired: 1, ..Pool::new(half, size, seed) }
+    }
+
+    pub fn frame_size(&self) -> PageSize {
+        self.size
+    }
+
+    pub fn capacity(&self) -> u64 {
+        self.capacity
+    }
+
+    /// The address of frame number `index`, which must be below the capacity.
+    #[inline]
+    pub fn frame(&self, index: u64) -> u64 {
+        let (start, length) = if index < self.first_extent {
+            (0, self.first_extent)
+        } else {
+            (1 << index.ilog2(), 1 << index.ilog2())
+        };
+        let slot = start + permute(index - start, length, self.key);
+        let side = u64::from(slot.count_ones()) & u64::from(self.paired);
+        self.base + ((slot << self.paired | side) << self.size.0)
+    }
+
+    /// The addresses of the extents that hold the first `frames` frames.
+    pub fn extents(&self, frames: u64) -> Range<u64> {
+        let covered = if frames == 0 { 0 } else { frames.next_power_of_two().max(self.first_extent) };
+        self.base..self.base + (covered << self.size.0 << self.paired)
+    }
+}
+
+/// A bijection on `0..length`, a power of two: each addition, odd multiplication and shift is one.
+#[inline]
+fn permute(value: u64, length: u64, key: u64) -> u64 {
+    let half = length.trailing_zeros() / 2 + 1;
+    let round = |value: u64, key: u64, odd: u64| {
+        let mixed = value.wrapping_add(key).wrapping_mul(odd) & (length - 1);
+        mixed ^ (mixed >> half)
+    };
+    round(round(value, key, 0xbf58_476d_1ce4_e5b9), key >> 32, 0x94d0_49bb_1331_11eb)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn frames_are_distinct_dense_and_scattered() {
+        let pool = Pool::new(0x5000..1 << 30, PageSize(12), 1);
+        let frames: Vec<u64> = (0..1 << 16).map(|index| pool.frame(index)).collect();
+        let neighbours = frames.windows(2).filter(|pair| pair[0].abs_diff(pair[1]) == 4096).count();
+        assert!(neighbours < 100, "{neighbours} frames follow their predecessor");
+
+        let mut sorted = frames;
+        sorted.sort_unstable();
+        assert!(sorted.into_iter().eq(pool.extents(1 << 16).step_by(4096)));
+    }
+}

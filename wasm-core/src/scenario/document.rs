@@ -1,0 +1,74 @@
+//! The top level of a scenario file.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::reader::{Either, read, read_key};
+use super::setup::{Bytes, DumpRegisters, ProcessSpec};
+use super::spelling::Number;
+use super::{Program, Scenario, Setup, lanes};
+use crate::refusal::Refusal;
+
+pub const VERSION: u64 = 1;
+
+/// A Pagewalk scenario: a machine, the schemes to run on it, and a program.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(title = "Pagewalk scenario"))]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Document {
+    /// Where an editor finds this schema.
+    #[serde(rename = "$schema")]
+    _schema: Option<String>,
+    /// The version of the format: 1.
+    #[serde(rename = "version")]
+    _version: Option<u64>,
+    title: Option<String>,
+    description: Option<String>,
+    /// Scatters frames and drives workloads. The default is 1.
+    seed: Option<Number>,
+    /// What to run: each item is a scheme's name, or an object with its options.
+    #[cfg_attr(test, schemars(schema_with = "crate::generated::lanes_schema"))]
+    #[serde(default)]
+    pub(super) schemes: Option<Vec<Value>>,
+    #[cfg_attr(test, schemars(with = "Option<super::blueprint::MachineSpec>"))]
+    #[serde(default)]
+    pub(super) machine: Value,
+    /// The first one is running at the start.
+    pub(super) processes: Option<Vec<ProcessSpec>>,
+    /// A raw dump, in place of processes: physical addresses, each with one entry or a run of bytes.
+    pub(super) memory: Option<BTreeMap<String, Either<Number, Bytes>>>,
+    pub(super) registers: Option<DumpRegisters>,
+    #[cfg_attr(test, schemars(with = "Vec<super::Op>"))]
+    #[serde(default)]
+    program: Vec<Value>,
+    /// For each label, the counters that `pagewalk check` compares.
+    #[cfg_attr(test, schemars(schema_with = "crate::generated::expect_schema"))]
+    #[serde(default)]
+    pub(super) expect: BTreeMap<String, BTreeMap<String, u64>>,
+}
+
+pub fn compile(value: Value, text: &str) -> Result<Scenario, Refusal> {
+    // First, because a newer file may well have keys that this release does not know.
+    check_version(&value)?;
+    let document: Document = read(&value)?;
+    let setup = Setup::new(&document)?;
+    let lanes = lanes::compile(&document, &setup)?;
+    let program = Program::compile(&document.program, &setup)?;
+    let Document { title, description, seed, .. } = document;
+    let seed = seed.map_or(1, |seed| seed.0);
+    Ok(Scenario { title, description, seed, lanes, setup, program, document: value, text: text.to_owned() })
+}
+
+fn check_version(document: &Value) -> Result<(), Refusal> {
+    let (message, hint) = match read_key(document, "version")? {
+        None | Some(VERSION) => return Ok(()),
+        Some(0) => ("There is no version 0.".to_owned(), "Write \"version\": 1."),
+        Some(version) => (
+            format!("This scenario is version {version}, and this release reads version {VERSION}."),
+            "Open it with a newer release of Pagewalk.",
+        ),
+    };
+    Err(Refusal::new(message, hint).at("version"))
+}

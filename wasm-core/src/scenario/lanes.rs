@@ -1,0 +1,163 @@
+//! The `schemes` list. A lane is one scheme with its options, on one machine.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::blueprint::{Blueprint, merge};
+use super::document::Document;
+use super::reader::{describe, read, read_key, recognize};
+use super::{Scenario, Setup};
+use crate::events::Counters;
+use crate::refusal::{Refusal, Segment};
+use crate::schemes::{Choice, Options, SCHEMES, SchemeInfo, Setting};
+
+const MAX_LANES: usize = 256;
+const LANE_KEYS: [&str; 3] = ["scheme", "label", "machine"];
+
+#[derive(Clone, Debug)]
+pub struct Lane {
+    pub label: String,
+    pub scheme: &'static SchemeInfo,
+    pub options: Options,
+    pub machine: Blueprint,
+    pub expect: BTreeMap<String, u64>,
+    /// Where the file describes it, for messages.
+    pub path: Vec<Segment>,
+}
+
+pub fn compile(document: &Document, setup: &Setup) -> Result<Vec<Lane>, Refusal> {
+    let defaults = match setup {
+        Setup::Processes(_) => ["native", "nested", "shadow"].as_slice(),
+        Setup::Dump(dump) if dump.registers.host_root.is_some() => &["nested"],
+        Setup::Dump(_) => &["native"],
+    };
+    let items =
+        document.schemes.clone().unwrap_or_else(|| defaults.iter().map(|&name| name.into()).collect());
+    Refusal::unless_within("The number of schemes", items.len(), 1..=MAX_LANES)
+        .map_err(|refusal| refusal.at("schemes"))?;
+
+    let mut lanes: Vec<Lane> = Vec::new();
+    for (index, item) in items.iter().enumerate() {
+        let lane = Lane::new(item, &document.machine, vec!["schemes".into(), index.into()])?;
+        if lanes.iter().any(|other| other.label == lane.label) {
+            let message = format!("Two schemes have the label \"{}\".", lane.label);
+            return Err(Refusal::new(message, "Give one of them a \"label\" of its own.").under(&lane.path));
+        }
+        lanes.push(lane);
+    }
+    for (label, counters) in &document.expect {
+        expect(&mut lanes, label, counters).map_err(|refusal| refusal.at(label.as_str()).at("expect"))?;
+    }
+    Ok(lanes)
+}
+
+pub fn select(scenario: &Scenario, name: &str) -> Result<Vec<Lane>, Refusal> {
+    if let Some(index) = find_label(&scenario.lanes, name) {
+        return Ok(vec![scenario.lanes[index].clone()]);
+    }
+    let labels = scenario.lanes.iter().map(|lane| lane.label.as_str());
+    let others =
+        SCHEMES.iter().map(|scheme| scheme.name).filter(|name| find_label(&scenario.lanes, name).is_none());
+    let name = recognize("scheme", name, labels.chain(others))?;
+    let lanes: Vec<Lane> = scenario.lanes.iter().filter(|lane| lane.scheme.name == name).cloned().collect();
+    if lanes.is_empty() {
+        Ok(vec![Lane::new(&name.into(), &scenario.document["machine"], Vec::new())?])
+    } else {
+        Ok(lanes)
+    }
+}
+
+fn find_label(lanes: &[Lane], label: &str) -> Option<usize> {
+    let exact = lanes.iter().position(|lane| lane.label == label);
+    exact.or_else(|| lanes.iter().position(|lane| lane.label.eq_ignore_ascii_case(label)))
+}
+
+fn expect(lanes: &mut [Lane], label: &str, counters: &BTreeMap<String, u64>) -> Result<(), Refusal> {
+    let labels = lanes.iter().map(|lane| lane.label.as_str());
+    let index = find_label(lanes, label).ok_or_else(|| Refusal::unknown("label", label, labels))?;
+    let names = Counters::default().named().map(|(name, _)| name);
+    if let Some(name) = counters.keys().find(|name| !names.contains(&name.as_str())) {
+        return Err(Refusal::unknown("counter", name, names).at(name.as_str()));
+    }
+    lanes[index].expect.extend(counters.clone());
+    Ok(())
+}
+
+impl Lane {
+    fn new(item: &Value, shared_machine: &Value, path: Vec<Segment>) -> Result<Lane, Refusal> {
+        let (scheme, label, options) = scheme_of(item).map_err(|refusal| refusal.under(&path))?;
+        let own_machine = &item["machine"];
+        let mut merged = shared_machine.clone();
+        if !own_machine.is_null() {
+            merge(&mut merged, own_machine);
+        }
+        let machine = Blueprint::new(&merged).map_err(|refusal| {
+            let refusal_is_own = !own_machine.is_null()
+                && depth_in(own_machine, &refusal.path) >= depth_in(shared_machine, &refusal.path);
+            refusal.at("machine").under(if refusal_is_own { &path } else { &[] })
+        })?;
+        Ok(Lane { label, scheme, options, machine, expect: BTreeMap::new(), path })
+    }
+
+    pub fn is_virtualized(&self) -> bool {
+        (self.scheme.virtualized)(&self.options)
+    }
+}
+
+/// How many steps of `path` exist in `value`.
+fn depth_in(mut value: &Value, path: &[Segment]) -> usize {
+    let exists = |segment: &&Segment| {
+        value = match segment {
+            Segment::Key(key) => &value[key],
+            Segment::Index(index) => &value[index],
+        };
+        !value.is_null()
+    };
+    path.iter().take_while(exists).count()
+}
+
+fn scheme_of(item: &Value) -> Result<(&'static SchemeInfo, String, Options), Refusal> {
+    let named = |name: &str| -> Result<&'static SchemeInfo, Refusal> {
+        let name = recognize("scheme", name, SCHEMES.iter().map(|scheme| scheme.name))?;
+        Ok(SCHEMES.iter().find(|scheme| scheme.name == name).expect("the name is one of theirs"))
+    };
+    let Some(fields) = item.as_object() else {
+        let scheme = named(&read::<String>(item)?)?;
+        return Ok((scheme, scheme.name.to_owned(), Options::default()));
+    };
+    let name: String =
+        read_key(item, "scheme")?.ok_or_else(|| <Refusal as serde::de::Error>::missing_field("scheme"))?;
+    let scheme = named(&name).map_err(|refusal| refusal.at("scheme"))?;
+    let mut options = Options::default();
+    for (key, value) in fields.iter().filter(|(key, _)| !LANE_KEYS.contains(&key.as_str())) {
+        let known = scheme.settings.iter().map(|setting| setting.key).chain(LANE_KEYS);
+        let setting = scheme.settings.iter().find(|setting| setting.key == key);
+        let setting = setting.ok_or_else(|| Refusal::unknown(&format!("{} option", scheme.name), key, known));
+        let choice = setting.and_then(|setting| Ok((setting.key, choose(setting, value)?)));
+        options.0.push(choice.map_err(|refusal| refusal.at(key.as_str()))?);
+    }
+    Ok((scheme, read_key(item, "label")?.unwrap_or_else(|| scheme.name.to_owned()), options))
+}
+
+fn choose(setting: &Setting, value: &Value) -> Result<Choice, Refusal> {
+    let text = value.as_str().unwrap_or_default().trim();
+    let word =
+        setting.words.iter().find(|word| word.eq_ignore_ascii_case(text)).map(|word| Choice::Word(word));
+    let fits = |number: &f64| {
+        setting.range.is_some_and(|(low, high)| (low..=high).contains(number))
+            && (!setting.whole || number.fract() == 0.0)
+    };
+    let number =
+        value.as_f64().or_else(|| text.replace('_', "").parse().ok()).filter(fits).map(Choice::Number);
+    word.or(number).ok_or_else(|| {
+        let kind = if setting.whole { "a whole number" } else { "a number" };
+        let range = setting.range.map(|(low, high)| format!("{kind} from {} to {}", low as u64, high as u64));
+        let choices: Vec<String> =
+            setting.words.iter().map(|word| format!("\"{word}\"")).chain(range).collect();
+        Refusal::new(
+            format!("{} cannot be {}.", setting.key, describe(value)),
+            format!("Use {}.", choices.join(" or ")),
+        )
+    })
+}

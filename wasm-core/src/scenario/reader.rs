@@ -1,0 +1,329 @@
+//! A serde deserializer over JSON values whose errors have a path and a hint, and which reads names
+//! in any letter case and numbers in any spelling.
+
+use std::fmt::{self, Display};
+use std::marker::PhantomData;
+
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer, StrDeserializer};
+use serde::de::{self, Deserialize, DeserializeOwned, DeserializeSeed, Deserializer, Visitor};
+use serde_json::Value;
+
+use super::spelling::whole_number;
+use crate::refusal::{Refusal, excerpt};
+
+/// The keys that every operation may have, whichever it is.
+const OPERATION_KEYS: [&str; 2] = ["op", "say"];
+
+pub fn read<T: DeserializeOwned>(value: &Value) -> Result<T, Refusal> {
+    T::deserialize(Reader { value, skipped: &[] })
+}
+
+/// Reads the value under `key`, if there is one.
+pub fn read_key<T: DeserializeOwned>(object: &Value, key: &str) -> Result<Option<T>, Refusal> {
+    read(&object[key]).map_err(|refusal| refusal.at(key))
+}
+
+/// The one of `names` that `name` spells, in any letter case.
+pub fn recognize<'a>(
+    thing: &str,
+    name: &str,
+    names: impl IntoIterator<Item = &'a str> + Clone,
+) -> Result<&'a str, Refusal> {
+    let found = names.clone().into_iter().find(|known| known.eq_ignore_ascii_case(name.trim()));
+    found.ok_or_else(|| Refusal::unknown(thing, name, names))
+}
+
+pub fn describe(value: &Value) -> String {
+    match value {
+        Value::Array(_) => "a list".to_owned(),
+        Value::Object(_) => "an object".to_owned(),
+        Value::String(text) => format!("\"{}\"", excerpt(text)),
+        scalar => scalar.to_string(),
+    }
+}
+
+impl de::Error for Refusal {
+    /// The hint follows the last newline, as `Refusal` prints itself.
+    fn custom<T: Display>(text: T) -> Refusal {
+        let text = text.to_string();
+        let (message, hint) =
+            text.rsplit_once('\n').unwrap_or((&text, "The scenario format lists what fits here."));
+        Refusal::new(message, hint)
+    }
+
+    fn invalid_type(found: de::Unexpected, _: &dyn de::Expected) -> Refusal {
+        let (found, other) = if found == de::Unexpected::Seq {
+            ("A list", "an object { … }")
+        } else {
+            ("An object", "a list [ … ]")
+        };
+        Refusal::new(format!("{found} does not fit here."), format!("Use {other}."))
+    }
+
+    fn unknown_field(key: &str, known: &'static [&'static str]) -> Refusal {
+        Refusal::unknown("key", key, known.iter().copied()).at(key)
+    }
+
+    fn missing_field(key: &'static str) -> Refusal {
+        Refusal::new(format!("\"{key}\" is missing."), format!("Add \"{key}\" to this object."))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Reader<'a> {
+    value: &'a Value,
+    skipped: &'static [&'static str],
+}
+
+impl<'a> Reader<'a> {
+    fn expect<V: Visitor<'a>>(
+        self,
+        fits: bool,
+        wanted: &str,
+        hint: &str,
+        visitor: V,
+    ) -> Result<V::Value, Refusal> {
+        if fits { self.deserialize_any(visitor) } else { Err(self.mismatch(wanted, hint)) }
+    }
+
+    fn mismatch(self, wanted: &str, hint: &str) -> Refusal {
+        Refusal::new(format!("Expected {wanted}, but found {}.", describe(self.value)), hint)
+    }
+
+    fn integer(self, largest: u64) -> Result<u64, Refusal> {
+        let number = whole_number(self.value)?;
+        Refusal::unless_within("This number", number, 0..=largest)?;
+        Ok(number)
+    }
+}
+
+macro_rules! read_integers {
+    ($($method:ident $type:ty),*) => {$(
+        fn $method<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Refusal> {
+            visitor.visit_u64(self.integer(<$type>::MAX.into())?)
+        }
+    )*};
+}
+
+impl<'a> Deserializer<'a> for Reader<'a> {
+    type Error = Refusal;
+
+    fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Refusal> {
+        match self.value {
+            Value::Null => visitor.visit_unit(),
+            Value::Bool(value) => visitor.visit_bool(*value),
+            Value::String(text) => visitor.visit_str(text),
+            Value::Number(number) => match number.as_u64() {
+                Some(number) => visitor.visit_u64(number),
+                None => visitor.visit_f64(number.as_f64().unwrap_or_default()),
+            },
+            Value::Array(items) => visitor.visit_seq(Items(items.iter().enumerate())),
+            Value::Object(map) => {
+                visitor.visit_map(Entries { entries: map.iter(), skipped: self.skipped, pending: None })
+            }
+        }
+    }
+
+    read_integers!(deserialize_u8 u8, deserialize_u16 u16, deserialize_u32 u32, deserialize_u64 u64);
+
+    fn deserialize_bool<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Refusal> {
+        self.expect(self.value.is_boolean(), "true or false", "Write it without quotes.", visitor)
+    }
+
+    fn deserialize_string<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Refusal> {
+        self.expect(self.value.is_string(), "text", "Put it in quotes.", visitor)
+    }
+
+    fn deserialize_seq<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Refusal> {
+        self.expect(
+            self.value.is_array(),
+            "a list",
+            "Put it in square brackets, even if it has one item.",
+            visitor,
+        )
+    }
+
+    fn deserialize_map<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Refusal> {
+        self.expect(self.value.is_object(), "an object", "Write it as { \"key\": value }.", visitor)
+    }
+
+    fn deserialize_struct<V: Visitor<'a>>(
+        self,
+        _: &str,
+        _: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Refusal> {
+        self.deserialize_map(visitor)
+    }
+
+    fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Refusal> {
+        if self.value.is_null() { visitor.visit_none() } else { visitor.visit_some(self) }
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'a>>(self, _: &str, visitor: V) -> Result<V::Value, Refusal> {
+        visitor.visit_newtype_struct(self)
+    }
+
+    /// An operation is an object that names its variant under "op"; any other enum is a word.
+    fn deserialize_enum<V: Visitor<'a>>(
+        self,
+        name: &str,
+        variants: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Refusal> {
+        let names = variants.iter().copied();
+        if name != "Op" {
+            let word = self
+                .value
+                .as_str()
+                .ok_or_else(|| self.mismatch("a name", &format!("Use one of: {}.", variants.join(", "))))?;
+            return visitor.visit_enum(StrDeserializer::new(recognize(&name.to_lowercase(), word, names)?));
+        }
+        if !self.value.is_object() {
+            return Err(self.mismatch("an operation", "Write it as { \"op\": \"read\", \"address\": … }."));
+        }
+        let op: String =
+            read_key(self.value, "op")?.ok_or_else(|| <Refusal as de::Error>::missing_field("op"))?;
+        let variant = recognize("operation", &op, names).map_err(|refusal| refusal.at("op"))?;
+        visitor.visit_enum(Operation { variant, fields: Reader { skipped: &OPERATION_KEYS, ..self } })
+    }
+
+    serde::forward_to_deserialize_any! {
+        <W: Visitor<'a>>
+        i8 i16 i32 i64 f32 f64 char str bytes byte_buf unit unit_struct tuple tuple_struct identifier ignored_any
+    }
+}
+
+struct Items<'a>(std::iter::Enumerate<std::slice::Iter<'a, Value>>);
+
+impl<'a> de::SeqAccess<'a> for Items<'a> {
+    type Error = Refusal;
+
+    fn next_element_seed<T: DeserializeSeed<'a>>(&mut self, seed: T) -> Result<Option<T::Value>, Refusal> {
+        let item = |(index, value)| {
+            seed.deserialize(Reader { value, skipped: &[] }).map_err(|refusal| refusal.at(index))
+        };
+        self.0.next().map(item).transpose()
+    }
+}
+
+struct Entries<'a> {
+    entries: serde_json::map::Iter<'a>,
+    skipped: &'static [&'static str],
+    pending: Option<(&'a String, &'a Value)>,
+}
+
+impl<'a> de::MapAccess<'a> for Entries<'a> {
+    type Error = Refusal;
+
+    fn next_key_seed<K: DeserializeSeed<'a>>(&mut self, seed: K) -> Result<Option<K::Value>, Refusal> {
+        self.pending = self.entries.find(|(key, _)| !self.skipped.contains(&key.as_str()));
+        self.pending.map(|(key, _)| seed.deserialize(StrDeserializer::new(key))).transpose()
+    }
+
+    fn next_value_seed<V: DeserializeSeed<'a>>(&mut self, seed: V) -> Result<V::Value, Refusal> {
+        let (key, value) = self.pending.expect("serde asks for a key before its value");
+        seed.deserialize(Reader { value, skipped: &[] }).map_err(|refusal| refusal.at(key.as_str()))
+    }
+}
+
+struct Operation<'a> {
+    variant: &'static str,
+    fields: Reader<'a>,
+}
+
+impl<'a> de::EnumAccess<'a> for Operation<'a> {
+    type Error = Refusal;
+    type Variant = Reader<'a>;
+
+    fn variant_seed<V: DeserializeSeed<'a>>(self, seed: V) -> Result<(V::Value, Reader<'a>), Refusal> {
+        Ok((seed.deserialize(StrDeserializer::<Refusal>::new(self.variant))?, self.fields))
+    }
+}
+
+impl<'a> de::VariantAccess<'a> for Reader<'a> {
+    type Error = Refusal;
+
+    fn unit_variant(self) -> Result<(), Refusal> {
+        let extra = self
+            .value
+            .as_object()
+            .and_then(|map| map.keys().find(|key| !self.skipped.contains(&key.as_str())));
+        extra.map_or(Ok(()), |key| Err(de::Error::unknown_field(key, &[])))
+    }
+
+    fn newtype_variant_seed<T: DeserializeSeed<'a>>(self, seed: T) -> Result<T::Value, Refusal> {
+        seed.deserialize(self)
+    }
+
+    fn tuple_variant<V: Visitor<'a>>(self, _: usize, visitor: V) -> Result<V::Value, Refusal> {
+        self.deserialize_seq(visitor)
+    }
+
+    fn struct_variant<V: Visitor<'a>>(
+        self,
+        _: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Refusal> {
+        self.deserialize_map(visitor)
+    }
+}
+
+/// A short form (a word, number or boolean) or a long one (a list or object). Unlike an untagged
+/// enum, it keeps the error of the form that was meant.
+#[derive(Clone, Debug)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(untagged, inline))]
+pub enum Either<S, L> {
+    Short(S),
+    Long(L),
+}
+
+impl<'a, S: DeserializeOwned, L: Deserialize<'a>> Deserialize<'a> for Either<S, L> {
+    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(EitherVisitor(PhantomData))
+    }
+}
+
+struct EitherVisitor<S, L>(PhantomData<(S, L)>);
+
+impl<S: DeserializeOwned, L> EitherVisitor<S, L> {
+    fn short<E: de::Error>(value: Value) -> Result<Either<S, L>, E> {
+        read(&value).map(Either::Short).map_err(E::custom)
+    }
+}
+
+impl<'a, S: DeserializeOwned, L: Deserialize<'a>> Visitor<'a> for EitherVisitor<S, L> {
+    type Value = Either<S, L>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("any value")
+    }
+
+    fn visit_unit<E: de::Error>(self) -> Result<Self::Value, E> {
+        Self::short(Value::Null)
+    }
+
+    fn visit_bool<E: de::Error>(self, value: bool) -> Result<Self::Value, E> {
+        Self::short(value.into())
+    }
+
+    fn visit_u64<E: de::Error>(self, value: u64) -> Result<Self::Value, E> {
+        Self::short(value.into())
+    }
+
+    fn visit_f64<E: de::Error>(self, value: f64) -> Result<Self::Value, E> {
+        Self::short(value.into())
+    }
+
+    fn visit_str<E: de::Error>(self, value: &str) -> Result<Self::Value, E> {
+        Self::short(value.into())
+    }
+
+    fn visit_seq<A: de::SeqAccess<'a>>(self, items: A) -> Result<Self::Value, A::Error> {
+        L::deserialize(SeqAccessDeserializer::new(items)).map(Either::Long)
+    }
+
+    fn visit_map<A: de::MapAccess<'a>>(self, entries: A) -> Result<Self::Value, A::Error> {
+        L::deserialize(MapAccessDeserializer::new(entries)).map(Either::Long)
+    }
+}

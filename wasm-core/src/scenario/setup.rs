@@ -1,0 +1,182 @@
+//! What is in memory at the start: processes with regions, or a raw dump.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use serde::Deserialize;
+
+use super::document::Document;
+use super::reader::Either;
+use super::spelling::{Number, Permissions, Size, whole_number};
+use crate::paging::Format;
+use crate::refusal::{Refusal, excerpt};
+use crate::system::guest::{Extent, RegionRequest};
+
+#[derive(Clone, Debug)]
+pub enum Setup {
+    Processes(Vec<ProcessSpec>),
+    Dump(Dump),
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct ProcessSpec {
+    pub name: Rc<str>,
+    /// Processes that share one are flushed when they take turns. The default is the lowest free.
+    pub asid: Option<u16>,
+    #[serde(default)]
+    pub regions: Vec<RegionSpec>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct RegionSpec {
+    /// For addresses such as "heap+0x10".
+    pub name: Rc<str>,
+    pub start: Number,
+    /// Rounded up to whole pages.
+    pub size: Size,
+    /// The default is "rw".
+    pub permissions: Option<Permissions>,
+    /// Map every page at once. Otherwise pages arrive by demand fault.
+    #[serde(default)]
+    pub populate: bool,
+    pub page_size: Option<Size>,
+    /// Shared by all processes, with TLB entries that survive a switch.
+    #[serde(default)]
+    pub global: bool,
+    /// Mapped onto a device's frames rather than memory.
+    #[serde(default)]
+    pub device: bool,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Bytes {
+    /// Pairs of hex digits, with or without spaces.
+    bytes: String,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct DumpRegisters {
+    /// The address of the guest's root table: guest-physical, if there is a host.
+    pub guest_root: Number,
+    /// The address of the host's root table.
+    pub host_root: Option<Number>,
+}
+
+#[derive(Clone, Debug)]
+pub struct DumpItem {
+    /// As the file spells it.
+    pub key: String,
+    /// Little-endian, and for an entry no more than its value needs.
+    pub bytes: Vec<u8>,
+    pub is_entry: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Dump {
+    pub memory: BTreeMap<u64, DumpItem>,
+    pub registers: DumpRegisters,
+}
+
+impl Setup {
+    pub(super) fn new(document: &Document) -> Result<Setup, Refusal> {
+        let (message, hint, key) = match (&document.processes, &document.memory, document.registers) {
+            (Some(processes), None, None) if !processes.is_empty() => {
+                return Ok(Setup::Processes(processes.clone()));
+            }
+            (None, memory, Some(registers)) => {
+                let memory = dump_items(memory.iter().flatten()).map_err(|refusal| refusal.at("memory"))?;
+                return Ok(Setup::Dump(Dump { memory, registers }));
+            }
+            (None, Some(_), None) => {
+                ("A dump needs its root table.", "Add \"registers\": { \"guestRoot\": … }.", "memory")
+            }
+            (_, None, None) => (
+                "The scenario has no process.",
+                "Add \"processes\": [{ \"name\": \"app\", \"regions\": [ … ] }], or \"memory\" and \"registers\" for a dump.",
+                "processes",
+            ),
+            _ => (
+                "A scenario has either processes or a dump.",
+                "Remove \"processes\", or \"memory\" and \"registers\".",
+                "processes",
+            ),
+        };
+        Err(Refusal::new(message, hint).at(key))
+    }
+}
+
+fn dump_items<'a>(
+    items: impl Iterator<Item = (&'a String, &'a Either<Number, Bytes>)>,
+) -> Result<BTreeMap<u64, DumpItem>, Refusal> {
+    let mut memory: BTreeMap<u64, DumpItem> = BTreeMap::new();
+    for (key, contents) in items {
+        let here = |refusal: Refusal| refusal.at(key.as_str());
+        let address = whole_number(&key.as_str().into()).map_err(here)?;
+        let (bytes, is_entry) = match contents {
+            Either::Short(Number(entry)) => {
+                (entry.to_le_bytes()[..=entry.checked_ilog2().unwrap_or(0) as usize / 8].to_vec(), true)
+            }
+            Either::Long(Bytes { bytes }) => {
+                (hex_bytes(bytes).map_err(|refusal| here(refusal.at("bytes")))?, false)
+            }
+        };
+        let before_end = memory.range(..address.saturating_add(bytes.len() as u64)).next_back();
+        if let Some((_, other)) =
+            before_end.filter(|(start, other)| start.saturating_add(other.bytes.len() as u64) > address)
+        {
+            let message = format!("This overlaps what \"{}\" sets.", excerpt(&other.key));
+            return Err(here(Refusal::new(message, "Give each byte one value.")));
+        }
+        if !bytes.is_empty() {
+            memory.insert(address, DumpItem { key: key.clone(), bytes, is_entry });
+        }
+    }
+    Ok(memory)
+}
+
+fn hex_bytes(text: &str) -> Result<Vec<u8>, Refusal> {
+    let mut bytes = Vec::new();
+    for word in text.split(|letter: char| letter.is_whitespace() || letter == ',') {
+        let digits: Option<Vec<u32>> =
+            word.trim_start_matches("0x").replace('_', "").chars().map(|digit| digit.to_digit(16)).collect();
+        let digits = digits.filter(|digits| digits.len().is_multiple_of(2)).ok_or_else(|| {
+            let message = format!(
+                "\"{}\", after {} bytes, is not whole bytes in hexadecimal.",
+                excerpt(word),
+                bytes.len()
+            );
+            Refusal::new(message, "Write two digits per byte, such as \"7f 0d 88\".")
+        })?;
+        bytes.extend(digits.chunks(2).map(|pair| (pair[0] << 4 | pair[1]) as u8));
+    }
+    Ok(bytes)
+}
+
+impl RegionSpec {
+    /// Checks the region against the guest's format.
+    pub fn request(&self, format: &Format) -> Result<RegionRequest, Refusal> {
+        let RegionSpec { name, start: Number(start), size, permissions, populate, page_size, global, device } =
+            self.clone();
+        let leaf_level = page_size
+            .map(|size| format.level_of(size.0))
+            .transpose()
+            .map_err(|refusal| refusal.at("pageSize"))?;
+        let page = leaf_level.map_or(format.base_page(), |level| format.span(level));
+        if page.offset(start) != 0 {
+            let message = format!("The region starts at {start:#x}, in the middle of a {page} page.");
+            return Err(Refusal::new(message, format!("Start it at {:#x}.", page.base(start))).at("start"));
+        }
+        let key = if format.is_canonical(start) { "size" } else { "start" };
+        let extent = Extent::of_pages(format, start, size.0, page).map_err(|refusal| refusal.at(key))?;
+        let rights = permissions.unwrap_or_default().0;
+        Ok(RegionRequest { name, extent, rights, populate, leaf_level, global, device })
+    }
+}

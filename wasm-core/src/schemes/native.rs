@@ -1,0 +1,30 @@
+//! No hypervisor: the OS's tables hold physical addresses.
+
+use super::{AnyScheme, Scheme, SchemeInfo};
+use crate::events::{Recorder, Trap};
+use crate::hardware::{Mmu, Translation};
+use crate::paging::Request;
+use crate::system::Backend;
+
+pub const INFO: SchemeInfo = SchemeInfo {
+    name: "native",
+    title: "Native paging",
+    summary: "No virtual machine: one table per level, and one read in each.",
+    settings: &[],
+    virtualized: |_| false,
+    start: |_, _| Ok(AnyScheme::Native(Native)),
+};
+
+#[derive(Clone)]
+pub struct Native;
+
+impl Native {
+    #[inline(always)]
+    pub fn walk<R: Recorder>(&self, mmu: &mut Mmu<R>, request: Request) -> Result<Translation, Trap> {
+        mmu.native(request)
+    }
+}
+
+impl Backend for Native {}
+
+impl Scheme for Native {}

@@ -1,0 +1,92 @@
+//! Shadow paging: hardware walks one table that the hypervisor keeps in step with the guest's.
+
+use super::shadowing::{Shadowing, SyncPolicy};
+use super::{AnyScheme, Register, Resolution, Scheme, SchemeInfo, Setting, TableNote, Tree};
+use crate::events::{ExitReason, Failure, Flow, Holdings, Invalidation, Layer, Recorder, TableRef, Trap};
+use crate::hardware::{Mmu, Translation};
+use crate::paging::{Gpa, Request};
+use crate::system::{AddressSpace, Backend, Context, Platform};
+
+const SYNC: Setting = Setting::one_of(
+    "sync",
+    "Keeping in step",
+    &["write-protect", "unsync"],
+    "Trap every write to a guest table, or let a leaf table drift until the next flush, as KVM does.",
+);
+
+pub const INFO: SchemeInfo = SchemeInfo {
+    name: "shadow",
+    title: "Shadow paging",
+    summary: "The hypervisor folds the guest's and the host's tables into one, and traps the guest to keep it true.",
+    settings: &[SYNC],
+    virtualized: |_| true,
+    start: |options, cx| {
+        let policy = if options.is(&SYNC, "unsync") { SyncPolicy::Unsync } else { SyncPolicy::WriteProtect };
+        Ok(AnyScheme::Shadow(Shadow(Shadowing::new(cx, policy)?)))
+    },
+};
+
+#[derive(Clone)]
+pub struct Shadow(pub(super) Shadowing);
+
+impl Shadow {
+    #[inline(always)]
+    pub fn walk<R: Recorder>(&self, mmu: &mut Mmu<R>, request: Request) -> Result<Translation, Trap> {
+        let start = mmu.shortcut(request.address.0, self.0.root_cursor(), None)?;
+        self.0.walk_from(mmu, request, start)
+    }
+}
+
+impl Backend for Shadow {
+    fn store_entry(&mut self, cx: &mut Context, at: TableRef, entry: u64) -> Flow {
+        self.0.store_guest_entry(cx, at, entry)
+    }
+
+    fn switch_root(&mut self, cx: &mut Context, space: AddressSpace, flush: bool) -> Flow {
+        cx.exit(ExitReason::Switch)?;
+        self.0.select_root(cx, space.root)?;
+        if flush {
+            self.0.catch_up(cx, space.flush())?;
+        }
+        cx.switch_root(space, flush)
+    }
+
+    fn invalidate(&mut self, cx: &mut Context, invalidation: Invalidation) -> Flow {
+        cx.exit(invalidation.exit_reason())?;
+        self.0.catch_up(cx, invalidation)?;
+        cx.invalidate(invalidation)
+    }
+
+    fn space_destroyed(&mut self, cx: &mut Context, _root: Gpa, tables: &[Gpa]) -> Flow {
+        tables.iter().try_for_each(|&table| self.0.forget(cx, table))
+    }
+}
+
+impl Scheme for Shadow {
+    fn intercept(&mut self, cx: &mut Context, request: Request, failure: Failure) -> Flow<Resolution> {
+        match failure {
+            Failure::Page { layer: Layer::Shadow, cause, .. } => self.0.resolve(cx, request, cause),
+            _ => Ok(Resolution::Pass(failure)),
+        }
+    }
+
+    fn before_data_write(&mut self, cx: &mut Context, address: Gpa, bytes: u64) -> Flow {
+        self.0.trap_data_write(cx, address, bytes)
+    }
+
+    fn add_holdings(&self, holdings: &mut Holdings) {
+        holdings.insert("shadow", self.0.bytes_held());
+    }
+
+    fn tree(&self, platform: &Platform, root: Gpa) -> Option<Tree> {
+        self.0.tree(platform, root)
+    }
+
+    fn note_on(&self, guest_table: TableRef) -> Option<TableNote> {
+        Some(TableNote { protection: self.0.protection_of(guest_table) })
+    }
+
+    fn registers(&mut self) -> Vec<Register<'_>> {
+        vec![self.0.root_register()]
+    }
+}

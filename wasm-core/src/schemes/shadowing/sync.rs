@@ -1,0 +1,132 @@
+//! Keeping mirrors true as the guest changes its tables.
+
+use super::{MirrorKey, Shadowing, SyncPolicy, key_of};
+use crate::events::{Event, ExitReason, Flow, Invalidation, Layer, TableRef};
+use crate::paging::{Gpa, Gva, Hex, Level, Space};
+use crate::schemes::Protection;
+use crate::system::{Context, Platform};
+
+impl Shadowing {
+    pub fn store_guest_entry(&mut self, cx: &mut Context, at: TableRef, entry: u64) -> Flow {
+        let guest = &cx.formats.guest;
+        let outdated = self.trap_write(cx, Gpa(at.entry_address(guest)), guest.entry_bytes())?;
+        cx.store_guest_entry(at, entry)?;
+        self.drop_entries(cx, outdated)
+    }
+
+    pub fn trap_data_write(&mut self, cx: &mut Context, address: Gpa, bytes: u64) -> Flow {
+        let outdated = self.trap_write(cx, address, bytes)?;
+        self.drop_entries(cx, outdated)
+    }
+
+    /// Brings unsynced tables up to date as far as the guest's invalidation demands.
+    pub fn catch_up(&mut self, cx: &mut Context, invalidation: Invalidation) -> Flow {
+        if self.policy == SyncPolicy::WriteProtect {
+            return Ok(());
+        }
+        match invalidation {
+            Invalidation::Page { address, everywhere: false } => {
+                self.drop_if_unsynced(cx, cx.hardware.registers.guest_root, address)
+            }
+            Invalidation::Page { address, everywhere: true } => {
+                let roots: Vec<_> = self
+                    .mirrors
+                    .keys()
+                    .filter(|(_, level)| *level == self.format.root_level())
+                    .copied()
+                    .collect();
+                roots.into_iter().try_for_each(|(root, _)| self.drop_if_unsynced(cx, root, address))
+            }
+            Invalidation::Space { root, .. } => self.resync(cx, Some(root)),
+            Invalidation::Everything => self.resync(cx, None),
+        }
+    }
+
+    /// Exits if the write falls in a protected table. Returns the shadow entries that it outdates.
+    fn trap_write(&mut self, cx: &mut Context, address: Gpa, bytes: u64) -> Flow<Vec<TableRef>> {
+        let hit = self.protected_entries(cx, address, bytes);
+        if hit.is_empty() {
+            return Ok(Vec::new());
+        }
+        if self.policy == SyncPolicy::WriteProtect || hit.iter().any(|((_, level), _)| *level > Level::LEAF) {
+            cx.exit(ExitReason::TableWrite)?;
+            return Ok(hit.into_iter().map(|(_, entry)| entry).collect());
+        }
+        cx.exit(ExitReason::Unsync)?;
+        for (key, _) in hit {
+            self.set_protection(key, Protection::Unsynced);
+        }
+        cx.record(Event::Protection { tables: 1, on: false })?;
+        Ok(Vec::new())
+    }
+
+    /// The shadow entries of the write-protected guest entries that these bytes overlap.
+    fn protected_entries(&self, platform: &Platform, address: Gpa, bytes: u64) -> Vec<(MirrorKey, TableRef)> {
+        let guest = &platform.formats.guest;
+        let last = address.0 + bytes - 1;
+        let earliest_table = Gpa(address.0.saturating_sub(guest.table_block().bytes() - 1));
+        let mut entries = Vec::new();
+        for (&key, mirror) in
+            self.mirrors.range((earliest_table, Level::LEAF)..=(Gpa(last), guest.root_level()))
+        {
+            let index_of = |address: u64| address.saturating_sub(key.0.0) / guest.entry_bytes();
+            if mirror.protection == Protection::ReadOnly {
+                let indices = index_of(address.0)..(index_of(last) + 1).min(guest.entries(key.1));
+                entries.extend(indices.map(|index| (key, mirror.table.at_index(&self.format, index))));
+            }
+        }
+        entries
+    }
+
+    fn drop_entries(&mut self, cx: &mut Context, entries: Vec<TableRef>) -> Flow {
+        entries.into_iter().try_for_each(|at| self.put(cx, at, 0).map(drop))
+    }
+
+    fn drop_if_unsynced(&mut self, cx: &mut Context, root: Gpa, address: Gva) -> Flow {
+        let table = cx.path(&cx.formats.guest, cx.guest_root(root, address)).last().table;
+        match self.mirrors.get(&key_of(table)) {
+            Some(mirror) if mirror.protection == Protection::Unsynced => {
+                self.put(cx, mirror.table.for_input(address.0), 0).map(drop)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Protects again the unsynced tables of one address space, or of all.
+    fn resync(&mut self, cx: &mut Context, owner: Option<Gpa>) -> Flow {
+        let unsynced = self.mirrors.iter().filter(|(_, mirror)| {
+            mirror.protection == Protection::Unsynced && owner.is_none_or(|owner| owner == mirror.owner)
+        });
+        let keys: Vec<MirrorKey> = unsynced.map(|(&key, _)| key).collect();
+        for &key in &keys {
+            self.drop_outdated(cx, key)?;
+            self.set_protection(key, Protection::ReadOnly);
+        }
+        if keys.is_empty() {
+            Ok(())
+        } else {
+            cx.record(Event::Protection { tables: keys.len() as u64, on: true })
+        }
+    }
+
+    /// Drops each entry of a leaf mirror that a fill would no longer write.
+    pub(super) fn drop_outdated(&mut self, cx: &mut Context, key: MirrorKey) -> Flow {
+        let table = self.mirrors[&key].table;
+        for index in 0..self.format.entries(table.level) {
+            let at = table.at_index(&self.format, index);
+            let entry = cx.load(&self.format, at);
+            let original =
+                TableRef { layer: Layer::Guest, address: Hex(key.0.0), space: Space::GuestPhysical, ..at };
+            if entry != 0
+                && self.leaf_for(cx, at, cx.load(&cx.formats.guest, original)) != Some((at.level, entry))
+            {
+                self.put(cx, at, 0)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn set_protection(&mut self, key: MirrorKey, protection: Protection) {
+        self.mirrors.entry(key).and_modify(|mirror| mirror.protection = protection);
+    }
+}

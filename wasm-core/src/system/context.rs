@@ -1,0 +1,136 @@
+use std::ops::{Deref, DerefMut};
+
+use super::{AddressSpace, Platform};
+use crate::events::{Actor, Event, ExitReason, Flow, Invalidation, Recorder, Silent, TableRef};
+use crate::hardware::verdict_on;
+use crate::memory::{EntryRun, FRAME};
+use crate::paging::{Format, Hex};
+use crate::refusal::Refusal;
+
+/// One operation cannot be interrupted, so this bounds how long a page can be kept waiting.
+const MAX_WORK: u64 = 1 << 23;
+const MAX_RESIDENT_BYTES: u64 = 3 << 29;
+
+/// The platform as software uses it during one operation: every change is counted and recorded.
+pub struct Context<'a> {
+    platform: &'a mut Platform,
+    recorder: &'a mut dyn Recorder,
+    work: u64,
+}
+
+impl Deref for Context<'_> {
+    type Target = Platform;
+    fn deref(&self) -> &Platform {
+        self.platform
+    }
+}
+
+impl DerefMut for Context<'_> {
+    fn deref_mut(&mut self) -> &mut Platform {
+        self.platform
+    }
+}
+
+impl<'a> Context<'a> {
+    pub fn new(platform: &'a mut Platform, recorder: &'a mut dyn Recorder) -> Context<'a> {
+        Context { platform, recorder, work: 0 }
+    }
+
+    pub fn record(&mut self, event: Event) -> Flow {
+        self.recorder.record(event)
+    }
+
+    /// Does `task` without steps.
+    pub fn quietly<T>(&mut self, task: impl FnOnce(&mut Context) -> Flow<T>) -> Flow<T> {
+        let mut quiet = Context { platform: self.platform, recorder: &mut Silent, work: self.work };
+        let result = task(&mut quiet);
+        self.work = quiet.work;
+        result
+    }
+
+    /// Does `task` without steps or counts.
+    pub fn for_free<T>(&mut self, task: impl FnOnce(&mut Context) -> Flow<T>) -> Flow<T> {
+        let tally = self.hardware.tally.clone();
+        let result = self.quietly(task);
+        self.hardware.tally = tally;
+        result
+    }
+
+    /// Accounts for work of about `entries` table writes, and refuses past the limits.
+    pub fn spend(&mut self, entries: u64) -> Flow {
+        self.work += entries;
+        if self.work > MAX_WORK {
+            let message =
+                format!("This would write more than {MAX_WORK} entries at once, which is the limit.");
+            return Err(Refusal::new(message, "Use a smaller range or larger pages.").into());
+        }
+        if self.hardware.memory.resident_bytes() > MAX_RESIDENT_BYTES {
+            let message = "The tables and written data take more than 1.5 GiB, which is the limit.";
+            return Err(Refusal::new(message, "Touch less memory, or use larger pages.").into());
+        }
+        Ok(())
+    }
+
+    pub fn exit(&mut self, reason: ExitReason) -> Flow {
+        self.hardware.tally.exits[reason as usize] += 1;
+        self.record(Event::Exit { reason })
+    }
+
+    pub fn store(&mut self, by: Actor, format: &Format, at: TableRef, entry: u64) -> Flow {
+        self.hardware.tally.writes[at.layer as usize] += u64::from(by != Actor::Experimenter);
+        let old = self.overwrite(format, at, entry);
+        let verdict = verdict_on(format, at.level, entry, || true);
+        self.record(Event::TableWrite {
+            by,
+            table: at,
+            index: at.index(format),
+            old: Hex(old),
+            new: Hex(entry),
+            verdict,
+        })?;
+        self.spend(1)
+    }
+
+    /// Fills the new, empty table `at` with `run`.
+    pub fn fill(&mut self, by: Actor, at: TableRef, run: EntryRun) -> Flow {
+        let format = run.format.clone();
+        let entries = format.entries(at.level);
+        let one_frame =
+            format.table_bytes(at.level) == FRAME.bytes() && self.smallest_backing() >= FRAME.bytes();
+        let start = self.locate_entry(&format, at.at_index(&format, 0)).filter(|_| one_frame);
+        if !start.is_some_and(|start| self.hardware.memory.defer(start, run.clone())) {
+            self.spend(entries)?;
+            for index in 0..entries {
+                self.overwrite(&format, at.at_index(&format, index), run.entry(index));
+            }
+        }
+        self.hardware.tally.writes[at.layer as usize] += entries;
+        self.record(Event::TableFill { by, table: at, entries })
+    }
+
+    pub fn invalidate(&mut self, invalidation: Invalidation) -> Flow {
+        self.hardware.tally.invalidations += 1;
+        let dropped = self.hardware.invalidate(invalidation);
+        self.record(Event::Invalidate { invalidation, dropped })
+    }
+
+    pub fn switch_root(&mut self, space: AddressSpace, flush: bool) -> Flow {
+        let AddressSpace { root, asid } = space;
+        self.hardware.registers.guest_root = root;
+        self.hardware.registers.asid = asid;
+        self.record(Event::RootSwitch { root, asid })?;
+        if flush { self.invalidate(space.flush()) } else { Ok(()) }
+    }
+
+    /// The longest run of guest-physical bytes that is sure to be contiguous in the host.
+    pub fn smallest_backing(&self) -> u64 {
+        self.host.as_ref().map_or(u64::MAX, |host| host.placement.page.bytes())
+    }
+
+    fn overwrite(&mut self, format: &Format, at: TableRef, entry: u64) -> u64 {
+        let Some(location) = self.locate_entry(format, at) else { return 0 };
+        let old = self.hardware.memory.read(location, format.entry_bytes());
+        self.hardware.memory.write(location, format.entry_bytes(), entry);
+        old
+    }
+}

@@ -1,0 +1,68 @@
+//! The page-fault handler.
+
+use super::Kernel;
+use super::regions::Region;
+use crate::events::{Event, Flow, Handling, Verdict};
+use crate::paging::{Level, Request, Rights};
+use crate::system::{Path, TableEditor};
+
+impl Kernel<'_, '_> {
+    /// Returns whether the access should be tried again.
+    pub fn handle_fault(&mut self, request: Request, from_tlb: bool) -> Flow<bool> {
+        let (format, address) = (self.format(), request.address);
+        let region = self.process().regions.at(address.0).cloned();
+        let path = self.cx.guest_path(address);
+        let handling = self.diagnose(region.as_ref(), &path, request);
+        self.cx.record(Event::Handler { address, handling })?;
+
+        let at = path.last().table;
+        let entry = self.load(at);
+        match (handling, region) {
+            (Handling::Allocate, Some(region)) => drop(self.map_page(&region, address.0)?),
+            (Handling::Restore, _) => self.store(at, entry | format.masks.present)?,
+            (Handling::CopyOnWrite | Handling::Reuse, _) => {
+                let (frame, copied) = self.own_frame(at.level, format.page_in(at.level, entry))?;
+                self.store(at, format.with_frame(entry, frame) | format.masks.write)?;
+                if copied {
+                    self.invalidate_page(address.0, false)?;
+                }
+            }
+            // The fault has already dropped the TLB's entry; only a walk cache can still be stale.
+            (Handling::Spurious, _) if from_tlb => {}
+            (Handling::Spurious, _) => self.invalidate_page(address.0, false)?,
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn diagnose(&self, region: Option<&Region>, path: &Path, request: Request) -> Handling {
+        let Some(region) = region else { return Handling::NoRegion };
+        if !region.rights.allow(request.kind.right()) {
+            return Handling::Forbidden;
+        }
+        let last = path.last();
+        match last.verdict {
+            Verdict::Absent if last.entry == 0 => Handling::Allocate,
+            Verdict::Absent => Handling::Restore,
+            Verdict::Page { .. } if path.rights.allow(request.needs()) => Handling::Spurious,
+            Verdict::Page { address, .. } if (path.rights | Rights::WRITE).allow(request.needs()) => {
+                match self.os.frames.sharers.get(&address.0) {
+                    Some(1) => Handling::Reuse,
+                    Some(_) => Handling::CopyOnWrite,
+                    None => Handling::Tampered,
+                }
+            }
+            _ => Handling::Tampered,
+        }
+    }
+
+    /// A frame with the contents of `frame` that no other process maps, and whether it is a copy.
+    pub(super) fn own_frame(&mut self, level: Level, frame: u64) -> Flow<(u64, bool)> {
+        if !self.unshare_frame(frame) {
+            return Ok((frame, false));
+        }
+        let copy = self.new_frame(level, false)?;
+        self.copy(frame, copy, self.format().span(level));
+        Ok((copy, true))
+    }
+}

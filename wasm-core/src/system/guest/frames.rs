@@ -1,0 +1,121 @@
+//! The guest's physical memory: who has which frame, and what is in it.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::Kernel;
+use super::regions::Region;
+use crate::events::Flow;
+use crate::memory::{FRAME, FrameAllocator, GuestZones, Pool, TableAllocator};
+use crate::paging::{Format, Gpa, Level, PageSize};
+
+#[derive(Clone, Debug)]
+pub struct Frames {
+    pub tables: TableAllocator,
+    /// One per page size, smallest first.
+    pub data: Vec<FrameAllocator>,
+    devices: FrameAllocator,
+    /// How many entries map each frame that a fork shared. At 1 it is still read-only, until a write.
+    pub sharers: Rc<BTreeMap<u64, u32>>,
+    /// The pages of shared regions, by region and address. They are never freed.
+    homes: Rc<BTreeMap<(u32, u64), (Level, u64)>>,
+}
+
+impl Frames {
+    pub fn new(format: &Format, zones: &GuestZones, seed: u64) -> Frames {
+        let allocator = |zone: &_, level, purpose| {
+            FrameAllocator::new(Pool::new(Clone::clone(zone), format.span(level), seed), purpose)
+        };
+        let data_zones = [&zones.small_pages].into_iter().chain(&zones.huge_pages);
+        Frames {
+            tables: TableAllocator::new(zones.tables.clone(), format, seed, "guest tables"),
+            data: data_zones
+                .zip(format.leaf_levels())
+                .map(|(zone, level)| allocator(zone, level, "pages"))
+                .collect(),
+            devices: allocator(&zones.devices, Level::LEAF, "devices"),
+            sharers: Rc::default(),
+            homes: Rc::default(),
+        }
+    }
+
+    pub fn pages(&mut self, level: Level) -> &mut FrameAllocator {
+        &mut self.data[usize::from(level.0 - 1)]
+    }
+}
+
+impl Kernel<'_, '_> {
+    /// A frame for the page of `region` at `address`, of at most `level`; and the level that it has.
+    pub(super) fn frame_for(&mut self, region: &Region, address: u64, level: Level) -> Flow<(Level, u64)> {
+        if !region.is_shared() {
+            return Ok((level, self.new_frame(level, false)?));
+        }
+        let format = self.cx.formats.guest.clone();
+        let nearest = self.os.frames.homes.range((region.id, 0)..=(region.id, address)).next_back();
+        if let Some((&(_, start), &(home_level, home))) = nearest
+            && format.span(home_level).base(address) == start
+        {
+            let level = level.min(home_level);
+            return Ok((level, home + (format.span(level).base(address) - start)));
+        }
+        let frame = self.new_frame(level, region.device)?;
+        Rc::make_mut(&mut self.os.frames.homes)
+            .insert((region.id, format.span(level).base(address)), (level, frame));
+        Ok((level, frame))
+    }
+
+    pub(super) fn new_frame(&mut self, level: Level, device: bool) -> Flow<u64> {
+        let allocator = if device { &mut self.os.frames.devices } else { self.os.frames.pages(level) };
+        let frame = allocator.allocate()?;
+        self.cx.add_memory(self.backend, allocator.in_use())?;
+        Ok(frame)
+    }
+
+    pub(super) fn share_frame(&mut self, frame: u64) {
+        *Rc::make_mut(&mut self.os.frames.sharers).entry(frame).or_insert(1) += 1;
+    }
+
+    /// One entry no longer maps `frame`. Returns whether others still do.
+    pub(super) fn unshare_frame(&mut self, frame: u64) -> bool {
+        let Some(&count) = self.os.frames.sharers.get(&frame) else { return false };
+        let sharers = Rc::make_mut(&mut self.os.frames.sharers);
+        if count > 1 {
+            sharers.insert(frame, count - 1)
+        } else {
+            sharers.remove(&frame)
+        };
+        count > 1
+    }
+
+    pub(super) fn release_frame(&mut self, level: Level, frame: u64) {
+        if !self.unshare_frame(frame) && self.os.frames.pages(level).free(frame) {
+            self.zero(frame, self.cx.formats.guest.span(level));
+        }
+    }
+
+    pub(super) fn zero(&mut self, block: u64, size: PageSize) {
+        let piece = self.piece_of(size);
+        for offset in (0..size.bytes()).step_by(piece.bytes() as usize) {
+            if let Some(location) = self.cx.locate(Gpa(block + offset)) {
+                self.cx.hardware.memory.clear(location, piece);
+            }
+        }
+    }
+
+    pub(super) fn copy(&mut self, from: u64, to: u64, size: PageSize) {
+        let piece = self.piece_of(size);
+        for offset in (0..size.bytes()).step_by(piece.bytes() as usize) {
+            if let (Some(from), Some(to)) =
+                (self.cx.locate(Gpa(from + offset)), self.cx.locate(Gpa(to + offset)))
+                && let Some(bytes) = self.cx.hardware.memory.contents(from, piece)
+            {
+                self.cx.hardware.memory.put(to, &bytes);
+            }
+        }
+    }
+
+    /// The unit in which a guest block is contiguous in simulated memory.
+    fn piece_of(&self, block: PageSize) -> PageSize {
+        PageSize::holding(block.min(FRAME).bytes().min(self.cx.smallest_backing()))
+    }
+}

@@ -1,0 +1,100 @@
+use std::rc::Rc;
+
+use super::regions::Extent;
+use super::{GuestOs, Process};
+use crate::events::{Actor, Flow, Invalidation, TableRef};
+use crate::memory::EntryRun;
+use crate::paging::{Format, Gpa, Gva, Level};
+use crate::system::{Backend, Context, TableEditor};
+
+/// Above this many pages, one flush is cheaper than invalidating each. The figure is Linux's.
+const FLUSH_CEILING: u64 = 33;
+
+/// The guest OS at work for one operation.
+pub struct Kernel<'a, 'b> {
+    pub(super) os: &'a mut GuestOs,
+    pub(super) backend: &'a mut dyn Backend,
+    pub(super) cx: &'a mut Context<'b>,
+    /// The process whose tables are being edited; usually the running one.
+    pub(super) subject: usize,
+}
+
+impl<'a, 'b> Kernel<'a, 'b> {
+    pub fn new(os: &'a mut GuestOs, backend: &'a mut dyn Backend, cx: &'a mut Context<'b>) -> Kernel<'a, 'b> {
+        Kernel { subject: os.running.unwrap_or(0), os, backend, cx }
+    }
+
+    pub(super) fn process(&self) -> &Process {
+        &self.os.processes[self.subject]
+    }
+
+    pub(super) fn process_mut(&mut self) -> &mut Process {
+        Rc::make_mut(&mut self.os.processes[self.subject])
+    }
+
+    pub(super) fn root(&self, address: u64) -> TableRef {
+        self.cx.guest_root(self.process().space.root, Gva(address))
+    }
+
+    pub(super) fn in_process<T>(
+        &mut self,
+        process: usize,
+        task: impl FnOnce(&mut Self) -> Flow<T>,
+    ) -> Flow<T> {
+        let subject = std::mem::replace(&mut self.subject, process);
+        let result = task(self);
+        self.subject = subject;
+        result
+    }
+
+    pub(super) fn allocate_table(&mut self, level: Level) -> Flow<Gpa> {
+        let tables = &mut self.os.frames.tables;
+        let table = tables.allocate(&self.cx.formats.guest, level)?;
+        self.cx.add_memory(self.backend, tables.frames.in_use())?;
+        Ok(Gpa(table))
+    }
+
+    pub(super) fn invalidate_page(&mut self, address: u64, everywhere: bool) -> Flow {
+        self.backend.invalidate(self.cx, Invalidation::Page { address: Gva(address), everywhere })
+    }
+
+    /// Invalidates every page of `extent`, present or not, taking pages to be of `level`.
+    pub(super) fn invalidate_range(&mut self, extent: Extent, level: Level, everywhere: bool) -> Flow {
+        let page = self.format().span(level);
+        let pages = page.number(extent.start)..=page.number(extent.last);
+        if pages.end() - pages.start() >= FLUSH_CEILING {
+            let flush = if everywhere { Invalidation::Everything } else { self.process().space.flush() };
+            return self.backend.invalidate(self.cx, flush);
+        }
+        pages.into_iter().try_for_each(|number| self.invalidate_page(number << page.0, everywhere))
+    }
+}
+
+impl TableEditor for Kernel<'_, '_> {
+    fn format(&self) -> Rc<Format> {
+        self.cx.formats.guest.clone()
+    }
+
+    fn load(&self, at: TableRef) -> u64 {
+        self.backend.load_entry(self.cx, at)
+    }
+
+    fn store(&mut self, at: TableRef, entry: u64) -> Flow {
+        self.backend.store_entry(self.cx, at, entry)
+    }
+
+    // A table that is not linked yet is plain memory, so no scheme can see it being filled.
+    fn fill(&mut self, at: TableRef, run: EntryRun) -> Flow {
+        self.cx.fill(Actor::Guest, at, run)
+    }
+
+    fn new_table(&mut self, level: Level) -> Flow<u64> {
+        let table = self.allocate_table(level)?;
+        self.process_mut().tables.push((table, level));
+        Ok(table.0)
+    }
+
+    fn spend(&mut self, work: u64) -> Flow {
+        self.cx.spend(work)
+    }
+}

@@ -1,0 +1,188 @@
+//! `map`, `unmap` and `protect`.
+
+use super::Kernel;
+use super::regions::{Extent, Region, RegionRequest, with_permissions};
+use crate::events::{Flow, TableRef};
+use crate::memory::EntryRun;
+use crate::paging::{Level, Meaning, Rights};
+use crate::refusal::Refusal;
+use crate::system::TableEditor;
+
+impl Kernel<'_, '_> {
+    /// Gives the region to `process`, or to all if it is global.
+    pub fn map(&mut self, process: usize, request: &RegionRequest) -> Flow {
+        let RegionRequest { name, extent, rights, populate, leaf_level, global, device } = request.clone();
+        let leaf_level = if device { Level::LEAF } else { leaf_level.unwrap_or(self.os.leaf_level) };
+        self.os.regions_made += 1;
+        let region = Region { name, id: self.os.regions_made, extent, rights, leaf_level, global, device };
+        for process in if global { 0..self.os.processes.len() } else { process..process + 1 } {
+            self.in_process(process, |kernel| {
+                kernel.check_free(&region)?;
+                kernel.process_mut().regions.add(region.clone());
+                if populate && rights != Rights::NONE { kernel.populate(&region) } else { Ok(()) }
+            })?;
+        }
+        Ok(())
+    }
+
+    pub fn unmap(&mut self, extent: Extent) -> Flow {
+        self.change(extent, &|kernel, piece| kernel.clear_leaves(&piece))
+    }
+
+    pub fn protect(&mut self, extent: Extent, rights: Rights) -> Flow {
+        let format = self.format();
+        self.change(extent, &|kernel, piece| {
+            let range = piece.extent.range();
+            kernel.process_mut().regions.put_back(Region { rights, ..piece });
+            kernel.for_each_leaf(kernel.root(0), range, &mut |kernel, at, entry| {
+                let copy_on_write = kernel.os.frames.sharers.contains_key(&format.page_in(at.level, entry));
+                kernel.store(
+                    at,
+                    with_permissions(&format, entry, rights.without(Rights::WRITE.when(copy_on_write))),
+                )
+            })
+        })
+    }
+
+    pub(super) fn clear_leaves(&mut self, region: &Region) -> Flow {
+        let format = self.format();
+        self.for_each_leaf(self.root(0), region.extent.range(), &mut |kernel, at, entry| {
+            if !region.is_shared() {
+                kernel.release_frame(at.level, format.page_in(at.level, entry));
+            }
+            kernel.store(at, 0)
+        })
+    }
+
+    /// Maps the page of `region` that holds `address`, and returns its level.
+    pub(super) fn map_page(&mut self, region: &Region, address: u64) -> Flow<Level> {
+        let format = self.format();
+        let mut at = self.reach(self.root(address), region.level_at(&format, address))?;
+        // `unmap` frees no tables, so one may hang where a huge page would go.
+        while let Meaning::Table(table) = format.meaning(at.level, self.load(at)) {
+            at = at.below(table);
+        }
+        let (level, frame) = self.frame_for(region, address, at.level)?;
+        let at = self.reach(at, level)?;
+        self.store(at, region.leaf(&format, level, frame))?;
+        Ok(level)
+    }
+
+    fn check_free(&self, region: &Region) -> Result<(), Refusal> {
+        let Some(other) = self.process().regions.overlapping(region.extent).next() else { return Ok(()) };
+        let Extent { start, last } = other.extent;
+        let message =
+            format!("\"{}\" overlaps \"{}\", which spans {start:#x} to {last:#x}.", region.name, other.name);
+        Err(Refusal::new(message, "Move it or shrink it, or unmap the other first.").at("start"))
+    }
+
+    fn populate(&mut self, region: &Region) -> Flow {
+        let format = self.format();
+        if !region.device {
+            let pages = format.span(region.leaf_level).number(region.extent.bytes());
+            self.os
+                .frames
+                .pages(region.leaf_level)
+                .check_room(pages)
+                .map_err(|refusal| refusal.at("size"))?;
+        }
+        let mut address = region.extent.start;
+        loop {
+            let mapped = match self.map_table(region, address)? {
+                Some(level) => format.table_span(level),
+                None => format.span(self.map_page(region, address)?),
+            };
+            if mapped.last(address) >= region.extent.last {
+                return Ok(());
+            }
+            address = mapped.last(address) + 1;
+        }
+    }
+
+    /// Maps a whole leaf table's pages from `address` at once, if they are private and a table fits.
+    fn map_table(&mut self, region: &Region, address: u64) -> Flow<Option<Level>> {
+        let (format, level) = (self.format(), region.level_at(&self.format(), address));
+        if region.is_shared() || self.os.frames.pages(level).has_freed_frames() {
+            return Ok(None);
+        }
+        let Some(parent) = self.room_for_table(self.root(address), level, region.extent.last)? else {
+            return Ok(None);
+        };
+        let pages = self.os.frames.pages(level);
+        let (pool, first_index) = (pages.pool, pages.issue(format.entries(level))?);
+        self.cx.add_memory(self.backend, pages.in_use())?;
+        let template = region.leaf(&format, level, 0);
+        self.link_filled_table(parent, EntryRun { format, template, pool, first_index })?;
+        Ok(Some(level))
+    }
+
+    /// Cuts `extent` out of the address space, hands each piece to `apply`, then invalidates the range.
+    fn change(&mut self, extent: Extent, apply: &dyn Fn(&mut Self, Region) -> Flow) -> Flow {
+        let format = self.format();
+        let touched = || self.process().regions.overlapping(extent);
+        let clip = |region: &Region| Extent {
+            start: region.extent.start.max(extent.start),
+            last: region.extent.last.min(extent.last),
+        };
+        let global_parts: Vec<Extent> = touched().filter(|region| region.global).map(clip).collect();
+
+        let mut smallest_page = self.change_here(extent, apply)?;
+        let subject = self.subject;
+        for other in (0..self.os.processes.len()).filter(|&other| other != subject) {
+            for &part in &global_parts {
+                smallest_page =
+                    smallest_page.min(self.in_process(other, |kernel| kernel.change_here(part, apply))?);
+            }
+        }
+        let aligned =
+            |&level: &Level| format.span(level).offset(extent.start | extent.last.wrapping_add(1)) == 0;
+        let level = format.leaf_levels().rfind(aligned).unwrap_or(Level::LEAF).min(smallest_page);
+        self.invalidate_range(extent, level, !global_parts.is_empty())
+    }
+
+    /// Returns the level of the smallest page that the pieces have, or could have had.
+    fn change_here(&mut self, extent: Extent, apply: &dyn Fn(&mut Self, Region) -> Flow) -> Flow<Level> {
+        self.split_pages_at(extent.start)?;
+        self.split_pages_at(extent.last.wrapping_add(1))?;
+        let pieces = self.process_mut().regions.cut_out(extent);
+        let mut smallest = pieces.iter().map(|piece| piece.leaf_level).min().unwrap_or(Level::LEAF);
+        for piece in pieces {
+            if smallest > Level::LEAF {
+                self.for_each_leaf(self.root(0), piece.extent.range(), &mut |_, at, _| {
+                    smallest = smallest.min(at.level);
+                    Ok(())
+                })?;
+            }
+            apply(self, piece)?;
+        }
+        Ok(smallest)
+    }
+
+    /// Replaces any huge page that straddles `boundary` by smaller ones on the same frames.
+    fn split_pages_at(&mut self, boundary: u64) -> Flow {
+        let format = self.format();
+        let Some(region) = self.process().regions.at(boundary).cloned() else { return Ok(()) };
+        loop {
+            let at = self.cx.path(&format, self.root(boundary)).last().table;
+            let entry = self.load(at);
+            if entry == 0 || !format.is_leaf(at.level, entry) || format.span(at.level).offset(boundary) == 0 {
+                return Ok(());
+            }
+            self.split_page(&region, at, entry)?;
+        }
+    }
+
+    fn split_page(&mut self, region: &Region, at: TableRef, entry: u64) -> Flow {
+        let format = self.format();
+        // Sharing is counted by whole frames, so the pieces must be this process's alone.
+        let (frame, copied) = self.own_frame(at.level, format.page_in(at.level, entry))?;
+        let table = at.below(self.new_table(at.level.below())?);
+        let history = entry & (format.masks.accessed | format.masks.dirty);
+        for index in 0..format.entries(table.level) {
+            let piece = region.leaf(&format, table.level, frame + (index << format.span(table.level).0));
+            self.store(table.at_index(&format, index), piece | history)?;
+        }
+        self.store(at, format.pointer_entry(table.address.0, Rights::ALL))?;
+        if copied { self.invalidate_page(at.input.0, false) } else { Ok(()) }
+    }
+}

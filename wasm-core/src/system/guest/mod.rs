@@ -1,0 +1,86 @@
+//! A small Unix-like OS. It is written once, and knows schemes only as a `Backend`.
+
+mod faults;
+mod frames;
+mod kernel;
+mod mapping;
+mod processes;
+mod regions;
+
+use std::rc::Rc;
+
+pub use kernel::Kernel;
+pub use regions::{Extent, RegionRequest};
+
+use self::frames::Frames;
+use self::regions::Regions;
+use super::{AddressSpace, Platform};
+use crate::paging::{Gpa, Level};
+use crate::refusal::Refusal;
+
+#[derive(Clone, Debug)]
+pub struct Process {
+    pub name: Rc<str>,
+    pub space: AddressSpace,
+    parent: Option<Rc<str>>,
+    regions: Regions,
+    /// Listed, so that exit frees just these however the entries were tampered with.
+    tables: Vec<(Gpa, Level)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct GuestOs {
+    pub processes: Vec<Rc<Process>>,
+    /// None once every process has exited.
+    running: Option<usize>,
+    frames: Frames,
+    /// The level of the pages of a region that names no size.
+    leaf_level: Level,
+    uses_asids: bool,
+    /// For each ASID that has run, the root whose translations the TLB may hold under it.
+    asid_holders: Vec<AddressSpace>,
+    regions_made: u32,
+}
+
+impl GuestOs {
+    pub fn new(platform: &Platform, leaf_level: Level, uses_asids: bool) -> GuestOs {
+        GuestOs {
+            processes: Vec::new(),
+            running: None,
+            frames: Frames::new(&platform.formats.guest, &platform.guest_zones, platform.seed),
+            leaf_level,
+            uses_asids,
+            asid_holders: Vec::new(),
+            regions_made: 0,
+        }
+    }
+
+    pub fn running(&self) -> Option<&Process> {
+        Some(&self.processes[self.running?])
+    }
+
+    pub fn table_bytes(&self) -> u64 {
+        self.frames.tables.bytes_held()
+    }
+
+    /// A region by its name: the running process's, or else any other's.
+    pub fn extent(&self, name: &str) -> Result<Extent, Refusal> {
+        let processes = self.running().into_iter().chain(self.processes.iter().map(Rc::as_ref));
+        processes.filter_map(|process| process.regions.named(name)).next().ok_or_else(|| {
+            Refusal::new(format!("No region is called \"{name}\" at this point."), "Map it before using it.")
+        })
+    }
+
+    /// The process called `name`, or the running one.
+    pub fn find(&self, name: Option<&str>) -> Result<usize, Refusal> {
+        let Some(name) = name else {
+            return self
+                .running
+                .ok_or_else(|| Refusal::new("Every process has exited.", "End the program there."));
+        };
+        self.processes.iter().position(|process| *process.name == *name).ok_or_else(|| {
+            let message = format!("No process is called \"{name}\" at this point.");
+            Refusal::new(message, "It has exited, or has not been forked yet.").at("process")
+        })
+    }
+}

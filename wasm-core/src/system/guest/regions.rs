@@ -1,0 +1,151 @@
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::rc::Rc;
+
+use crate::paging::{Format, Level, PageSize, Rights, bytes_text};
+use crate::refusal::Refusal;
+
+/// A range of virtual addresses, by its last byte because its end may be 2^64.
+#[derive(Clone, Copy, Debug)]
+pub struct Extent {
+    pub start: u64,
+    pub last: u64,
+}
+
+impl Extent {
+    /// The pages that `bytes` from `start` touch, if the format can address them all.
+    pub fn of_pages(format: &Format, start: u64, bytes: u64, page: PageSize) -> Result<Extent, Refusal> {
+        let same_half = |last: &u64| {
+            format.is_canonical(start) && format.is_canonical(*last) && (start ^ last) >> 63 == 0
+        };
+        let last = start.checked_add(bytes - 1).filter(same_half).ok_or_else(|| {
+            let sign_extended = format.geometry.sign_extended;
+            let highest = (1u64 << (format.input_bits() - u8::from(sign_extended))) - 1;
+            let upper_half =
+                if sign_extended { format!(", or from {:#x} up", !highest) } else { String::new() };
+            let message = format!(
+                "{} from {start:#x} is not all within the {} format's addresses.",
+                bytes_text(bytes),
+                format.name
+            );
+            Refusal::new(message, format!("They run from 0 to {highest:#x}{upper_half}."))
+        })?;
+        Ok(Extent { start: page.base(start), last: page.last(last) })
+    }
+
+    pub fn bytes(self) -> u64 {
+        self.last - self.start + 1
+    }
+
+    pub fn range(self) -> RangeInclusive<u64> {
+        self.start..=self.last
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct RegionRequest {
+    pub name: Rc<str>,
+    pub extent: Extent,
+    pub rights: Rights,
+    pub populate: bool,
+    /// The level of its pages, if it names a size.
+    pub leaf_level: Option<Level>,
+    pub global: bool,
+    pub device: bool,
+}
+
+/// A mapping, or the piece of one that `protect` or `unmap` left.
+#[derive(Clone, Debug)]
+pub struct Region {
+    pub name: Rc<str>,
+    /// The same in every piece and every process's copy.
+    pub id: u32,
+    pub extent: Extent,
+    pub rights: Rights,
+    pub leaf_level: Level,
+    pub global: bool,
+    pub device: bool,
+}
+
+impl Region {
+    /// Whether every process that has the region sees the same frames.
+    pub fn is_shared(&self) -> bool {
+        self.global || self.device
+    }
+
+    /// The level of the largest page for `address` that lies wholly inside the region.
+    pub fn level_at(&self, format: &Format, address: u64) -> Level {
+        let fits = |&level: &Level| {
+            let page = format.span(level);
+            level <= self.leaf_level
+                && page.base(address) >= self.extent.start
+                && page.last(address) <= self.extent.last
+        };
+        format.leaf_levels().rev().find(fits).unwrap_or(Level::LEAF)
+    }
+
+    /// An entry for `frame`. Under a region without rights it keeps the frame, but is not present.
+    pub fn leaf(&self, format: &Format, level: Level, frame: u64) -> u64 {
+        let global = if self.global { format.masks.global } else { 0 };
+        with_permissions(format, format.leaf_entry(level, frame, Rights::ALL) | global, self.rights)
+    }
+}
+
+pub fn with_permissions(format: &Format, entry: u64, rights: Rights) -> u64 {
+    let entry = format.with_rights(entry, rights | Rights::USER);
+    if rights == Rights::NONE { entry & !format.masks.present } else { entry }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Regions {
+    by_start: BTreeMap<u64, Region>,
+    /// A name outlives its region, so that a scenario can show an access after `unmap`.
+    names: BTreeMap<Rc<str>, Extent>,
+}
+
+impl Regions {
+    pub fn named(&self, name: &str) -> Option<Extent> {
+        self.names.get(name).copied()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Region> {
+        self.by_start.values()
+    }
+
+    pub fn at(&self, address: u64) -> Option<&Region> {
+        self.overlapping(Extent { start: address, last: address }).next()
+    }
+
+    /// Highest first.
+    pub fn overlapping(&self, extent: Extent) -> impl Iterator<Item = &Region> {
+        let below_end = self.by_start.range(..=extent.last).rev().map(|(_, region)| region);
+        below_end.take_while(move |region| region.extent.last >= extent.start)
+    }
+
+    pub fn add(&mut self, region: Region) {
+        self.names.insert(region.name.clone(), region.extent);
+        self.put_back(region);
+    }
+
+    pub fn put_back(&mut self, piece: Region) {
+        self.by_start.insert(piece.extent.start, piece);
+    }
+
+    /// Removes whatever lies in `extent`, splitting regions at its edges, and returns the pieces in order.
+    pub fn cut_out(&mut self, extent: Extent) -> Vec<Region> {
+        let mut pieces: Vec<Region> = self.overlapping(extent).cloned().collect();
+        for piece in &mut pieces {
+            let whole = piece.extent;
+            self.by_start.remove(&whole.start);
+            if whole.start < extent.start {
+                self.put_back(Region { extent: Extent { last: extent.start - 1, ..whole }, ..piece.clone() });
+            }
+            if whole.last > extent.last {
+                self.put_back(Region { extent: Extent { start: extent.last + 1, ..whole }, ..piece.clone() });
+            }
+            piece.extent = Extent { start: whole.start.max(extent.start), last: whole.last.min(extent.last) };
+        }
+        pieces.reverse();
+        pieces
+    }
+}

@@ -1,0 +1,17 @@
+//! The software: a guest OS, the host that backs its memory, and the seam where schemes step in.
+
+mod backend;
+mod context;
+mod edit;
+pub mod guest;
+mod host;
+mod placement;
+mod platform;
+mod tables;
+
+pub use backend::{AddressSpace, Backend, Bare};
+pub use context::Context;
+pub use edit::EntryEdit;
+pub use host::{Backing, Host};
+pub use platform::{Path, Platform, Visit};
+pub use tables::TableEditor;

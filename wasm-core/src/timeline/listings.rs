@@ -1,0 +1,298 @@
+//! Caches and registers as rows and columns, so that one inspector shows them all.
+
+use serde::Serialize;
+use serde_json::json;
+
+use super::tables::Word;
+use crate::events::Layer;
+use crate::hardware::{Associative, Serves, Shape, TlbPart, Translation, WalkCache};
+use crate::machine::Machine;
+use crate::paging::formats::MAX_PHYSICAL_BITS;
+use crate::paging::{Field, Gpa, Gva, Hex, Role, Space};
+
+/// Something that the inspector can open, and how full it is.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Structure {
+    pub id: &'static str,
+    pub title: &'static str,
+    pub used: usize,
+    /// Zero if it is off.
+    pub capacity: usize,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(untagged)]
+pub enum Cell {
+    Text(String),
+    Value { value: Hex, space: Option<Space> },
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Row {
+    /// An empty slot has fewer cells than there are columns.
+    pub cells: Vec<Cell>,
+    /// It covers the address in focus.
+    pub current: bool,
+    /// The next fill of its set takes it.
+    pub victim: bool,
+    /// The tables no longer say what it says.
+    pub stale: bool,
+    pub word: Option<Word>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Listing {
+    pub title: String,
+    pub shape: Option<Shape>,
+    /// How many bits of a small page's address are its tag, its set and its offset.
+    pub split: Option<[u8; 3]>,
+    pub columns: Vec<&'static str>,
+    pub rows: Vec<Row>,
+}
+
+fn text(value: impl ToString) -> Cell {
+    Cell::Text(value.to_string())
+}
+
+fn address(space: Space, value: u64) -> Cell {
+    Cell::Value { value: Hex(value), space: Some(space) }
+}
+
+impl Machine {
+    pub fn structures(&mut self) -> Vec<Structure> {
+        let registers = self.registers().len();
+        let hardware = &self.platform.hardware;
+        let of_parts =
+            |id, title, parts: &[TlbPart]| summary(id, title, parts.iter().map(|part| &part.entries));
+        let of_levels = |id, title, cache: &WalkCache| {
+            summary(id, title, cache.levels.iter().map(|level| &level.entries))
+        };
+        let mut structures = vec![
+            of_parts("tlb", "TLB", &hardware.tlb.parts),
+            of_levels("walkCache", "Walk cache", &hardware.walk_cache),
+        ];
+        if self.platform.formats.host.is_some() {
+            structures.push(of_levels("nestedWalkCache", "Nested walk cache", &hardware.nested_walk_cache));
+            structures.push(of_parts("nestedTlb", "Nested TLB", hardware.nested_tlb.0.as_slice()));
+        }
+        structures.push(Structure {
+            id: "registers",
+            title: "Registers",
+            used: registers,
+            capacity: registers,
+        });
+        structures
+    }
+
+    /// `focus` and `host_focus` are the addresses whose rows are marked as current.
+    pub fn list(&mut self, id: &str, focus: Gva, host_focus: Option<Gpa>) -> Vec<Listing> {
+        let hardware = &self.platform.hardware;
+        match id {
+            "tlb" => (0..hardware.tlb.parts.len()).map(|number| self.list_tlb(number, focus)).collect(),
+            "walkCache" => list_walk_cache(
+                &hardware.walk_cache,
+                Space::GuestVirtual,
+                Some(focus.0),
+                hardware.registers.asid,
+            ),
+            "nestedWalkCache" => list_walk_cache(
+                &hardware.nested_walk_cache,
+                Space::GuestPhysical,
+                host_focus.map(|focus| focus.0),
+                0,
+            ),
+            "nestedTlb" => {
+                hardware.nested_tlb.0.iter().map(|part| list_nested_tlb(part, host_focus)).collect()
+            }
+            "registers" => vec![self.list_registers()],
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether the TLB would answer for `address` with something that the tables no longer say.
+    pub fn tlb_is_stale_for(&self, address: Gva) -> bool {
+        let hardware = &self.platform.hardware;
+        let held = |part: &TlbPart| part.entries.held(part.slot_of(address.0, hardware.registers.asid)?);
+        hardware.tlb.parts.iter().filter_map(held).any(|(_, entry)| self.is_stale(address, &entry))
+    }
+
+    fn is_stale(&self, address: Gva, entry: &Translation) -> bool {
+        let platform = &self.platform;
+        let registers = platform.hardware.registers;
+        let mut spaces = self.os.iter().flat_map(|os| &os.processes).map(|process| process.space);
+        let own_root = spaces
+            .find(|space| space.asid == entry.asid && entry.asid != registers.asid)
+            .map(|space| space.root);
+        let root = own_root.unwrap_or(registers.guest_root);
+        let now = if entry.layer == Layer::Guest {
+            let path = platform.path(&platform.formats.guest, platform.guest_root(root, address));
+            path.output().and_then(|output| match platform.formats.host {
+                Some(_) => platform
+                    .backing_of(Gpa(output))
+                    .map(|backed| (backed.physical.0, path.rights & backed.rights)),
+                None => Some((output, path.rights)),
+            })
+        } else {
+            let path = self
+                .scheme
+                .get()
+                .tree(platform, root)
+                .map(|tree| platform.path(&tree.format, tree.root_for(address)));
+            path.and_then(|path| Some((path.output()?, path.rights)))
+        };
+        now != Some((entry.physical(address.0).0, entry.rights & entry.host_rights))
+    }
+
+    fn list_tlb(&self, number: usize, focus: Gva) -> Listing {
+        let (hardware, format) = (&self.platform.hardware, &self.platform.formats.guest);
+        let (parts, part) = (&hardware.tlb.parts, &hardware.tlb.parts[number]);
+        let same_side = |other: &&TlbPart| {
+            other.serves == part.serves || other.serves == Serves::Both || part.serves == Serves::Both
+        };
+        let depth_of =
+            |side| parts[..number].iter().filter(same_side).filter(|other| other.serves != side).count();
+        let level = 1 + depth_of(Serves::Data).max(depth_of(Serves::Fetch));
+        let side = match part.serves {
+            Serves::Both => "",
+            Serves::Data => ", for data",
+            Serves::Fetch => ", for fetches",
+        };
+        let sets = part.entries.shape.sets() as u64;
+        let page_bits = format.input_bits() - format.base_page().0;
+        let set_bits = (sets.ilog2() as u8).min(page_bits);
+        let current = part.slot_of(focus.0, hardware.registers.asid);
+
+        let columns = ["page", "tag", "frame", "size", "rights", "flags", "ASID"];
+        let listing =
+            list_slots(format!("Level {level}{side}"), &part.entries, &columns, |slot, key, entry| {
+                let page = entry.size.base(key);
+                let tag = entry.size.number(page & ((1 << format.input_bits()) - 1)) / sets;
+                let flags = [
+                    (entry.dirty && format.masks.dirty != 0 && entry.layer != Layer::Shadow, "D"),
+                    (entry.global, "G"),
+                ];
+                let cells = vec![
+                    address(Space::GuestVirtual, page),
+                    Cell::Value { value: Hex(tag), space: None },
+                    address(Space::HostPhysical, entry.frame.0),
+                    text(entry.size),
+                    text(entry.rights & entry.host_rights),
+                    text(
+                        flags.into_iter().filter_map(|(on, letter)| on.then_some(letter)).collect::<String>(),
+                    ),
+                    text(entry.asid),
+                ];
+                Row {
+                    cells,
+                    current: current == Some(slot),
+                    stale: self.is_stale(Gva(page), &entry),
+                    ..Row::default()
+                }
+            });
+        Listing {
+            split: sets.is_power_of_two().then_some([page_bits - set_bits, set_bits, format.base_page().0]),
+            ..listing
+        }
+    }
+
+    fn list_registers(&mut self) -> Listing {
+        let rows = self.registers().into_iter().map(|register| {
+            let value = Hex(*register.value);
+            let fields = vec![Field::span("value", 0, MAX_PHYSICAL_BITS, Role::Frame, register.meaning)];
+            let word =
+                Word { value, fields, poke: json!({ "target": "register", "register": register.key }) };
+            let cells = vec![
+                text(register.label),
+                Cell::Value { value, space: register.space },
+                text(register.meaning),
+            ];
+            Row { cells, word: Some(word), ..Row::default() }
+        });
+        Listing {
+            title: String::new(),
+            shape: None,
+            split: None,
+            columns: vec!["register", "value", "meaning"],
+            rows: rows.collect(),
+        }
+    }
+}
+
+fn summary<'a, V: Copy + Default + 'a>(
+    id: &'static str,
+    title: &'static str,
+    arrays: impl Iterator<Item = &'a Associative<V>>,
+) -> Structure {
+    let (used, capacity) =
+        arrays.fold((0, 0), |(used, capacity), array| (used + array.used(), capacity + array.shape.entries));
+    Structure { id, title, used, capacity }
+}
+
+/// One row per slot, with its set and way before the cells of `row`, and its age after them.
+fn list_slots<V: Copy + Default>(
+    title: String,
+    array: &Associative<V>,
+    columns: &[&'static str],
+    row: impl Fn(usize, u64, V) -> Row,
+) -> Listing {
+    let shape = array.shape;
+    let rows = (0..shape.sets()).flat_map(|set| {
+        let victim = array.victim(set);
+        (set * shape.ways..(set + 1) * shape.ways).map(move |slot| (set, slot, slot == victim))
+    });
+    let rows = rows.map(|(set, slot, victim)| {
+        let mut row = array.held(slot).map(|(key, value)| row(slot, key, value)).unwrap_or_default();
+        row.cells.extend(array.held(slot).map(|_| text(array.age(slot))));
+        row.cells.splice(..0, [text(set), text(slot % shape.ways)]);
+        Row { victim, ..row }
+    });
+    Listing {
+        title,
+        shape: Some(shape),
+        split: None,
+        columns: [&["set", "way"], columns, &["age"]].concat(),
+        rows: rows.collect(),
+    }
+}
+
+fn list_walk_cache(cache: &WalkCache, space: Space, focus: Option<u64>, asid: u16) -> Vec<Listing> {
+    let listings = cache.levels.iter().rev().map(|cached| {
+        let columns = ["addresses from", "next table", "mode", "rights"];
+        list_slots(format!("L{} entries", cached.level.0), &cached.entries, &columns, |_, key, pointer| {
+            let first = cached.span.base(key);
+            let mode = json!(pointer.layer).as_str().map(text).unwrap_or(text(""));
+            let cells = vec![
+                address(space, first),
+                address(Space::HostPhysical, pointer.table.0),
+                mode,
+                text(pointer.rights),
+            ];
+            let usable = pointer.layer == Layer::Host || pointer.asid == asid;
+            Row {
+                cells,
+                current: usable && focus.map(|focus| cached.span.base(focus)) == Some(first),
+                ..Row::default()
+            }
+        })
+    });
+    listings.collect()
+}
+
+fn list_nested_tlb(part: &TlbPart, focus: Option<Gpa>) -> Listing {
+    let current = focus.and_then(|focus| part.slot_of(focus.0, 0));
+    list_slots(String::new(), &part.entries, &["page", "frame", "size", "rights"], |slot, key, entry| {
+        let (page, frame) = (
+            address(Space::GuestPhysical, entry.size.base(key)),
+            address(Space::HostPhysical, entry.frame.0),
+        );
+        Row {
+            cells: vec![page, frame, text(entry.size), text(entry.rights)],
+            current: current == Some(slot),
+            ..Row::default()
+        }
+    })
+}

@@ -1,0 +1,156 @@
+//! What stays the same at every step of a lane.
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use super::{Run, Timeline};
+use crate::events::Price;
+use crate::paging::{Format, Level, PageSize};
+use crate::refusal::Refusal;
+use crate::scenario::{Problem, Setup};
+
+/// Beyond either of these, a timeline is scrubbed by action rather than by step.
+const MAX_OUTLINED_ACTIONS: u64 = 500;
+const MAX_OUTLINED_EFFORT: u64 = 1 << 21;
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct FormatInfo {
+    pub name: &'static str,
+    /// Root first.
+    pub index_bits: Vec<u8>,
+    pub offset_bits: u8,
+    pub entry_bytes: u8,
+    /// Smallest first: that of level 1, then of level 2.
+    pub page_sizes: Vec<PageSize>,
+    /// The level of the machine's usual page.
+    pub leaf_level: Level,
+}
+
+impl FormatInfo {
+    fn new(format: &Format, leaf_level: Level) -> FormatInfo {
+        let geometry = &format.geometry;
+        FormatInfo {
+            name: format.name,
+            index_bits: geometry.index_bits.clone(),
+            offset_bits: geometry.offset_bits,
+            entry_bytes: geometry.entry_bytes,
+            page_sizes: format.leaf_levels().map(|level| format.span(level)).collect(),
+            leaf_level,
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct LaneInfo {
+    pub label: String,
+    pub scheme: &'static str,
+    /// Every option, defaults included.
+    #[cfg_attr(test, ts(type = "Record<string, string | number>"))]
+    pub options: Map<String, Value>,
+    pub guest: FormatInfo,
+    /// None without a hypervisor.
+    pub host: Option<FormatInfo>,
+    pub prices: Vec<Price>,
+    /// Things that work, but perhaps not as the author meant.
+    pub warnings: Vec<Problem>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Overview {
+    pub title: Option<String>,
+    pub description: Option<String>,
+    pub document: Value,
+    /// The label and the scheme of each lane.
+    pub lanes: Vec<(String, &'static str)>,
+    pub lane: LaneInfo,
+    pub actions: u64,
+    /// The first action of each top-level operation.
+    pub starts: Vec<u64>,
+    /// How many steps each action has, if the program is short.
+    pub steps: Option<Vec<u64>>,
+}
+
+impl Run {
+    pub fn lane_info(&self) -> LaneInfo {
+        let (lane, machine) = (self.lane(), &self.lane().machine);
+        let options = lane
+            .scheme
+            .settings
+            .iter()
+            .map(|setting| (setting.key.to_owned(), serde_json::json!(lane.options.get(setting))));
+        LaneInfo {
+            label: lane.label.clone(),
+            scheme: lane.scheme.name,
+            options: options.collect(),
+            guest: FormatInfo::new(&machine.guest, machine.guest_leaf),
+            host: lane.is_virtualized().then(|| FormatInfo::new(&machine.host, machine.host_leaf)),
+            prices: machine.costs.0.to_vec(),
+            warnings: self
+                .unaligned_region()
+                .into_iter()
+                .map(|warning| self.scenario.locate(warning))
+                .collect(),
+        }
+    }
+
+    /// The first region that cannot be all huge pages, although the machine asks for them.
+    fn unaligned_region(&self) -> Option<Refusal> {
+        let Setup::Processes(processes) = &self.scenario.setup else { return None };
+        let machine = &self.lane().machine;
+        let page = machine.guest.span(machine.guest_leaf);
+        processes.iter().enumerate().find_map(|(number, process)| {
+            let index = process.regions.iter().position(|region| {
+                let pages = machine.guest.base_page().last(region.size.0 - 1).wrapping_add(1);
+                region.page_size.is_none() && !region.device && page.offset(region.start.0 | pages) != 0
+            })?;
+            let message = format!(
+                "\"{}\" is not made of whole {page} pages, so it gets smaller ones where they do not fit.",
+                process.regions[index].name
+            );
+            Some(
+                Refusal::new(message, format!("Make its start and size multiples of {page}."))
+                    .at(index)
+                    .at("regions")
+                    .at(number)
+                    .at("processes"),
+            )
+        })
+    }
+}
+
+impl Timeline {
+    /// Runs a short program to its end, and so reports any problem in it.
+    pub fn overview(&self) -> Result<Overview, Problem> {
+        let scenario = &self.cursor.scenario;
+        Ok(Overview {
+            title: scenario.title.clone(),
+            description: scenario.description.clone(),
+            document: scenario.document.clone(),
+            lanes: scenario.lanes.iter().map(|lane| (lane.label.clone(), lane.scheme.name)).collect(),
+            lane: self.cursor.lane_info(),
+            actions: scenario.program.actions,
+            starts: scenario.program.starts.clone(),
+            steps: count_steps(self.checkpoints.before(0).clone())?,
+        })
+    }
+}
+
+fn count_steps(mut run: Run) -> Result<Option<Vec<u64>>, Problem> {
+    let actions = run.scenario.program.actions;
+    let mut counts = Vec::new();
+    while actions <= MAX_OUTLINED_ACTIONS && run.effort <= MAX_OUTLINED_EFFORT {
+        let mut steps = 0;
+        let progress = run.record_action(&mut |_| steps += 1)?;
+        counts.push(steps.max(1));
+        if progress.done {
+            return Ok(Some(counts));
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,170 @@
+//! Going to any step, by replaying from the nearest checkpoint.
+
+use std::rc::Rc;
+
+use serde::Deserialize;
+
+use super::checkpoints::Checkpoints;
+use super::run::SLICE;
+use super::{Progress, Run};
+use crate::events::{Event, Halt, TlbVerdict};
+use crate::machine::Machine;
+use crate::scenario::{Lane, Problem, Scenario};
+
+/// How many of one action's events are kept at a time. Only bulk operations have more.
+const WINDOW: u64 = 1024;
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum Sought {
+    Miss,
+    Fault,
+    Exit,
+}
+
+impl Sought {
+    fn is(self, event: &Event) -> bool {
+        match self {
+            Sought::Miss => matches!(event, Event::TlbLookup { verdict: TlbVerdict::Miss, retry: false, .. }),
+            Sought::Fault => matches!(event, Event::Fault { .. }),
+            Sought::Exit => matches!(event, Event::Exit { .. }),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Move {
+    /// Numbers past the end mean the last.
+    To { action: u64, event: u64 },
+    /// The next such step. If there is none, the timeline stays where it is.
+    Until(Sought),
+}
+
+#[derive(Clone, Copy)]
+enum Goal {
+    Reach {
+        action: u64,
+        event: u64,
+    },
+    /// Search from this step on.
+    Find {
+        sought: Sought,
+        action: u64,
+        event: u64,
+    },
+}
+
+/// Some of the events of one action.
+#[derive(Clone, Default)]
+pub(super) struct Tape {
+    pub action: u64,
+    pub first: u64,
+    pub events: Vec<Event>,
+    pub total: u64,
+}
+
+/// One lane of a scenario, stopped at one step.
+pub struct Timeline {
+    pub(super) checkpoints: Checkpoints,
+    /// The run that moves go on from.
+    pub(super) cursor: Run,
+    pub(super) tape: Tape,
+    pub(super) event: u64,
+    /// The machine just after the current step.
+    pub(super) present: Machine,
+    goal: Option<Goal>,
+}
+
+impl Timeline {
+    pub fn open(scenario: Rc<Scenario>, lane: Lane) -> Result<Timeline, Problem> {
+        let cursor = Run::new(scenario, lane)?;
+        let (checkpoints, present) = (Checkpoints::new(cursor.clone()), cursor.machine.clone());
+        let mut timeline =
+            Timeline { checkpoints, cursor, tape: Tape::default(), event: 0, present, goal: None };
+        timeline.settle(0)?;
+        Ok(timeline)
+    }
+
+    /// Starts a move, in place of any unfinished one. `work` carries it out.
+    pub fn begin(&mut self, goal: Move) {
+        let last = self.cursor.scenario.program.actions.saturating_sub(1);
+        self.goal = Some(match goal {
+            Move::To { action, .. } if action > last => Goal::Reach { action: last, event: u64::MAX },
+            Move::To { action, event } => Goal::Reach { action, event },
+            Move::Until(sought) => Goal::Find { sought, action: self.tape.action, event: self.event + 1 },
+        });
+    }
+
+    /// Does one slice of the move. After a problem the timeline is still at its last step.
+    pub fn work(&mut self) -> Result<Progress, Problem> {
+        if let Some(goal) = self.goal.take() {
+            self.goal =
+                self.pursue(goal).inspect_err(|_| self.cursor = self.checkpoints.before(0).clone())?;
+        }
+        Ok(Progress {
+            done: self.goal.is_none(),
+            action: self.cursor.action,
+            actions: self.cursor.scenario.program.actions,
+        })
+    }
+
+    /// Returns what is left to do.
+    fn pursue(&mut self, goal: Goal) -> Result<Option<Goal>, Problem> {
+        let (Goal::Reach { action, event } | Goal::Find { action, event, .. }) = goal;
+        let checkpoint = self.checkpoints.before(action);
+        if !(checkpoint.action..=action).contains(&self.cursor.action) {
+            self.cursor = checkpoint.clone();
+        }
+        self.cursor.count_towards(action)?;
+        self.checkpoints.offer(&self.cursor);
+        match goal {
+            _ if self.cursor.action < action => Ok(Some(goal)),
+            Goal::Reach { .. } => self.settle(event).map(|()| None),
+            Goal::Find { sought, .. } => self.search(sought, event),
+        }
+    }
+
+    fn search(&mut self, sought: Sought, mut from: u64) -> Result<Option<Goal>, Problem> {
+        let limit = self.cursor.effort + SLICE;
+        while self.cursor.effort < limit {
+            let (action, mut number, mut found) = (self.cursor.action, 0, None);
+            let progress = self.cursor.record_action(&mut |event| {
+                found = found.or((number >= from && sought.is(&event)).then_some(number));
+                number += 1;
+            })?;
+            if found.is_some() || progress.done {
+                return Ok(found.map(|event| Goal::Reach { action, event }));
+            }
+            from = 0;
+        }
+        Ok(Some(Goal::Find { sought, action: self.cursor.action, event: 0 }))
+    }
+
+    /// Stops at a step of the action that the cursor is about to perform.
+    fn settle(&mut self, event: u64) -> Result<(), Problem> {
+        let known = self.tape.action == self.cursor.action && self.tape.total > 0;
+        let mut tape = if known { self.tape.clone() } else { self.record(0)? };
+        let event = event.min(tape.total - 1);
+        if tape.first != event / WINDOW * WINDOW {
+            tape = self.record(event / WINDOW * WINDOW)?;
+        }
+        let (mut paused, mut steps) = (self.cursor.clone(), 0..event);
+        paused.record_until_paused(&mut |_| steps.next().map(drop).ok_or(Halt::Paused))?;
+        (self.tape, self.event, self.present) = (tape, event, paused.machine);
+        Ok(())
+    }
+
+    fn record(&self, first: u64) -> Result<Tape, Problem> {
+        let mut tape = Tape { action: self.cursor.action, first, events: Vec::new(), total: 0 };
+        self.cursor.clone().record_action(&mut |event| {
+            tape.events.extend((first..first + WINDOW).contains(&tape.total).then_some(event));
+            tape.total += 1;
+        })?;
+        if tape.total == 0 {
+            (tape.events, tape.total) =
+                (vec![Event::NoEffect { why: "The program is empty. Type an address to access it." }], 1);
+        }
+        Ok(tape)
+    }
+}

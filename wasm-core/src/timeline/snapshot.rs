@@ -1,0 +1,190 @@
+//! Everything that a picture of the current step needs, as plain data.
+
+use std::rc::Rc;
+
+use serde::Serialize;
+
+use super::{EntryDetail, Listing, Structure, TableView, Timeline};
+use crate::events::{Breakdowns, Counters, Event, Invalidation, Layer, TableRef};
+use crate::machine::Machine;
+use crate::paging::{Gpa, Gva, Hex};
+use crate::system::Path;
+
+/// A step, as links store it. `iteration` counts the actions within a top-level operation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Position {
+    pub operation: usize,
+    pub iteration: u64,
+    pub event: u64,
+}
+
+/// The tables that translate the address in focus, in each tree, root first.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Paths {
+    pub guest: Vec<TableView>,
+    pub host: Vec<TableView>,
+    /// In the scheme's own tree, if it has one.
+    pub direct: Vec<TableView>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Snapshot {
+    pub position: Position,
+    pub action: u64,
+    /// The action's events from number `firstEvent` on, later ones included.
+    pub events: Vec<Event>,
+    pub first_event: u64,
+    pub event_count: u64,
+    pub say: Option<Rc<str>>,
+    pub counters: Counters,
+    pub breakdowns: Breakdowns,
+    pub structures: Vec<Structure>,
+    /// Whose tables `paths` are.
+    pub process: Option<Rc<str>>,
+    pub focus: Gva,
+    pub focus_is_stale: bool,
+    pub paths: Paths,
+    /// Each table that a virtual address has indexed since the TLB was last asked.
+    pub walked: Vec<TableView>,
+    /// The table and the entry that this step reads or writes.
+    pub table: Option<TableView>,
+    pub entry: Option<EntryDetail>,
+    /// The scheme's registers by their keys.
+    #[cfg_attr(test, ts(type = "Record<string, string>"))]
+    pub registers: serde_json::Map<String, serde_json::Value>,
+}
+
+impl Timeline {
+    pub fn snapshot(&mut self) -> Snapshot {
+        let structures = self.present.structures();
+        let registers = self.present.registers().into_iter().filter_map(|register| {
+            Some((
+                serde_json::json!(register.key).as_str()?.to_owned(),
+                Hex(*register.value).to_string().into(),
+            ))
+        });
+        let registers = registers.collect();
+        let (machine, program, action) = (&self.present, &self.cursor.scenario.program, self.tape.action);
+        let operation = program.operation_of(action);
+        let (focus, table) = (self.focus(), self.past().next().and_then(table_of));
+        let (process, root) = self.owner(focus);
+        let walked =
+            self.past().take_while(|event| !matches!(event, Event::TlbLookup { .. })).filter_map(|event| {
+                match event {
+                    Event::EntryRead(read) if read.table.layer != Layer::Host => {
+                        machine.view_around(read.table)
+                    }
+                    _ => None,
+                }
+            });
+        Snapshot {
+            position: Position {
+                operation,
+                iteration: action - program.starts.get(operation).unwrap_or(&0),
+                event: self.event,
+            },
+            action,
+            events: self.tape.events.clone(),
+            first_event: self.tape.first,
+            event_count: self.tape.total,
+            say: program.caption(action),
+            counters: machine.counters(),
+            breakdowns: machine.breakdowns(),
+            structures,
+            process,
+            focus,
+            focus_is_stale: machine.tlb_is_stale_for(focus),
+            paths: self.paths(root, focus),
+            walked: walked.collect(),
+            table: table.and_then(|table| machine.view_around(table)),
+            entry: table.and_then(|table| machine.view_entry(table)),
+            registers,
+        }
+    }
+
+    /// The machine just after the current step.
+    pub fn machine(&self) -> &Machine {
+        &self.present
+    }
+
+    pub fn list(&mut self, id: &str) -> Vec<Listing> {
+        let focus = self.focus();
+        let host_focus = self.host_focus(&self.present.platform.guest_path(focus));
+        self.present.list(id, focus, host_focus)
+    }
+
+    /// The current step and those before it, latest first.
+    fn past(&self) -> impl Iterator<Item = &Event> {
+        self.tape.events[..=(self.event - self.tape.first) as usize].iter().rev()
+    }
+
+    fn focus(&self) -> Gva {
+        let named = self.past().find_map(|event| match *event {
+            Event::Access { address, .. } | Event::TlbLookup { address, .. } => Some(address),
+            Event::Invalidate { invalidation: Invalidation::Page { address, .. }, .. } => Some(address),
+            _ => table_of(event).filter(|table| table.layer != Layer::Host).map(|table| Gva(table.input.0)),
+        });
+        named.unwrap_or(self.present.last_address)
+    }
+
+    /// What this step asks the host about, or else where the guest's path leads.
+    fn host_focus(&self, guest: &Path) -> Option<Gpa> {
+        let asked = match self.past().next() {
+            Some(&Event::CacheHit { layer: Layer::Host, input, .. }) => Some(input.0),
+            event => {
+                event.and_then(table_of).filter(|table| table.layer == Layer::Host).map(|table| table.input.0)
+            }
+        };
+        asked.or(guest.output()).map(Gpa)
+    }
+
+    /// The running process, unless the step writes another's table, as `fork` and `exit` do.
+    fn owner(&self, focus: Gva) -> (Option<Rc<str>>, Gpa) {
+        let platform = &self.present.platform;
+        let Some(os) = &self.present.os else { return (None, platform.hardware.registers.guest_root) };
+        let written = self.past().find_map(|event| match event {
+            Event::TableWrite { table, .. } if table.layer == Layer::Guest => Some(table.address),
+            _ => None,
+        });
+        let writer = os.processes.iter().filter(|_| written.is_some()).find(|process| {
+            let path = platform.path(&platform.formats.guest, platform.guest_root(process.space.root, focus));
+            path.visits.iter().any(|visit| Some(visit.table.address) == written)
+        });
+        match writer {
+            Some(process) => (Some(process.name.clone()), process.space.root),
+            None => {
+                (os.running().map(|process| process.name.clone()), platform.hardware.registers.guest_root)
+            }
+        }
+    }
+
+    fn paths(&self, root: Gpa, focus: Gva) -> Paths {
+        let (machine, platform) = (&self.present, &self.present.platform);
+        let views = |path: Option<Path>| {
+            path.iter()
+                .flat_map(|path| &path.visits)
+                .filter_map(|visit| machine.view_around(visit.table))
+                .collect()
+        };
+        let guest = platform.path(&platform.formats.guest, platform.guest_root(root, focus));
+        let host = self.host_focus(&guest).and_then(|address| platform.host_path(address));
+        let direct = machine
+            .scheme
+            .get()
+            .tree(platform, root)
+            .map(|tree| platform.path(&tree.format, tree.root_for(focus)));
+        Paths { guest: views(Some(guest)), host: views(host), direct: views(direct) }
+    }
+}
+
+fn table_of(event: &Event) -> Option<TableRef> {
+    match *event {
+        Event::EntryRead(read) => Some(read.table),
+        Event::TableWrite { table, .. } | Event::TableFill { table, .. } => Some(table),
+        _ => None,
+    }
+}

@@ -1,0 +1,211 @@
+//! Random programs, with the answers that a plain map of bytes gives.
+
+use std::collections::BTreeMap;
+
+use proptest::prelude::*;
+use proptest::sample::select;
+use serde_json::{Value, json};
+
+const PAGE: u64 = 4096;
+const REGION_PAGES: u64 = 1024;
+/// The last is global.
+const REGIONS: [u64; 3] = [0x1000_0000, 0x2040_0000, 0x6000_0000];
+/// Few, so that operations meet; on both sides of a leaf table's edge.
+const PAGES: [u64; 7] = [0, 1, 2, 511, 512, 513, 1023];
+
+#[derive(Clone, Debug)]
+pub enum Step {
+    Read {
+        address: u64,
+        supervisor: bool,
+    },
+    Write {
+        address: u64,
+        value: u8,
+    },
+    Protect {
+        address: u64,
+        pages: u64,
+        permissions: &'static str,
+    },
+    Unmap {
+        address: u64,
+        pages: u64,
+    },
+    Remap {
+        region: usize,
+        populate: bool,
+    },
+    Fork,
+    Switch(usize),
+    Exit(usize),
+    /// An operation that must change no value.
+    Harmless(Value),
+}
+
+fn address() -> impl Strategy<Value = u64> {
+    (select(&REGIONS), select(&PAGES)).prop_map(|(region, page)| region + page * PAGE)
+}
+
+pub fn steps() -> impl Strategy<Value = Vec<Step>> {
+    let pages = || select(&[1, 2, 40, 512]);
+    let step = prop_oneof![
+        8 => (address(), prop::bool::weighted(0.1)).prop_map(|(address, supervisor)| Step::Read { address, supervisor }),
+        8 => (address(), 1..=255u8).prop_map(|(address, value)| Step::Write { address, value }),
+        3 => (address(), pages(), select(&["r", "rw", "rw", "none"])).prop_map(|(address, pages, permissions)| Step::Protect { address, pages, permissions }),
+        1 => (address(), pages()).prop_map(|(address, pages)| Step::Unmap { address, pages }),
+        1 => (0..REGIONS.len(), any::<bool>()).prop_map(|(region, populate)| Step::Remap { region, populate }),
+        1 => Just(Step::Fork),
+        3 => (0..4usize).prop_map(Step::Switch),
+        1 => (0..4usize).prop_map(Step::Exit),
+        3 => harmless().prop_map(Step::Harmless),
+    ];
+    prop::collection::vec(step, 1..50)
+}
+
+fn harmless() -> impl Strategy<Value = Value> {
+    prop_oneof![
+        select(&["flush", "clear-caches"]).prop_map(|op| json!({ "op": op })),
+        address().prop_map(|address| json!({ "op": "invalidate", "address": address })),
+    ]
+}
+
+pub fn machines() -> impl Strategy<Value = Value> {
+    let page_size = || select(&["4KiB", "2MiB"]);
+    let formats = (select(&["x86-64", "x86-64-la57"]), select(&["ept", "ept-5", "npt"]));
+    let choices =
+        (formats, page_size(), page_size(), select(&["eager", "lazy"]), any::<[bool; 3]>(), 0..100u64);
+    choices.prop_map(|((guest, host), guest_page, host_page, backing, [asids, caches, accessed_dirty], seed)| {
+        let mut machine = json!({
+            "guest": { "format": guest, "pageSize": guest_page },
+            "host": { "format": host, "pageSize": host_page, "backing": backing, "accessedDirty": accessed_dirty },
+            "asids": asids,
+        });
+        if caches {
+            let levels = |format| vec![2; if matches!(format, "x86-64-la57" | "ept-5") { 4 } else { 3 }];
+            let replacement = ["lru", "fifo", "plru", "random"][seed as usize % 4];
+            machine["tlb"] = json!([{ "entries": 2 }, { "entries": 8, "ways": 4, "replacement": replacement }]);
+            (machine["walkCache"], machine["nestedWalkCache"]) = (levels(guest).into(), levels(host).into());
+            machine["nestedTlb"] = json!({ "entries": 4 });
+        }
+        machine
+    })
+}
+
+#[derive(Clone, Copy)]
+struct Page {
+    permissions: &'static str,
+    byte: u8,
+}
+
+type Pages = BTreeMap<u64, Page>;
+
+struct Process {
+    name: String,
+    parent: Option<String>,
+    pages: Pages,
+}
+
+/// The simplest OS that could give the same answers: no tables, frames, caches or sharing.
+struct Model {
+    processes: Vec<Process>,
+    global: Pages,
+    running: usize,
+    program: Vec<Value>,
+    answers: Vec<Option<u8>>,
+}
+
+fn region(number: usize, populate: bool) -> Value {
+    json!({ "name": format!("r{number}"), "start": REGIONS[number], "size": REGION_PAGES * PAGE, "populate": populate, "global": number == 2 })
+}
+
+fn blank(number: usize) -> impl Iterator<Item = (u64, Page)> {
+    PAGES.into_iter().map(move |page| (REGIONS[number] + page * PAGE, Page { permissions: "rw", byte: 0 }))
+}
+
+/// A scenario, and for each access the byte that it finds or none if it faults.
+pub fn scenario(steps: &[Step], schemes: Value, machine: Value) -> (Value, Vec<Option<u8>>) {
+    let first = Process { name: "first".into(), parent: None, pages: blank(0).chain(blank(1)).collect() };
+    let mut model = Model {
+        processes: vec![first],
+        global: blank(2).collect(),
+        running: 0,
+        program: Vec::new(),
+        answers: Vec::new(),
+    };
+    steps.iter().for_each(|step| model.apply(step));
+    let processes =
+        json!([{ "name": "first", "regions": [region(0, true), region(1, false), region(2, false)] }]);
+    (
+        json!({ "schemes": schemes, "machine": machine, "processes": processes, "program": model.program }),
+        model.answers,
+    )
+}
+
+impl Model {
+    fn pages(&mut self, address: u64) -> &mut Pages {
+        if address >= REGIONS[2] { &mut self.global } else { &mut self.processes[self.running].pages }
+    }
+
+    fn apply(&mut self, step: &Step) {
+        let op = match *step {
+            Step::Read { address, supervisor } => {
+                let page =
+                    self.pages(address).get(&address).filter(|page| page.permissions != "none").copied();
+                self.answers.push(page.map(|page| page.byte));
+                json!({ "op": "read", "address": address + 5, "mode": if supervisor { "supervisor" } else { "user" } })
+            }
+            Step::Write { address, value } => {
+                let page = self.pages(address).get_mut(&address).filter(|page| page.permissions == "rw");
+                let answer = page.map(|page| page.byte = value).map(|()| value);
+                self.answers.push(answer);
+                json!({ "op": "write", "address": address + 5, "value": value })
+            }
+            Step::Protect { address, pages, permissions } => {
+                self.pages(address)
+                    .range_mut(address..address + pages * PAGE)
+                    .for_each(|(_, page)| page.permissions = permissions);
+                json!({ "op": "protect", "address": address, "size": pages * PAGE, "permissions": permissions })
+            }
+            Step::Unmap { address, pages } => {
+                self.pages(address).retain(|page, _| !(address..address + pages * PAGE).contains(page));
+                json!({ "op": "unmap", "address": address, "size": pages * PAGE })
+            }
+            Step::Remap { region: number, populate } => {
+                self.apply(&Step::Unmap { address: REGIONS[number], pages: REGION_PAGES });
+                self.pages(REGIONS[number]).extend(blank(number));
+                let mut map = region(number, populate);
+                map["op"] = "map".into();
+                map
+            }
+            Step::Fork => {
+                let Process { name: parent, pages, .. } = &self.processes[self.running];
+                let name = format!("child{}", self.program.len());
+                self.processes.push(Process {
+                    name: name.clone(),
+                    parent: Some(parent.clone()),
+                    pages: pages.clone(),
+                });
+                json!({ "op": "fork", "process": name })
+            }
+            Step::Switch(number) => {
+                self.running = number % self.processes.len();
+                json!({ "op": "switch", "process": self.processes[self.running].name })
+            }
+            Step::Exit(_) if self.processes.len() == 1 => return,
+            Step::Exit(number) => {
+                let running = self.processes[self.running].name.clone();
+                let Process { name, parent, .. } = self.processes.remove(number % self.processes.len());
+                let next = if name == running { parent } else { Some(running) };
+                self.running = self
+                    .processes
+                    .iter()
+                    .position(|process| Some(&process.name) == next.as_ref())
+                    .unwrap_or(0);
+                json!({ "op": "exit", "process": name })
+            }
+            Step::Harmless(ref op) => op.clone(),
+        };
+        self.program.push(op);
+    }
+}

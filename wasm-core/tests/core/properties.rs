@@ -1,0 +1,169 @@
+use pagewalk_core::events::{Actor, Event, Outcome};
+use pagewalk_core::scenario::Scenario;
+use pagewalk_core::timeline::{Move, Sought, Timeline};
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
+use serde_json::{Value, json};
+
+use crate::model::{machines, scenario, steps};
+use crate::support::*;
+
+/// `native` is first; all the others have one hypervisor.
+pub fn schemes() -> Vec<Value> {
+    vec![
+        json!("native"),
+        json!("nested"),
+        json!("shadow"),
+        json!({ "scheme": "shadow", "label": "unsync", "sync": "unsync" }),
+    ]
+}
+
+/// `PROPTEST_FACTOR` multiplies the number of cases, for a longer search.
+pub fn seeded(cases: u32) -> ProptestConfig {
+    let factor = std::env::var("PROPTEST_FACTOR").map_or(1, |factor| factor.parse().unwrap());
+    ProptestConfig {
+        cases: cases * factor,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}
+
+fn go(timeline: &mut Timeline, goal: Move) {
+    timeline.begin(goal);
+    while !timeline.work().unwrap().done {}
+}
+
+fn tampering() -> impl Strategy<Value = Value> {
+    let address = || select(&["r0", "r0+2MiB", "r1", "r2"]);
+    prop_oneof![
+        (select(&["guest", "host", "shadow"]), address(), 1..=4u8, 0..64u8)
+            .prop_map(|(target, address, level, bit)| json!({ "op": "poke", "target": target, "address": address, "level": level, "flip": bit })),
+        (address(), 1..=4u8, 1..=4u8, 0..40u8).prop_map(|(address, table, level, bit)| {
+            json!({ "op": "poke", "target": "host", "address": address, "guestLevel": table, "level": level, "flip": bit })
+        }),
+        (address(), 0..64u8).prop_map(|(address, bit)| json!({ "op": "set-entry", "address": address, "flip": bit })),
+        (select(&["guestRoot", "hostRoot", "shadowRoot"]), 0..52u8)
+            .prop_map(|(register, bit)| json!({ "op": "poke", "target": "register", "register": register, "flip": bit })),
+    ]
+}
+
+proptest! {
+    #![proptest_config(seeded(96))]
+
+    #[test]
+    fn every_scheme_agrees_with_a_plain_map(steps in steps(), machine in machines()) {
+        let (document, answers) = scenario(&steps, schemes().into(), machine);
+        let scenario = parse(&document);
+        let lanes: Vec<Vec<Outcome>> = (0..scenario.lanes.len()).map(|lane| record(start(&scenario, lane)).outcomes).collect();
+        for (outcomes, lane) in lanes.iter().zip(&scenario.lanes) {
+            let byte = |outcome: &Outcome| if let Outcome::Completed { value, .. } = outcome { Some(value.0 as u8) } else { None };
+            prop_assert_eq!(&outcomes.iter().map(byte).collect::<Vec<_>>(), &answers, "{}: {}", lane.label, document);
+            let physical = |outcomes: &[Outcome]| outcomes.iter().map(|outcome| json!(outcome)["physical"].clone()).collect::<Vec<_>>();
+            if lane.is_virtualized() {
+                prop_assert_eq!(physical(outcomes), physical(&lanes[1]), "{}: {}", lane.label, document);
+            }
+        }
+    }
+
+    #[test]
+    fn counting_equals_recording(steps in steps(), machine in machines(), scheme in select(schemes())) {
+        let (mut document, _) = scenario(&steps, json!([scheme]), machine);
+        let workload = json!({ "op": "workload", "pattern": "random", "region": "r1", "count": 40 });
+        document["program"].as_array_mut().unwrap().push(json!({ "op": "repeat", "times": 2, "program": [workload] }));
+        let mut counted = start(&parse(&document), 0);
+        let recorded = record(counted.clone());
+        while !counted.count_slice().unwrap().done {}
+        prop_assert_eq!((counted.machine.counters(), counted.machine.breakdowns()), (recorded.counters, recorded.breakdowns));
+
+        let count = |matches: fn(&Event) -> bool| recorded.events.iter().filter(|event| matches(event)).count() as u64;
+        let references = count(|event| matches!(event, Event::EntryRead(read) if read.by == Actor::Hardware));
+        prop_assert_eq!((references, count(|event| matches!(event, Event::Exit { .. }))), (recorded.counters.references, recorded.counters.vm_exits));
+    }
+
+    #[test]
+    fn tampering_never_panics(steps in steps(), machine in machines(), scheme in select(schemes()), edits in prop::collection::vec((any::<Index>(), tampering()), 1..12)) {
+        let (mut document, _) = scenario(&steps, json!([scheme]), machine);
+        let program = document["program"].as_array_mut().unwrap();
+        edits.into_iter().for_each(|(place, edit)| program.insert(place.index(program.len() + 1), edit));
+        let scenario = parse(&document);
+        let mut timeline = Timeline::open(scenario.clone(), scenario.lanes[0].clone()).unwrap();
+        for action in 0..scenario.program.actions {
+            go(&mut timeline, Move::To { action, event: u64::MAX });
+            prop_assert_eq!(timeline.snapshot().action, action);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn seeking_equals_running(steps in steps(), machine in machines(), scheme in select(schemes()), stops in any::<[(Index, Index); 5]>()) {
+        let (mut document, _) = scenario(&steps, json!([scheme]), machine);
+        // Long enough for several checkpoints.
+        let workload = json!({ "op": "workload", "pattern": "random", "region": "r0", "count": 20_000 });
+        let program = document["program"].as_array_mut().unwrap();
+        program.insert(program.len() / 2, workload);
+        let scenario = parse(&document);
+        let open = || Timeline::open(scenario.clone(), scenario.lanes[0].clone()).unwrap();
+        let mut wanderer = open();
+        go(&mut wanderer, Move::To { action: u64::MAX, event: 0 });
+
+        for (operation, event) in stops {
+            let action = *operation.get(&scenario.program.starts);
+            let mut run = start(&scenario, 0);
+            let mut events = Vec::new();
+            while run.action <= action {
+                events.clear();
+                run.record_action(&mut |event| events.push(event)).unwrap();
+            }
+            let event = event.index(events.len()) as u64;
+            let mut direct = open();
+            [&mut wanderer, &mut direct].into_iter().for_each(|timeline| go(timeline, Move::To { action, event }));
+            let snapshot = wanderer.snapshot();
+            prop_assert_eq!(json!(snapshot.events[(event - snapshot.first_event) as usize]), json!(events[event as usize]));
+            prop_assert_eq!(json!((snapshot, wanderer.list("tlb"))), json!((direct.snapshot(), direct.list("tlb"))));
+
+            go(&mut wanderer, Move::To { action, event: u64::MAX });
+            prop_assert_eq!(wanderer.snapshot().counters, run.machine.counters());
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn mangled_text_is_refused_or_runs(cuts in prop::collection::vec((any::<Index>(), select(&["", "0", "99", "-", "\"", "_", "é", "[", "}", "ffffffffff", ","])), 1..3)) {
+        let toy = json!({ "indexBits": [5, 5], "offsetBits": 5, "entryBytes": 4, "validBit": 0, "frameShift": 8, "frameBits": 12, "writableBit": 1, "hugeBit": 2 });
+        let mut text = json!({
+            "machine": { "guest": { "format": toy }, "host": { "format": toy }, "tlb": [{ "entries": 4, "ways": 2 }], "walkCache": [1], "physicalBits": 20 },
+            "processes": [{ "name": "a", "regions": [{ "name": "r", "start": 64, "size": 256, "populate": true }] }],
+            "program": [{ "op": "write", "address": "r+31", "size": 2, "value": 9 }, { "op": "fork", "process": "b" }, { "op": "unmap", "address": 64, "size": 32 }],
+        }).to_string();
+        for (place, insert) in cuts {
+            let digits: Vec<usize> = text.char_indices().filter(|(_, letter)| !letter.is_alphabetic()).map(|(at, _)| at).collect();
+            let at = *place.get(&digits);
+            text.replace_range(at..=at, insert);
+        }
+        let result = Scenario::parse(&text).and_then(|scenario| scenario.lanes.iter().try_for_each(|lane| {
+            Timeline::open(scenario.clone(), lane.clone())?.overview().map(drop)
+        }));
+        prop_assert!(result.err().is_none_or(|problem| problem.line.is_some() && !problem.hint.is_empty()));
+    }
+}
+
+#[test]
+fn running_to_the_next_miss_skips_hits_and_stays_put_at_the_end() {
+    let hits = json!({ "op": "repeat", "times": 40_000, "program": [read("heap")] });
+    let scenario = parse(&document("native".into(), json!({}), json!([hits, read("heap+0x1000")])));
+    let mut timeline = Timeline::open(scenario.clone(), scenario.lanes[0].clone()).unwrap();
+    let stops = [Sought::Miss; 3].map(|sought| {
+        go(&mut timeline, Move::Until(sought));
+        let position = timeline.snapshot().position;
+        (position.operation, position.iteration, position.event)
+    });
+    assert_eq!(stops, [(0, 0, 1), (1, 0, 1), (1, 0, 1)]);
+}

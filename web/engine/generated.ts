@@ -1,0 +1,349 @@
+// Made from the Rust types by `npm run generate`.
+
+export type AccessKind = "read" | "write" | "execute";
+
+export type Actor = "hardware" | "guest" | "hypervisor" | "experimenter";
+
+/**
+ * The parts of the counters. Parts that are zero are left out.
+ */
+export type Breakdowns = {
+/**
+ * Entries read, by table. Tag checks are the rest of `references`.
+ */
+references: { [key in Layer]?: number }, vmExits: { [key in ExitReason]?: number }, tableWrites: { [key in Layer]?: number }, tableBytes: { [key in string]: number }, cycles: { [key in string]: number }, cacheHits: { [key in string]: number },
+/**
+ * Completed walks, by their number of references.
+ */
+walkLengths: { [key in number]: number }, failedWalks: number, };
+
+export type CacheId = "tlb" | "walkCache" | "nestedWalkCache" | "nestedTlb";
+
+/**
+ * An operation other than an access, as it begins.
+ */
+export type Call = { "op": "map", name: string, address: Gva, bytes: number, populate: boolean, } | { "op": "unmap", address: Gva, bytes: number, } | { "op": "protect", address: Gva, bytes: number, rights: Rights, } | { "op": "switch", process: string, } | { "op": "fork", process: string, } | { "op": "exit", process: string, } | { "op": "invalidate", address: Gva, } | { "op": "flush" } | { "op": "set-entry", address: Gva, } | { "op": "compute", instructions: number, } | { "op": "clear-caches" } | { "op": "reset-counters" };
+
+export type Cause = "absent" | "malformed" | "denied";
+
+export type Cell = string | { value: Hex, space: Space | null, };
+
+export type Choice = string | number;
+
+export type Counters = { accesses: number, tlbMisses: number, references: number, sequentialReferences: number, tagChecks: number, guestFaults: number, vmExits: number, signals: number, modeSwitches: number, tableWrites: number, tableBytes: number, cycles: number, };
+
+export type EntryDetail = { table: TableRef, index: number, entryBytes: number,
+/**
+ * `table.address + index × entryBytes`, in the table's space.
+ */
+address: Hex, physical: Hpa, verdict: Verdict, word: Word, };
+
+export type EntryRead = { by: Actor, table: TableRef, index: number,
+/**
+ * In a host walk, the level of the guest table being located; none if it is the data.
+ */
+serves: Level | null, physical: Hpa, value: Hex,
+/**
+ * The value after the walker set its accessed and dirty bits.
+ */
+marked: Hex,
+/**
+ * What all the entries so far allow.
+ */
+rights: Rights, verdict: Verdict,
+/**
+ * Reads with one group number are made in parallel.
+ */
+group: number, };
+
+export type EntryRow = { index: number,
+/**
+ * The first address that it translates.
+ */
+input: Hex, value: Hex, verdict: Verdict, rights: Rights, };
+
+/**
+ * One step. The front end adds wording, colour and timing.
+ */
+export type Event = { "kind": "call" } & Call | { "kind": "access", address: Gva, access: AccessKind, mode: Mode, bytes: number, } | { "kind": "tlb-lookup", address: Gva, verdict: TlbVerdict, retry: boolean, } | { "kind": "cache-hit", cache: CacheId, layer: Layer, level: Level, serves: Level | null, input: Hex, output: Hpa, } | { "kind": "entry-read" } & EntryRead | { "kind": "tlb-fill", address: Gva, frame: Hpa, size: PageSize, guestSize: PageSize, evicted: Gva | null, } | { "kind": "fault", layer: Layer | null, cause: Cause | null, } & ({ "fault": "page-fault", errorCode: Hex, } | { "fault": "general-protection" } | { "fault": "nested-page-fault", guestPhysical: Gpa, exitInfo: Hex, } | { "fault": "ept-misconfiguration", guestPhysical: Gpa, }) | { "kind": "exit", reason: ExitReason, } | { "kind": "inject", fault: Fault, } | { "kind": "handler", address: Gva, handling: Handling, } | { "kind": "table-write", by: Actor, table: TableRef, index: number, old: Hex, new: Hex, verdict: Verdict, } | { "kind": "table-fill", by: Actor, table: TableRef, entries: number, } | { "kind": "tables-freed", tables: number, } | { "kind": "protection", tables: number, on: boolean, } | { "kind": "invalidate", dropped: number, } & ({ "scope": "page", address: Gva, everywhere: boolean, } | { "scope": "space", root: Gpa, asid: number, } | { "scope": "everything" }) | { "kind": "root-switch", root: Gpa, asid: number, } | { "kind": "poke", target: string, old: Hex, new: Hex, } | { "kind": "no-effect", why: string, } | { "kind": "done", access: AccessKind, outcome: Outcome, };
+
+export type ExitReason = "fill" | "dirty" | "inject" | "tableWrite" | "unsync" | "switch" | "invalidate" | "flush" | "backing" | "hostFault";
+
+/**
+ * A failure as the architecture reports it.
+ */
+export type Fault = { "fault": "page-fault", errorCode: Hex, } | { "fault": "general-protection" } | { "fault": "nested-page-fault", guestPhysical: Gpa, exitInfo: Hex, } | { "fault": "ept-misconfiguration", guestPhysical: Gpa, };
+
+/**
+ * A run of bits in an entry. The walker's masks and the inspector's diagram both come from these.
+ */
+export type Field = { name: string, low: number, width: number, role: Role, meaning: string, };
+
+export type FormatInfo = { name: string,
+/**
+ * Root first.
+ */
+indexBits: Array<number>, offsetBits: number, entryBytes: number,
+/**
+ * Smallest first: that of level 1, then of level 2.
+ */
+pageSizes: Array<PageSize>,
+/**
+ * The level of the machine's usual page.
+ */
+leafLevel: Level, };
+
+/**
+ * A guest-physical address: what the guest OS takes to be memory.
+ */
+export type Gpa = string;
+
+/**
+ * A guest-virtual address: what a program uses.
+ */
+export type Gva = string;
+
+/**
+ * What the guest OS decides to do about a fault.
+ */
+export type Handling = "allocate" | "restore" | "copy-on-write" | "reuse" | "spurious" | "no-region" | "forbidden" | "tampered";
+
+/**
+ * An entry, a code, or an address whose space depends on the table at hand.
+ */
+export type Hex = string;
+
+/**
+ * A host-physical address: real memory. Without a hypervisor it equals the gPA.
+ */
+export type Hpa = string;
+
+export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
+
+export type LaneInfo = { label: string, scheme: string,
+/**
+ * Every option, defaults included.
+ */
+options: Record<string, string | number>, guest: FormatInfo,
+/**
+ * None without a hypervisor.
+ */
+host: FormatInfo | null, prices: Array<Price>,
+/**
+ * Things that work, but perhaps not as the author meant.
+ */
+warnings: Array<Problem>, };
+
+/**
+ * A tree of tables.
+ */
+export type Layer = "guest" | "host" | "shadow";
+
+/**
+ * A level of a radix table. 1 is the leaf; the root has the highest number.
+ */
+export type Level = number;
+
+export type Listing = { title: string, shape: Shape | null,
+/**
+ * How many bits of a small page's address are its tag, its set and its offset.
+ */
+split: [number, number, number] | null, columns: Array<string>, rows: Array<Row>, };
+
+/**
+ * The privilege with which an access is made.
+ */
+export type Mode = "user" | "supervisor";
+
+/**
+ * The end of one program access.
+ */
+export type Outcome = { address: Gva, physical: Hpa, value: Hex, } | { address: Gva, } & ({ "fault": "page-fault", errorCode: Hex, } | { "fault": "general-protection" } | { "fault": "nested-page-fault", guestPhysical: Gpa, exitInfo: Hex, } | { "fault": "ept-misconfiguration", guestPhysical: Gpa, });
+
+export type Overview = { title: string | null, description: string | null, document: JsonValue,
+/**
+ * The label and the scheme of each lane.
+ */
+lanes: Array<[string, string]>, lane: LaneInfo, actions: number,
+/**
+ * The first action of each top-level operation.
+ */
+starts: Array<number>,
+/**
+ * How many steps each action has, if the program is short.
+ */
+steps: Array<number> | null, };
+
+/**
+ * A power-of-two number of bytes, as the count of offset bits.
+ */
+export type PageSize = number;
+
+/**
+ * The tables that translate the address in focus, in each tree, root first.
+ */
+export type Paths = { guest: Array<TableView>, host: Array<TableView>,
+/**
+ * In the scheme's own tree, if it has one.
+ */
+direct: Array<TableView>, };
+
+/**
+ * A step, as links store it. `iteration` counts the actions within a top-level operation.
+ */
+export type Position = { operation: number, iteration: number, event: number, };
+
+export type Price = {
+/**
+ * Its key under `machine.costs`.
+ */
+key: string, label: string, cycles: number, source: string, };
+
+/**
+ * A refusal with its place in the file.
+ */
+export type Problem = { message: string, hint: string,
+/**
+ * Such as `program[2].address`; empty for the file as a whole.
+ */
+path: string,
+/**
+ * From 1, or none if no one place is at fault.
+ */
+line: number | null, column: number | null, };
+
+export type Progress = { done: boolean, action: number, actions: number, };
+
+export type Protection = "writable" | "read-only" | "unsynced";
+
+export type Replacement = "lru" | "fifo" | "plru" | "random";
+
+export type Report = { label: string, scheme: string, counters: Counters, breakdowns: Breakdowns, mismatches: Array<Problem>, };
+
+/**
+ * What a mapping allows, or what an access needs, independent of any entry format.
+ */
+export type Rights = string;
+
+/**
+ * What the walker does with a field.
+ */
+export type Role = "present" | "read" | "write" | "execute" | "no-execute" | "user" | "accessed" | "dirty" | "huge" | "global" | "frame" | "guest-size" | "switch" | "reserved" | "other" | "ignored";
+
+export type Row = {
+/**
+ * An empty slot has fewer cells than there are columns.
+ */
+cells: Array<Cell>,
+/**
+ * It covers the address in focus.
+ */
+current: boolean,
+/**
+ * The next fill of its set takes it.
+ */
+victim: boolean,
+/**
+ * The tables no longer say what it says.
+ */
+stale: boolean, word: Word | null, };
+
+/**
+ * What forms, messages and the schema need to know about a scheme.
+ */
+export type SchemeInfo = { name: string, title: string, summary: string, settings: Array<Setting>, };
+
+/**
+ * An option takes one of its `words`, or a number in its `range`.
+ */
+export type Setting = { key: string, label: string, help: string, words: Array<string>, range: [number, number] | null,
+/**
+ * Whether its numbers are integers.
+ */
+whole: boolean, default: Choice, };
+
+/**
+ * `ways` divides `entries`. Under PLRU it is a power of two, at most 64.
+ */
+export type Shape = { entries: number, ways: number, replacement: Replacement, };
+
+export type Snapshot = { position: Position, action: number,
+/**
+ * The action's events from number `firstEvent` on, later ones included.
+ */
+events: Array<Event>, firstEvent: number, eventCount: number, say: string | null, counters: Counters, breakdowns: Breakdowns, structures: Array<Structure>,
+/**
+ * Whose tables `paths` are.
+ */
+process: string | null, focus: Gva, focusIsStale: boolean, paths: Paths,
+/**
+ * Each table that a virtual address has indexed since the TLB was last asked.
+ */
+walked: Array<TableView>,
+/**
+ * The table and the entry that this step reads or writes.
+ */
+table: TableView | null, entry: EntryDetail | null,
+/**
+ * The scheme's registers by their keys.
+ */
+registers: Record<string, string>, };
+
+export type Sought = "miss" | "fault" | "exit";
+
+/**
+ * Which of the three an address is.
+ */
+export type Space = "gVA" | "gPA" | "hPA";
+
+/**
+ * Something that the inspector can open, and how full it is.
+ */
+export type Structure = { id: string, title: string, used: number,
+/**
+ * Zero if it is off.
+ */
+capacity: number, };
+
+/**
+ * How the hypervisor treats one guest table.
+ */
+export type TableNote = { protection: Protection, };
+
+/**
+ * Enough to find one table and to say what it translates.
+ */
+export type TableRef = { layer: Layer, level: Level, address: Hex, space: Space,
+/**
+ * An address that it translates, which selects the entry of interest.
+ */
+input: Hex, };
+
+/**
+ * Some consecutive entries of a table.
+ */
+export type TableView = { table: TableRef, entries: number,
+/**
+ * Of the entry that `table.input` selects.
+ */
+index: number, note: TableNote | null, rows: Array<EntryRow>, };
+
+export type TlbVerdict = { "is": "miss" } | { "is": "hit", part: number, physical: Hpa, size: PageSize, } | { "is": "denied" } | { "is": "clean" };
+
+/**
+ * What a walk makes of an entry.
+ */
+export type Verdict = { "is": "absent" } | { "is": "malformed" } | { "is": "denied" } | { "is": "table", address: Hex, } | { "is": "switch", address: Hex, } | { "is": "page", address: Hex, size: PageSize, };
+
+/**
+ * Bits with names, which a person can flip.
+ */
+export type Word = { value: Hex,
+/**
+ * From bit 0 up, with no gaps.
+ */
+fields: Array<Field>,
+/**
+ * The keys of a `poke` that aims at it.
+ */
+poke: Record<string, string | number>, };
