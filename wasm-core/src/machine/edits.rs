@@ -115,7 +115,7 @@ impl Machine {
         let old = memory.read(Hpa(address), bytes);
         let new = edit.change().apply_to_word(old, bytes)?;
         memory.write(Hpa(address), bytes, new);
-        Ok(Event::Poke { target: "a word of memory", old: Hex(old), new: Hex(new) })
+        Ok(Event::Poke { target: "A word of memory", old: Hex(old), new: Hex(new) })
     }
 
     fn poke_register(&mut self, edit: &Edit) -> Result<Option<Event>, Refusal> {

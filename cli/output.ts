@@ -1,0 +1,33 @@
+import { once } from "node:events";
+import type { Problem } from "../web/engine/generated.ts";
+
+export const Status = { fine: 0, expectationFailed: 1, badInput: 2 } as const;
+
+/** Keeps the worst status so far. */
+export function failWith(status: number): void {
+  process.exitCode = Math.max(Number(process.exitCode ?? 0), status);
+}
+
+/** Shows control characters rather than obeying them, since a scenario's text may hold any. */
+export function printable(text: string): string {
+  return text.replace(/\p{Cc}/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, "0")}`);
+}
+
+/** Waits for a slow reader, so that a long explanation does not pile up in memory. */
+export async function print(lines: string[], stream: NodeJS.WriteStream = process.stdout): Promise<void> {
+  if (!stream.write(lines.map((line) => `${printable(line)}\n`).join(""))) await once(stream, "drain");
+}
+
+/** In the form that editors and terminals turn into a link. */
+export function report(file: string, severity: "error" | "warning", problem: Problem): Promise<void> {
+  const place = problem.line === null ? file : `${file}:${problem.line}:${problem.column}`;
+  const path = problem.path && `${problem.path}: `;
+  return print([`${place}: ${severity}: ${path}${problem.message}`, `  ${problem.hint}`], process.stderr);
+}
+
+/** The first column is set left, and the others right. */
+export function columns(rows: string[][]): string[] {
+  const widths = (rows[0] ?? []).map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
+  const pad = (cell: string, column: number): string => cell[column === 0 ? "padEnd" : "padStart"](widths[column] ?? 0);
+  return rows.map((row) => row.map(pad).join("  "));
+}

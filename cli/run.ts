@@ -1,0 +1,62 @@
+import type { Counters, Event, LaneInfo, Outcome } from "../web/engine/generated.ts";
+import type { LaneResult, RunOptions } from "../web/engine/runs.ts";
+import { actorName, actorOf, narrate, referenceNumbers } from "../web/narration/narrate.ts";
+import { countText, notationFor } from "../web/narration/notation.ts";
+import { columns, print } from "./output.ts";
+import { runFile } from "./scenario-file.ts";
+
+interface Flags {
+  json?: boolean;
+  accesses?: boolean;
+  explain?: boolean;
+  scheme?: string[];
+}
+
+export async function run(file: string, { json, accesses, explain, scheme }: Flags): Promise<void> {
+  const explaining = explain ? explainTo(json ? process.stderr : process.stdout) : {};
+  const results = await runFile(file, { lanes: scheme, accesses, ...explaining });
+  if (!results) return;
+  if (json) {
+    const fields = results.map(({ mismatches: _, ...result }) => result);
+    process.stdout.write(`${JSON.stringify({ results: fields }, null, 2)}\n`);
+    return;
+  }
+  for (const result of results) {
+    if (result.accesses) await print([result.label, ...result.accesses.map(accessLine), ""]);
+  }
+  await print(counterTable(results));
+}
+
+function counterTable(results: LaneResult[]): string[] {
+  const names = Object.keys(results[0]?.counters ?? {}) as (keyof Counters)[];
+  const row = (name: keyof Counters): string[] => [
+    name === "cycles" ? "cycles (model)" : name,
+    ...results.map(({ counters }) => countText(counters[name])),
+  ];
+  return columns([["", ...results.map(({ label }) => label)], ...names.map(row)]);
+}
+
+function accessLine({ address, ...ending }: Outcome): string {
+  return `  ${address}  ${Object.entries(ending).flat().join(" ")}`;
+}
+
+function explainTo(stream: NodeJS.WriteStream): RunOptions {
+  return {
+    onLane: (lane) => print([`== ${lane.label} ==`, ""], stream),
+    onAction: (events, say, lane) => print([...(say ? [`# ${say}`] : []), ...stepLines(events, lane), ""], stream),
+  };
+}
+
+function stepLines(events: Event[], lane: LaneInfo): string[] {
+  const say = notationFor(lane);
+  const references = referenceNumbers(events);
+  return events.flatMap((event, step) => {
+    const lead = `${String(references[step] ?? "").padStart(3)}  ${actorName(actorOf(event), say).padEnd(12)}`;
+    const lines = [lead + narrate(event, lane, say)];
+    if (event.kind === "entry-read") {
+      const where = `index ${say.number(event.index)}, at ${say.address("hPA", event.physical)}`;
+      lines.push(`${" ".repeat(lead.length)}${where}, holds ${say.number(event.value)}`);
+    }
+    return lines;
+  });
+}

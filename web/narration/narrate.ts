@@ -1,0 +1,100 @@
+import type { Actor, Event, LaneInfo } from "../engine/generated.ts";
+import { capitalized, counted, type Notation } from "./notation.ts";
+import { osName, tellCall, tellExit, tellHandler, tellInvalidation, tellProtection, tellWrite } from "./software.ts";
+import { tellAccess, tellCacheHit, tellDone, tellFault, tellFill, tellLookup, tellRead } from "./walks.ts";
+
+export type Speaker = Actor | "program";
+
+export function actorOf(event: Event): Speaker {
+  switch (event.kind) {
+    case "entry-read":
+    case "table-write":
+    case "table-fill":
+      return event.by;
+    case "access":
+    case "done":
+      return "program";
+    case "call":
+      return callers[event.op] ?? "guest";
+    case "handler":
+    case "tables-freed":
+      return "guest";
+    case "exit":
+    case "inject":
+    case "protection":
+      return "hypervisor";
+    case "poke":
+    case "no-effect":
+      return "experimenter";
+    default:
+      return "hardware";
+  }
+}
+
+const callers: Record<string, Speaker> = {
+  compute: "program",
+  "clear-caches": "experimenter",
+  "reset-counters": "experimenter",
+};
+
+export function actorName(actor: Speaker, say: Notation): string {
+  return capitalized(actor === "guest" ? osName(say) : actor === "experimenter" ? "experiment" : actor);
+}
+
+/** Whether the step is a memory read by translation hardware. */
+export function isReference(event: Event): boolean {
+  return event.kind === "entry-read" && event.by === "hardware";
+}
+
+/** For each event, which reference of its walk it is, counting from 1. */
+export function referenceNumbers(events: Event[]): (number | undefined)[] {
+  let made = 0;
+  return events.map((event) => {
+    if (event.kind === "tlb-lookup") made = 0;
+    return isReference(event) ? ++made : undefined;
+  });
+}
+
+/** One plain sentence or two on what a step does, and why. */
+export function narrate(event: Event, lane: LaneInfo, say: Notation): string {
+  switch (event.kind) {
+    case "access":
+      return tellAccess(event, say);
+    case "tlb-lookup":
+      return tellLookup(event, say);
+    case "cache-hit":
+      return tellCacheHit(event, say);
+    case "entry-read":
+      return tellRead(event, say, lane.host?.indexBits.length ?? 0);
+    case "tlb-fill":
+      return tellFill(event, say);
+    case "fault":
+      return tellFault(event, say);
+    case "done":
+      return tellDone(event, say);
+    case "call":
+      return tellCall(event, say);
+    case "exit":
+      return tellExit(event.reason);
+    case "inject":
+      return "The guest’s own table refuses the access too, so the hypervisor injects the page fault into the guest.";
+    case "handler":
+      return tellHandler(event.handling, say);
+    case "table-write":
+      return tellWrite(event, say);
+    case "table-fill":
+      return `The ${event.by === "guest" ? osName(say) : "hypervisor"} fills a new ${say.level(event.table.layer, event.table.level)} table with ${counted(event.entries, "page")}.`;
+    case "tables-freed":
+      return `The ${osName(say)} frees the process’s ${counted(event.tables, "table")}.`;
+    case "protection":
+      return tellProtection(event);
+    case "invalidate":
+      return tellInvalidation(event, say);
+    case "root-switch":
+      return `The root register now holds ${say.address("gPA", event.root)}, and the TLB answers only for ASID ${event.asid}.`;
+    case "poke":
+      return `${event.target} changes from ${say.number(event.old)} to ${say.number(event.new)}, behind everyone’s back.`;
+    case "no-effect":
+      return event.why;
+  }
+}

@@ -1,0 +1,69 @@
+// How numbers, addresses and tables are written, on screen and on the command line.
+import type { LaneInfo, Layer, PageSize, Space } from "../engine/generated.ts";
+
+export type Radix = "hex" | "decimal" | "binary";
+type Integer = string | number | bigint;
+
+/** Wider numbers stay hexadecimal when binary is asked for: they would fit nowhere. */
+const widestBinary = 16;
+
+export interface Notation {
+  /** An address, an entry or a code. */
+  number(value: Integer): string;
+  /** A run of `bits` bits, such as an index, with its leading zeros. */
+  field(value: Integer, bits: number): string;
+  /** Without a hypervisor there are just two spaces: VA and PA. */
+  space(space: Space): string;
+  address(space: Space, value: Integer): string;
+  /** "guest L2", or without a hypervisor just "L2". */
+  level(layer: Layer, level: number): string;
+  virtualized: boolean;
+}
+
+export function notationFor(lane: LaneInfo, radix: Radix = "hex"): Notation {
+  const virtualized = lane.host !== null;
+  const field = (value: Integer, bits: number): string => {
+    const integer = BigInt(value);
+    if (radix === "decimal") return integer.toString();
+    const binary = integer.toString(2).padStart(bits, "0");
+    if (radix === "binary" && binary.length <= widestBinary) return bits > 0 ? binary : `0b${binary}`;
+    const digits = integer.toString(16).padStart(Math.ceil(bits / 4), "0");
+    return `0x${digits.length > 5 ? digits.replace(/\B(?=(.{4})+$)/g, "_") : digits}`;
+  };
+  const space = (space: Space): string => (virtualized ? space : space.slice(1));
+  return {
+    number: (value) => field(value, 0),
+    field,
+    space,
+    address: (within, value) => `${space(within)} ${field(value, 0)}`,
+    level: (layer, level) => (virtualized ? `${layer} L${level}` : `L${level}`),
+    virtualized,
+  };
+}
+
+/** Exact, in the largest binary unit that divides it. */
+export function bytesText(bytes: number): string {
+  const units = ["B", "KiB", "MiB", "GiB", "TiB", "PiB"];
+  const unit = bytes === 0 ? 0 : units.findLastIndex((_, power) => bytes % 1024 ** power === 0);
+  return `${countText(bytes / 1024 ** unit)} ${units[unit]}`;
+}
+
+export function pageSizeText(size: PageSize): string {
+  return bytesText(2 ** size);
+}
+
+export function countText(count: number): string {
+  return count.toLocaleString("en-US");
+}
+
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${countText(count)} ${count === 1 ? noun : plural}`;
+}
+
+export function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+export function bitsOf(value: Integer, low: number, width: number): bigint {
+  return BigInt.asUintN(width, BigInt(value) >> BigInt(low));
+}

@@ -1,0 +1,112 @@
+// Sentences for what the guest OS and the hypervisor do.
+import type { Call, ExitReason, Handling } from "../engine/generated.ts";
+import { bytesText, capitalized, counted, type Notation, pageSizeText } from "./notation.ts";
+import type { EventOf } from "./walks.ts";
+
+export function osName(say: Notation): string {
+  return say.virtualized ? "guest OS" : "OS";
+}
+
+export function tellCall(call: Call, say: Notation): string {
+  const os = `The ${osName(say)}`;
+  const range = "bytes" in call ? `${bytesText(call.bytes)} from ${say.address("gVA", call.address)}` : "";
+  switch (call.op) {
+    case "map":
+      return `${os} adds the region “${call.name}”: ${range}. ${call.populate ? "It maps every page now." : "Pages arrive when they are touched."}`;
+    case "unmap":
+      return `${os} unmaps ${range}. It clears the entries, then invalidates them.`;
+    case "protect":
+      return `${os} sets ${range} to “${call.rights.replaceAll("-", "") || "none"}”. It rewrites the entries, then invalidates them.`;
+    case "switch":
+      return `${os} switches to the process “${call.process}”.`;
+    case "fork":
+      return `${os} forks “${call.process}”. Both processes share each frame, read-only, until one of them writes.`;
+    case "exit":
+      return `The process “${call.process}” exits, and the ${osName(say)} takes its tables apart.`;
+    case "invalidate":
+      return `${os} executes INVLPG for ${say.address("gVA", call.address)}.`;
+    case "flush":
+      return `${os} flushes the running process’s translations.`;
+    case "set-entry":
+      return `${os} stores to one entry for ${say.address("gVA", call.address)}, and invalidates nothing.`;
+    case "compute":
+      return `The program computes for ${counted(call.instructions, "instruction")}, and touches no new memory.`;
+    case "clear-caches":
+      return "Every TLB and walk cache is emptied, free of charge. The tables stay as they are.";
+    case "reset-counters":
+      return "The counters go back to zero. Nothing else changes.";
+  }
+}
+
+const exitCauses: Record<ExitReason, string> = {
+  fill: "the shadow table lacks a mapping that the guest’s table may have",
+  dirty: "the page is shadowed read-only, so that the hypervisor can set the guest’s dirty bit",
+  inject: "the hypervisor must look at the guest’s table to see whose fault this is",
+  tableWrite: "the guest wrote to a table that is write-protected, so the hypervisor must do it instead",
+  unsync: "the guest wrote to a leaf table that is write-protected",
+  switch: "the hypervisor must load the new process’s shadow root",
+  invalidate: "the hypervisor traps INVLPG, to keep the shadow table true",
+  flush: "the hypervisor traps a flush, to keep the shadow table true",
+  backing: "this guest frame has no host frame, so the hypervisor must find one",
+  hostFault: "the host’s table refuses the access, and the hypervisor has no way to mend that",
+};
+
+export function tellExit(reason: ExitReason): string {
+  return `The VM exits: ${exitCauses[reason]}.`;
+}
+
+const handlings: Record<Handling, string> = {
+  allocate: "finds the address in a region whose page is not mapped yet, and allocates a frame",
+  restore: "finds that the entry still holds its frame, and makes it present again",
+  "copy-on-write": "finds a write to a frame shared since a fork, and gives this process its own copy",
+  reuse: "finds that nobody else shares this frame any more, and makes it writable again",
+  spurious: "finds that its tables allow the access. A cached copy was stale, so a retry will do",
+  "no-region": "finds no region at this address. On Unix this is a segmentation fault",
+  forbidden: "finds that the region does not allow this access. On Unix this is a segmentation fault",
+  tampered: "finds an entry that it did not write that way, and reports the fault",
+};
+
+export function tellHandler(handling: Handling, say: Notation): string {
+  return `The ${osName(say)} ${handlings[handling]}.`;
+}
+
+export function tellWrite({ by, table, verdict, old, new: value }: EventOf<"table-write">, say: Notation): string {
+  const entry = `${say.level(table.layer, table.level)} entry`;
+  if (by === "experimenter") {
+    return `The ${entry} changes from ${say.number(old)} to ${say.number(value)}, behind everyone’s back. No cache hears of it.`;
+  }
+  const who = capitalized(by === "guest" ? `the ${osName(say)}` : "the hypervisor");
+  const space = table.layer === "guest" ? table.space : "hPA";
+  switch (verdict.is) {
+    case "table":
+      return `${who} points the ${entry} at an L${table.level - 1} table, at ${say.address(space, verdict.address)}.`;
+    case "switch":
+      return `${who} sets the switch bit in the ${entry}, and points it at the guest’s own L${table.level - 1} table.`;
+    case "page":
+      return `${who} ${old === "0x0" ? "writes" : "rewrites"} the ${entry}, which maps ${pageSizeText(verdict.size)} at ${say.address(space, verdict.address)}.`;
+    case "absent":
+      return table.layer === "shadow"
+        ? `${who} drops the ${entry}, which is no longer true. A later miss fills it again.`
+        : `${who} makes the ${entry} not present.`;
+    default:
+      return `${who} writes ${say.number(value)} to the ${entry}, which no walk will accept.`;
+  }
+}
+
+export function tellProtection({ on, tables }: EventOf<"protection">): string {
+  return on
+    ? `The hypervisor write-protects ${counted(tables, "guest table")}, so that it hears of any change to what it has copied.`
+    : "The hypervisor lets the guest write this table freely. Its shadow may be stale until the guest invalidates.";
+}
+
+export function tellInvalidation(event: EventOf<"invalidate">, say: Notation): string {
+  const dropped = counted(event.dropped, "entry", "entries");
+  switch (event.scope) {
+    case "page":
+      return `The TLB forgets ${say.address("gVA", event.address)}, which drops ${dropped}. The walk cache forgets this whole process.`;
+    case "space":
+      return `The TLB and the walk cache forget this process, which drops ${dropped}. Global pages stay.`;
+    case "everything":
+      return `The TLB and the walk cache forget everything, which drops ${dropped}.`;
+  }
+}

@@ -1,0 +1,48 @@
+// The one name for each thing.
+import type { CacheId, Counters, ExitReason, Fault } from "../engine/generated.ts";
+
+export const cacheNames: Record<CacheId, string> = {
+  tlb: "TLB",
+  walkCache: "walk cache",
+  nestedWalkCache: "nested walk cache",
+  nestedTlb: "nested TLB",
+};
+
+export const faultNames: Record<Fault["fault"], string> = {
+  "page-fault": "page fault",
+  "general-protection": "general-protection fault",
+  "nested-page-fault": "nested page fault",
+  "ept-misconfiguration": "EPT misconfiguration",
+};
+
+export const exitNames: Record<ExitReason, string> = {
+  fill: "fill",
+  dirty: "set dirty",
+  inject: "inject",
+  tableWrite: "table write",
+  unsync: "unsync",
+  switch: "switch",
+  invalidate: "invalidate",
+  flush: "flush",
+  backing: "back a page",
+  hostFault: "host fault",
+};
+
+/** Each counter's label, and its counting convention. */
+export const counterTerms: Record<keyof Counters, [label: string, counts: string]> = {
+  accesses: ["Accesses", "Made by the program. One that crosses a page boundary counts once."],
+  tlbMisses: ["TLB misses", "Accesses whose first try missed every TLB level. Retries do not count."],
+  references: [
+    "References",
+    "Entries and tags read by hardware, in failed walks too. Not the data, A/D updates or software's reads.",
+  ],
+  sequentialReferences: ["Sequential references", "The same, with reads made in parallel counted once."],
+  tagChecks: ["Tag checks", "Frame tags read under TPT. They are part of the references."],
+  guestFaults: ["Guest faults", "Faults delivered to the guest OS."],
+  vmExits: ["VM exits", "Trips to the hypervisor for any reason, hypercalls included."],
+  signals: ["Signals", "SIGSEGVs taken by an emulator."],
+  modeSwitches: ["Mode switches", "Changes between nested and shadow paging under DSP."],
+  tableWrites: ["Table writes", "Entries written by software, in any table."],
+  tableBytes: ["Table memory", "Held by translation structures now."],
+  cycles: ["Cycles (model)", "Counts times prices. It is a model, and no measurement."],
+};
