@@ -16,7 +16,9 @@ export async function serve({ port }: { port: number }): Promise<void> {
   try {
     await once(server, "listening");
   } catch (error) {
-    return refuse(`Cannot listen on port ${port} (${(error as NodeJS.ErrnoException).code}). Choose another with --port.`);
+    return refuse(
+      `Cannot listen on port ${port} (${(error as NodeJS.ErrnoException).code}). Choose another with --port.`,
+    );
   }
   await print([`Pagewalk is at http://127.0.0.1:${(server.address() as AddressInfo).port}/`], process.stderr);
 }

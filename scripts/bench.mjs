@@ -22,13 +22,25 @@ const core = await import("../wasm-core/pkg/pagewalk_core.js");
 core.initSync({ module: readFileSync(join(projectRoot, "wasm-core/pkg/pagewalk_core_bg.wasm")) });
 const bare = await buildBareLoop();
 
-console.log(`Millions of accesses per second: the median of ${rounds} rounds of ${accessesPerRound}, after warming up.`);
+console.log(
+  `Millions of accesses per second: the median of ${rounds} rounds of ${accessesPerRound}, after warming up.`,
+);
 console.table(Object.fromEntries(works.map((work) => [work.name, measure(work)])));
 
 async function buildBareLoop() {
   const [source, output] = [join(projectRoot, "scripts/bench/bare_loop.rs"), join(projectRoot, "build/bare_loop.wasm")];
   mkdirSync(join(projectRoot, "build"), { recursive: true });
-  rustToolchain()(["rustc", "--edition=2024", "--crate-type=cdylib", "-O", "--target", wasmTarget, source, "-o", output]);
+  rustToolchain()([
+    "rustc",
+    "--edition=2024",
+    "--crate-type=cdylib",
+    "-O",
+    "--target",
+    wasmTarget,
+    source,
+    "-o",
+    output,
+  ]);
   const { instance } = await WebAssembly.instantiate(readFileSync(output));
   return /** @type {Record<"prepare" | "access", (first: number, second: number) => number>} */ (instance.exports);
 }
@@ -53,7 +65,10 @@ function measure({ scheme, bytes }) {
   for (let round = 0; round < 8; round++) [ours, theirs].forEach(rate);
   const samples = Array.from({ length: rounds }, () => ({ pagewalk: rate(ours), limit: rate(theirs) }));
   run.free();
-  const [pagewalk, limit] = [median(samples.map((sample) => sample.pagewalk)), median(samples.map((sample) => sample.limit))];
+  const [pagewalk, limit] = [
+    median(samples.map((sample) => sample.pagewalk)),
+    median(samples.map((sample) => sample.limit)),
+  ];
   return { Pagewalk: rounded(pagewalk), "Bare loop": rounded(limit), Ratio: rounded(pagewalk / limit) };
 }
 

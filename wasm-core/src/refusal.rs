@@ -49,8 +49,9 @@ impl Refusal {
         const LISTED: usize = 24;
         let name = excerpt(name);
         let known: Vec<&str> = known.into_iter().collect();
-        let likeness =
-            |other: &str| strsim::normalized_damerau_levenshtein(&name.to_lowercase(), &other.to_lowercase());
+        let likeness = |other: &str| {
+            strsim::normalized_damerau_levenshtein(&name.to_ascii_lowercase(), &other.to_ascii_lowercase())
+        };
         let nearest = known.iter().map(|other| (likeness(other), other)).max_by(|a, b| a.0.total_cmp(&b.0));
         let hint = match nearest {
             Some((likeness, other)) if likeness > 0.55 => format!("Did you mean \"{other}\"?"),

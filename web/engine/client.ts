@@ -1,5 +1,4 @@
-import { proxy, wrap } from "comlink";
-import type { Progress } from "./generated.ts";
+import { wrap } from "comlink";
 import type { Session } from "./session.ts";
 
 type Asynchronous<T> = {
@@ -11,10 +10,8 @@ type Asynchronous<T> = {
 export type Engine = Asynchronous<Session>;
 
 /** Runs the core in a worker or, where workers are refused, on this thread. */
-export async function startEngine(onProgress: (progress: Progress) => void): Promise<{ engine: Engine }> {
-  const { engine } = await inWorker().catch(onThisThread);
-  await engine.watch(proxy(onProgress));
-  return { engine };
+export function startEngine(): Promise<{ engine: Engine }> {
+  return inWorker().catch(onThisThread);
 }
 
 // The engine is wrapped in an object because a promise would ask Comlink's proxy for `then`.
@@ -27,7 +24,10 @@ function inWorker(): Promise<{ engine: Engine }> {
 }
 
 async function onThisThread(): Promise<{ engine: Engine }> {
-  const [core, { Session }] = await Promise.all([import("../../wasm-core/pkg/pagewalk_core.js"), import("./session.ts")]);
+  const [core, { Session }] = await Promise.all([
+    import("../../wasm-core/pkg/pagewalk_core.js"),
+    import("./session.ts"),
+  ]);
   await core.default();
   return { engine: new Session() };
 }

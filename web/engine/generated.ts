@@ -4,6 +4,8 @@ export type AccessKind = "read" | "write" | "execute";
 
 export type Actor = "hardware" | "guest" | "hypervisor" | "experimenter";
 
+export type Backing = "eager" | "lazy";
+
 /**
  * The parts of the counters. Parts that are zero are left out.
  */
@@ -18,6 +20,12 @@ references: { [key in Layer]?: number }, vmExits: { [key in ExitReason]?: number
 walkLengths: { [key in number]: number }, failedWalks: number, };
 
 export type CacheId = "tlb" | "walkCache" | "nestedWalkCache" | "nestedTlb";
+
+export type CacheSizes = {
+/**
+ * The entries and ways of each TLB.
+ */
+tlb: Array<[number, number]>, walkCache: Array<number>, nestedWalkCache: Array<number>, nestedTlb: number | null, };
 
 /**
  * An operation other than an access, as it begins.
@@ -128,7 +136,7 @@ options: Record<string, string | number>, guest: FormatInfo,
 /**
  * None without a hypervisor.
  */
-host: FormatInfo | null, prices: Array<Price>,
+host: FormatInfo | null, caches: CacheSizes, asids: boolean, backing: Backing, prices: Array<Price>,
 /**
  * Things that work, but perhaps not as the author meant.
  */
@@ -301,9 +309,9 @@ export type Space = "gVA" | "gPA" | "hPA";
  */
 export type Structure = { id: string, title: string, used: number,
 /**
- * Zero if it is off.
+ * Zero if it is off, and none if it is not something that fills up.
  */
-capacity: number, };
+capacity: number | null, };
 
 /**
  * How the hypervisor treats one guest table.

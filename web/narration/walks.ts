@@ -38,7 +38,8 @@ function sought(serves: number | null): string {
 
 export function tellCacheHit({ cache, layer, level, serves, output }: EventOf<"cache-hit">, say: Notation): string {
   const place = say.address("hPA", output);
-  if (cache === "nestedTlb") return `The nested TLB already knows where ${sought(serves)} is, so its whole host walk is skipped.`;
+  if (cache === "nestedTlb")
+    return `The nested TLB already knows where ${sought(serves)} is, so its whole host walk is skipped.`;
   return `The ${cacheNames[cache]} remembers that the ${say.level(layer, level - 1)} table is at ${place}, so the walk starts there.`;
 }
 
@@ -79,7 +80,11 @@ export function tellRead(read: EntryRead, say: Notation, hostLevels: number): st
 
 export function tellFill({ size, guestSize, evicted }: EventOf<"tlb-fill">, say: Notation): string {
   const piece = size < guestSize ? `, as a ${pageSizeText(size)} piece because the host’s page is the smaller` : "";
-  const room = evicted ? ` ${say.address("gVA", evicted)} makes room.` : piece ? "" : " The next access to this page needs no walk.";
+  const room = evicted
+    ? ` ${say.address("gVA", evicted)} makes room.`
+    : piece
+      ? ""
+      : " The next access to this page needs no walk.";
   return `The TLB keeps the finished translation${piece}.${room}`;
 }
 
@@ -88,7 +93,10 @@ export function tellFault(event: EventOf<"fault">, say: Notation): string {
     case "general-protection":
       return "The address has bits set that this format cannot translate. That is a general-protection fault, before any walk.";
     case "page-fault": {
-      const owner = event.layer === "shadow" ? "Only the hypervisor can tell whose fault it is." : `The ${say.virtualized ? "guest " : ""}OS gets it.`;
+      const owner =
+        event.layer === "shadow"
+          ? "Only the hypervisor can tell whose fault it is."
+          : `The ${say.virtualized ? "guest " : ""}OS gets it.`;
       return `The hardware raises a page fault, with error code ${say.number(event.errorCode)}. ${owner}`;
     }
     case "nested-page-fault":
@@ -99,7 +107,8 @@ export function tellFault(event: EventOf<"fault">, say: Notation): string {
 }
 
 export function tellDone({ access, outcome }: EventOf<"done">, say: Notation): string {
-  if ("fault" in outcome) return `The access does not complete: it ends in ${endingOf(outcome, say)}. The program goes on.`;
+  if ("fault" in outcome)
+    return `The access does not complete: it ends in ${endingOf(outcome, say)}. The program goes on.`;
   const holds = access === "write" ? "now holds" : "holds";
   return `The ${access === "execute" ? "fetch" : access} completes at ${say.address("hPA", outcome.physical)}, which ${holds} ${say.number(outcome.value)}.`;
 }

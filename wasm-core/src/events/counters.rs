@@ -1,13 +1,11 @@
 //! A run's results, in the form that users store and script against.
 
-use std::collections::BTreeMap;
-
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::{Costs, ExitReason, Layer, Tally};
 
 /// Bytes of memory held by each kind of translation structure.
-pub type Holdings = BTreeMap<&'static str, u64>;
+pub type Holdings = Vec<(&'static str, u64)>;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -41,7 +39,7 @@ impl Counters {
             signals: 0,
             mode_switches: tally.mode_switches,
             table_writes: tally.writes.iter().sum(),
-            table_bytes: holdings.values().sum(),
+            table_bytes: holdings.iter().map(|(_, bytes)| bytes).sum(),
             cycles: costs.spent(tally).fold(0, |sum, (_, cycles)| sum.saturating_add(cycles)),
         }
     }
@@ -71,14 +69,21 @@ impl Counters {
 #[serde(rename_all = "camelCase")]
 pub struct Breakdowns {
     /// Entries read, by table. Tag checks are the rest of `references`.
-    pub references: BTreeMap<Layer, u64>,
-    pub vm_exits: BTreeMap<ExitReason, u64>,
-    pub table_writes: BTreeMap<Layer, u64>,
-    pub table_bytes: Holdings,
-    pub cycles: BTreeMap<&'static str, u64>,
-    pub cache_hits: BTreeMap<&'static str, u64>,
+    #[cfg_attr(test, ts(as = "std::collections::BTreeMap<Layer, u64>"))]
+    pub references: Parts<Layer>,
+    #[cfg_attr(test, ts(as = "std::collections::BTreeMap<ExitReason, u64>"))]
+    pub vm_exits: Parts<ExitReason>,
+    #[cfg_attr(test, ts(as = "std::collections::BTreeMap<Layer, u64>"))]
+    pub table_writes: Parts<Layer>,
+    #[cfg_attr(test, ts(as = "std::collections::BTreeMap<String, u64>"))]
+    pub table_bytes: Parts<&'static str>,
+    #[cfg_attr(test, ts(as = "std::collections::BTreeMap<String, u64>"))]
+    pub cycles: Parts<&'static str>,
+    #[cfg_attr(test, ts(as = "std::collections::BTreeMap<String, u64>"))]
+    pub cache_hits: Parts<&'static str>,
     /// Completed walks, by their number of references.
-    pub walk_lengths: BTreeMap<usize, u64>,
+    #[cfg_attr(test, ts(as = "std::collections::BTreeMap<usize, u64>"))]
+    pub walk_lengths: Parts<usize>,
     pub failed_walks: u64,
 }
 
@@ -102,9 +107,16 @@ impl Breakdowns {
     }
 }
 
-fn nonzero<K: Ord>(counts: impl IntoIterator<Item = (K, u64)>) -> BTreeMap<K, u64> {
-    // Inserting one by one keeps the sorting code that `collect` needs out of the download.
-    let mut parts = BTreeMap::new();
-    parts.extend(counts.into_iter().filter(|(_, count)| *count > 0));
-    parts
+/// Named counts in a fixed order, which become a JSON object.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Parts<K>(pub Vec<(K, u64)>);
+
+impl<K: Serialize> Serialize for Parts<K> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(key, count)| (key, count)))
+    }
+}
+
+fn nonzero<K>(counts: impl IntoIterator<Item = (K, u64)>) -> Parts<K> {
+    Parts(counts.into_iter().filter(|(_, count)| *count > 0).collect())
 }

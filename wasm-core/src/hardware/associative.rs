@@ -1,7 +1,5 @@
 //! The set-associative array of which every TLB and walk cache is made.
 
-use std::ops::Range;
-
 use serde::{Deserialize, Serialize};
 
 use crate::memory::random::split_mix;
@@ -35,112 +33,124 @@ impl Shape {
 
 const EMPTY: u64 = 0;
 
+/// The neighbours of a slot in its set's ring, which is in order of use (under FIFO, of filling).
+#[derive(Clone, Copy, Debug)]
+struct Links {
+    older: u32,
+    /// From the newest slot this leads round to the oldest. Empty slots count as the oldest.
+    newer: u32,
+}
+
 /// Keys are never zero. They lie apart from the values, so that searching a set touches little memory.
 #[derive(Clone, Debug)]
 pub struct Associative<V> {
     pub shape: Shape,
     keys: Vec<u64>,
     values: Vec<V>,
-    /// When each slot was last used (under FIFO, filled); zero while it is empty.
-    stamps: Vec<u64>,
+    rings: Vec<Links>,
+    /// For each set, its oldest slot.
+    oldest: Vec<u32>,
     /// PLRU's tree for each set: bit n is node n, and is 1 if the victim is to its right.
     trees: Vec<u64>,
-    sets: u64,
-    clock: u64,
-    fills: u64,
+    /// Division is many times slower than a mask, which serves if the number of sets is a power of two.
+    set_mask: Option<u64>,
+    random_fills: u64,
     seed: u64,
 }
 
 impl<V: Copy + Default> Associative<V> {
     pub fn new(shape: Shape, seed: u64) -> Associative<V> {
+        let Shape { entries, ways, replacement } = shape;
+        let beside = |slot: usize, distance| (slot / ways * ways + (slot + distance) % ways) as u32;
         Associative {
             shape,
-            keys: vec![EMPTY; shape.entries],
-            values: vec![V::default(); shape.entries],
-            stamps: vec![0; shape.entries],
-            trees: vec![0; if shape.replacement == Replacement::Plru { shape.sets() } else { 0 }],
-            sets: shape.sets() as u64,
-            clock: 0,
-            fills: 0,
+            keys: vec![EMPTY; entries],
+            values: vec![V::default(); entries],
+            rings: (0..entries)
+                .map(|slot| Links { older: beside(slot, ways - 1), newer: beside(slot, 1) })
+                .collect(),
+            oldest: (0..entries as u32).step_by(ways).collect(),
+            trees: vec![0; if replacement == Replacement::Plru { shape.sets() } else { 0 }],
+            set_mask: shape.sets().is_power_of_two().then_some(shape.sets() as u64 - 1),
+            random_fills: 0,
             seed,
         }
     }
 
     #[inline(always)]
     pub fn set_of(&self, number: u64) -> usize {
-        // Division is many times slower than a mask.
-        (if self.sets.is_power_of_two() { number & (self.sets - 1) } else { number % self.sets }) as usize
-    }
-
-    #[inline(always)]
-    fn slots(&self, set: usize) -> Range<usize> {
-        set * self.shape.ways..(set + 1) * self.shape.ways
-    }
-
-    /// The slot that holds `key`, in the set that `number` selects.
-    #[inline(always)]
-    pub fn find(&self, number: u64, key: u64, accepts: impl Fn(&V) -> bool) -> Option<usize> {
-        let slots = self.slots(self.set_of(number));
-        let mut from = slots.start;
-        loop {
-            let slot = from + self.keys[from..slots.end].iter().position(|&held| held == key)?;
-            if accepts(&self.values[slot]) {
-                return Some(slot);
-            }
-            from = slot + 1;
+        match self.set_mask {
+            Some(mask) => (number & mask) as usize,
+            None => (number % self.oldest.len() as u64) as usize,
         }
     }
 
-    /// A hit on `slot`.
+    /// The slot of `set` that holds `key`, with a value that `accepts`.
     #[inline(always)]
-    pub fn use_slot(&mut self, slot: usize) -> &mut V {
+    pub fn find(&self, set: usize, key: u64, accepts: impl Fn(&V) -> bool) -> Option<usize> {
+        let first = set * self.shape.ways;
+        let mut keys = &self.keys[first..first + self.shape.ways];
+        loop {
+            let way = last_position(keys, key)?;
+            if accepts(&self.values[first + way]) {
+                return Some(first + way);
+            }
+            keys = &keys[..way];
+        }
+    }
+
+    /// A hit on `slot`, which is in `set`.
+    #[inline(always)]
+    pub fn use_slot(&mut self, set: usize, slot: usize) -> &mut V {
         if self.shape.replacement != Replacement::Fifo {
-            self.make_newest(slot);
+            self.make_newest(set, slot);
         }
         &mut self.values[slot]
     }
 
     /// Returns the key and value that made room, if any did.
     #[inline(always)]
-    pub fn insert(&mut self, number: u64, key: u64, value: V) -> Option<(u64, V)> {
-        let slot = self.victim(self.set_of(number));
+    pub fn insert(&mut self, set: usize, key: u64, value: V) -> Option<(u64, V)> {
+        let slot = self.victim(set);
         let evicted = self.held(slot);
         (self.keys[slot], self.values[slot]) = (key, value);
-        self.fills += 1;
-        self.make_newest(slot);
+        if matches!(self.shape.replacement, Replacement::Lru | Replacement::Fifo) {
+            self.oldest[set] = self.rings[slot].newer;
+        } else {
+            self.random_fills += 1;
+            self.make_newest(set, slot);
+        }
         evicted
     }
 
     #[inline(always)]
     pub fn held(&self, slot: usize) -> Option<(u64, V)> {
-        (self.keys[slot] != EMPTY).then_some((self.keys[slot], self.values[slot]))
+        if self.keys[slot] == EMPTY { None } else { Some((self.keys[slot], self.values[slot])) }
     }
 
     /// The slot that the next fill of `set` takes: an empty one if there is any.
     #[inline(always)]
     pub fn victim(&self, set: usize) -> usize {
-        let slots = self.slots(set);
-        let (mut oldest, mut oldest_stamp) = (0, u64::MAX);
-        for (way, &stamp) in self.stamps[slots.clone()].iter().enumerate() {
-            oldest = if stamp < oldest_stamp { way } else { oldest };
-            oldest_stamp = oldest_stamp.min(stamp);
-        }
-        slots.start
-            + match self.shape.replacement {
-                Replacement::Plru if oldest_stamp > 0 => self.tree_victim(set),
-                Replacement::Random if oldest_stamp > 0 => {
-                    (split_mix(self.seed, self.fills) % slots.len() as u64) as usize
-                }
-                _ => oldest,
+        let (oldest, ways) = (self.oldest[set] as usize, self.shape.ways);
+        match self.shape.replacement {
+            Replacement::Plru if self.keys[oldest] != EMPTY => set * ways + self.tree_victim(set),
+            Replacement::Random if self.keys[oldest] != EMPTY => {
+                set * ways + (split_mix(self.seed, self.random_fills) % ways as u64) as usize
             }
+            _ => oldest,
+        }
     }
 
-    /// How many entries of its set are newer than the one in `slot`.
-    pub fn age(&self, slot: usize) -> usize {
-        self.stamps[self.slots(slot / self.shape.ways)]
-            .iter()
-            .filter(|&&stamp| stamp > self.stamps[slot])
-            .count()
+    /// For each slot, how many of its set are newer.
+    pub fn ages(&self) -> Vec<usize> {
+        let mut ages = vec![0; self.shape.entries];
+        for &oldest in &self.oldest {
+            (0..self.shape.ways).rev().fold(oldest as usize, |slot, age| {
+                ages[slot] = age;
+                self.rings[slot].newer as usize
+            });
+        }
+        ages
     }
 
     pub fn used(&self) -> usize {
@@ -150,9 +160,12 @@ impl<V: Copy + Default> Associative<V> {
     /// Returns how many entries were dropped.
     pub fn drop_where(&mut self, doomed: impl Fn(u64, &V) -> bool) -> u64 {
         let mut dropped = 0;
-        for ((key, value), stamp) in self.keys.iter_mut().zip(&self.values).zip(&mut self.stamps) {
-            if *key != EMPTY && doomed(*key, value) {
-                (*key, *stamp) = (EMPTY, 0);
+        // Backwards, so that the lowest of them is filled first.
+        for slot in (0..self.keys.len()).rev() {
+            if self.keys[slot] != EMPTY && doomed(self.keys[slot], &self.values[slot]) {
+                self.keys[slot] = EMPTY;
+                self.move_to_seam(slot / self.shape.ways, slot);
+                self.oldest[slot / self.shape.ways] = slot as u32;
                 dropped += 1;
             }
         }
@@ -160,12 +173,23 @@ impl<V: Copy + Default> Associative<V> {
     }
 
     #[inline(always)]
-    fn make_newest(&mut self, slot: usize) {
-        self.clock += 1;
-        self.stamps[slot] = self.clock;
+    fn make_newest(&mut self, set: usize, slot: usize) {
+        self.move_to_seam(set, slot);
         if self.shape.replacement == Replacement::Plru {
             self.point_tree_away_from(slot);
         }
+    }
+
+    /// Puts `slot` between the newest and the oldest of the others, which makes it the newest.
+    #[inline(always)]
+    fn move_to_seam(&mut self, set: usize, slot: usize) {
+        let (rings, oldest) = (&mut self.rings[..], &mut self.oldest[set]);
+        let Links { older, newer } = rings[slot];
+        (rings[older as usize].newer, rings[newer as usize].older) = (newer, older);
+        *oldest = if *oldest == slot as u32 { newer } else { *oldest };
+        let newest = rings[*oldest as usize].older;
+        rings[slot] = Links { older: newest, newer: *oldest };
+        (rings[newest as usize].newer, rings[*oldest as usize].older) = (slot as u32, slot as u32);
     }
 
     fn point_tree_away_from(&mut self, slot: usize) {
@@ -188,6 +212,24 @@ impl<V: Copy + Default> Associative<V> {
     }
 }
 
+/// Compares every key, four at a time: which way hits is random, so an early exit would be mispredicted.
+#[inline(always)]
+fn last_position(mut keys: &[u64], key: u64) -> Option<usize> {
+    let (mut found, mut way) = (0, 0);
+    while let [a, b, c, d, rest @ ..] = keys {
+        found = if *a == key { way + 1 } else { found };
+        found = if *b == key { way + 2 } else { found };
+        found = if *c == key { way + 3 } else { found };
+        found = if *d == key { way + 4 } else { found };
+        (keys, way) = (rest, way + 4);
+    }
+    while let [a, rest @ ..] = keys {
+        found = if *a == key { way + 1 } else { found };
+        (keys, way) = (rest, way + 1);
+    }
+    usize::checked_sub(found, 1)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -198,7 +240,7 @@ mod tests {
         let mut evicted = Vec::new();
         for &key in uses {
             match cache.find(0, key, |()| true) {
-                Some(slot) => *cache.use_slot(slot),
+                Some(slot) => *cache.use_slot(0, slot),
                 None => evicted.extend(cache.insert(0, key, ()).map(|(key, ())| key)),
             }
         }

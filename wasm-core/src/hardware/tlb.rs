@@ -77,26 +77,36 @@ impl TlbPart {
         self.serves != if kind == AccessKind::Execute { Serves::Data } else { Serves::Fetch }
     }
 
+    /// The set and slot of the entry that translates `address`.
     #[inline(always)]
-    pub fn slot_of(&self, address: u64, asid: u16) -> Option<usize> {
+    pub fn find(&self, address: u64, asid: u16) -> Option<(usize, usize)> {
         let mut sizes = self.sizes;
         while sizes != 0 {
             let size = PageSize(sizes.trailing_zeros() as u8);
-            let slot =
-                self.entries.find(size.number(address), key(address, size), |entry| entry.belongs_to(asid));
-            if slot.is_some() {
-                return slot;
+            let set = self.entries.set_of(size.number(address));
+            if let Some(slot) = self.entries.find(set, key(address, size), |entry| entry.belongs_to(asid)) {
+                return Some((set, slot));
             }
             sizes &= sizes - 1;
         }
         None
     }
 
+    #[inline(always)]
+    fn look_up(&mut self, address: u64, asid: u16) -> Option<&mut Translation> {
+        let (set, slot) = self.find(address, asid)?;
+        Some(self.entries.use_slot(set, slot))
+    }
+
     /// Returns the page that made room.
     #[inline(always)]
     fn insert(&mut self, address: u64, entry: Translation) -> Option<u64> {
         self.sizes |= entry.size.bytes();
-        let evicted = self.entries.insert(entry.size.number(address), key(address, entry.size), entry);
+        let evicted = self.entries.insert(
+            self.entries.set_of(entry.size.number(address)),
+            key(address, entry.size),
+            entry,
+        );
         evicted.map(|(key, entry)| entry.size.base(key))
     }
 
@@ -106,9 +116,9 @@ impl TlbPart {
             held.size.base(key) == held.size.base(address) && held.belongs_to(entry.asid)
         };
         self.entries.drop_where(|key, held| covers(key, held) && held.size != entry.size);
-        match self.slot_of(address, entry.asid) {
-            Some(slot) => {
-                *self.entries.use_slot(slot) = entry;
+        match self.look_up(address, entry.asid) {
+            Some(held) => {
+                *held = entry;
                 None
             }
             None => self.insert(address, entry),
@@ -126,24 +136,22 @@ impl Tlb {
     /// A hit fills the levels above it and leaves those below untouched.
     #[inline(always)]
     pub fn look_up(&mut self, address: Gva, kind: AccessKind, asid: u16) -> Option<(u8, Translation)> {
-        let (hit, entry) = self.parts.iter_mut().enumerate().filter(|(_, part)| part.takes(kind)).find_map(
-            #[inline(always)]
-            |(number, part)| part.slot_of(address.0, asid).map(|slot| (number, *part.entries.use_slot(slot))),
-        )?;
-        for part in self.parts[..hit].iter_mut().filter(|part| part.takes(kind)) {
-            part.insert(address.0, entry);
+        for number in 0..self.parts.len() {
+            let part = &mut self.parts[number];
+            if part.takes(kind)
+                && let Some(&mut entry) = part.look_up(address.0, asid)
+            {
+                fill_parts(&mut self.parts[..number], address, kind, entry);
+                return Some((number as u8, entry));
+            }
         }
-        Some((hit as u8, entry))
+        None
     }
 
     /// Fills every level after a miss. Returns the page that the first level evicted.
     #[inline(always)]
     pub fn fill(&mut self, address: Gva, kind: AccessKind, entry: Translation) -> Option<Gva> {
-        let mut evicted = None;
-        for part in self.parts.iter_mut().rev().filter(|part| part.takes(kind)) {
-            evicted = part.insert(address.0, entry);
-        }
-        evicted.map(Gva)
+        fill_parts(&mut self.parts, address, kind, entry)
     }
 
     /// As `fill`, after a hit that had to walk again.
@@ -166,6 +174,18 @@ impl Tlb {
     }
 }
 
+#[inline(always)]
+fn fill_parts(mut parts: &mut [TlbPart], address: Gva, kind: AccessKind, entry: Translation) -> Option<Gva> {
+    let mut evicted = None;
+    while let [above @ .., part] = parts {
+        if part.takes(kind) {
+            evicted = part.insert(address.0, entry);
+        }
+        parts = above;
+    }
+    evicted.map(Gva)
+}
+
 #[derive(Clone, Debug)]
 pub struct NestedTlb(pub Option<TlbPart>);
 
@@ -174,7 +194,7 @@ impl NestedTlb {
     #[inline(always)]
     pub fn look_up(&mut self, address: Gpa, needs: Rights) -> Result<Translation, Held> {
         let part = self.0.as_mut().ok_or(Held::No)?;
-        let entry = *part.entries.use_slot(part.slot_of(address.0, 0).ok_or(Held::No)?);
+        let entry = *part.look_up(address.0, 0).ok_or(Held::No)?;
         if entry.suffices(needs) { Ok(entry) } else { Err(Held::Insufficient) }
     }
 

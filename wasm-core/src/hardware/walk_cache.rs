@@ -43,17 +43,20 @@ impl WalkCache {
     #[inline(always)]
     pub fn look_up(&mut self, address: u64, accepts: impl Fn(&Pointer) -> bool) -> Option<(Level, Pointer)> {
         for CachedLevel { level, span, entries } in &mut self.levels {
-            if let Some(slot) = entries.find(span.number(address), span.base(address) | 1, &accepts) {
-                return Some((*level, *entries.use_slot(slot)));
+            let set = entries.set_of(span.number(address));
+            if let Some(slot) = entries.find(set, span.base(address) | 1, &accepts) {
+                return Some((*level, *entries.use_slot(set, slot)));
             }
         }
         None
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn fill(&mut self, level: Level, address: u64, pointer: Pointer) {
-        if let Some(cached) = self.levels.iter_mut().find(|cached| cached.level == level) {
-            cached.insert(address, pointer);
+        if let Some(CachedLevel { span, entries, .. }) =
+            self.levels.iter_mut().find(|cached| cached.level == level)
+        {
+            entries.insert(entries.set_of(span.number(address)), span.base(address) | 1, pointer);
         }
     }
 
@@ -61,12 +64,5 @@ impl WalkCache {
         for cached in &mut self.levels {
             cached.entries.drop_where(|_, pointer| doomed(pointer));
         }
-    }
-}
-
-impl CachedLevel {
-    #[inline(never)]
-    fn insert(&mut self, address: u64, pointer: Pointer) {
-        self.entries.insert(self.span.number(address), self.span.base(address) | 1, pointer);
     }
 }

@@ -7,7 +7,7 @@
 //!
 //! Guest, host and shadow walks all run this loop. They differ in how a table's address is located.
 
-use super::{Hardware, Pointer};
+use super::{Hardware, Pointer, WalkCache};
 use crate::events::{
     Actor, CacheId, Cause, EntryRead, Event, Failure, Flow, Layer, Recorder, TableRef, Trap, Verdict,
 };
@@ -101,11 +101,13 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
         let Lookup { format, address, needs, serves } = lookup;
         let mut at = start;
         let mut granted = Granted::ALL;
+        let (caches, inner_space) =
+            (HARDWARE && !self.cache_for(start.layer).levels.is_empty(), self.space_of(start.layer));
         loop {
             let entry_address = format.entry_address(at.table, at.level, address);
             let location = locate(self, at, entry_address)?;
             // A table that the host maps read-only is not cached, so that setting an A bit there still faults.
-            if HARDWARE
+            if caches
                 && at.level < start.level
                 && location.whole_table
                 && location.rights.allow(Rights::WRITE)
@@ -117,6 +119,15 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
             let entry = self.hardware.memory.read(location.physical, format.entry_bytes());
             self.hardware.tally.reads[at.layer as usize] += u64::from(HARDWARE);
             granted = format.narrow(granted, entry);
+            if !self.recorder.is_listening() && format.is_usual_pointer(at.level, entry) {
+                at = Cursor {
+                    level: at.level.below(),
+                    table: format.frame_in(entry),
+                    space: inner_space,
+                    ..at
+                };
+                continue;
+            }
             let rights = || start.rights & format.rights(granted);
             let verdict = verdict_on(format, at.level, entry, || rights().allow(needs));
 
@@ -162,7 +173,7 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
             let Verdict::Table { address: Hex(table) } = verdict else {
                 return Ok(End { verdict, level: at.level, entry: marked, rights: rights() });
             };
-            at = Cursor { level: at.level.below(), table, space: self.space_of(at.layer), ..at };
+            at = Cursor { level: at.level.below(), table, space: inner_space, ..at };
         }
     }
 
@@ -199,16 +210,18 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
     /// Caches the way to the table at `at`, whose address is host-physical.
     #[inline(always)]
     pub fn remember(&mut self, address: u64, at: Cursor) {
-        let hardware = &mut *self.hardware;
-        let cache =
-            if at.layer == Layer::Host { &mut hardware.nested_walk_cache } else { &mut hardware.walk_cache };
-        let pointer = Pointer {
-            table: Hpa(at.table),
-            rights: at.rights,
-            layer: at.layer,
-            asid: hardware.registers.asid,
-        };
-        cache.fill(at.level.above(), address, pointer);
+        let asid = self.hardware.registers.asid;
+        let pointer = Pointer { table: Hpa(at.table), rights: at.rights, layer: at.layer, asid };
+        self.cache_for(at.layer).fill(at.level.above(), address, pointer);
+    }
+
+    #[inline(always)]
+    fn cache_for(&mut self, layer: Layer) -> &mut WalkCache {
+        if layer == Layer::Host {
+            &mut self.hardware.nested_walk_cache
+        } else {
+            &mut self.hardware.walk_cache
+        }
     }
 
     /// The space of the addresses that the entries of `layer` hold.

@@ -4,6 +4,7 @@ mod access;
 mod boot;
 mod edits;
 mod operations;
+mod workload;
 
 use std::rc::Rc;
 

@@ -2,8 +2,7 @@
 
 use super::Machine;
 use crate::events::{Call, Event, Flow, Invalidation, Outcome, Recorder};
-use crate::memory::random::split_mix;
-use crate::paging::{AccessKind, Gva, Mode, Request};
+use crate::paging::{AccessKind, Gva, Request};
 use crate::refusal::Refusal;
 use crate::scenario::{Access, Action, Address, Op, Size};
 use crate::system::guest::{Extent, GuestOs, Kernel};
@@ -46,30 +45,6 @@ impl Machine {
             .map_err(|refusal| refusal.at("size"))?;
         Refusal::unless_fits(value.unwrap_or(0), bytes).map_err(|refusal| refusal.at("value"))?;
         self.access(request, bytes, value, recorder)
-    }
-
-    /// Access number n of a stream depends on n alone, so a run can stop and go on anywhere.
-    fn random_reads<R: Recorder>(
-        &mut self,
-        extent: Extent,
-        stream: u64,
-        numbers: std::ops::Range<u64>,
-        recorder: &mut R,
-    ) -> Flow {
-        let (seed, bytes) = (split_mix(!self.platform.seed, stream), extent.bytes());
-        let address_of = |number| {
-            let random = split_mix(seed, number);
-            Gva(extent.start + if bytes.is_power_of_two() { random & (bytes - 1) } else { random % bytes })
-        };
-        self.last_address = address_of(numbers.end - 1);
-        for number in numbers {
-            self.touch(
-                Request { address: address_of(number), kind: AccessKind::Read, mode: Mode::User },
-                recorder,
-            )?;
-        }
-        // Walks write out the tables that they reach, so reading too can run out of memory.
-        Context::new(&mut self.platform, recorder).spend(0)
     }
 
     fn software(&mut self, op: &Op, recorder: &mut dyn Recorder) -> Flow {

@@ -192,8 +192,9 @@ impl Memory {
         }
     }
 
+    /// The eight bytes at `address`, if they are stored and in one frame.
     #[inline(always)]
-    fn resident_word(&self, address: Hpa) -> Option<u64> {
+    pub fn resident_word(&self, address: Hpa) -> Option<u64> {
         self.frame(address)?[trie_path(address).3..].first_chunk().map(|word| u64::from_le_bytes(*word))
     }
 

@@ -64,6 +64,9 @@ struct LevelShape {
     /// An entry is a leaf if `entry & leaf_mask == leaf_value`.
     leaf_mask: u64,
     leaf_value: u64,
+    /// An entry is a usual pointer if `entry & usual_mask == usual_value`.
+    usual_mask: u64,
+    usual_value: u64,
     pointer: Layout,
     leaf: Layout,
 }
@@ -148,12 +151,21 @@ impl Format {
                 _ if level <= geometry.highest_leaf => (masks.huge, masks.huge),
                 _ => (0, 1),
             };
+            let pointer = layout(level, false);
+            let usual_value = masks.accessed | if masks.read == 0 { masks.present } else { masks.read };
+            let usual_mask = if level == Level::LEAF {
+                0
+            } else {
+                usual_value | leaf_mask | pointer.reserved | masks.switch
+            };
             levels[usize::from(level.0)] = LevelShape {
                 span: PageSize(shift),
                 index_mask: low_bits(bits),
                 leaf_mask,
                 leaf_value,
-                pointer: layout(level, false),
+                usual_mask,
+                usual_value,
+                pointer,
                 leaf: layout(level, true),
             };
             shift += bits;
@@ -271,6 +283,12 @@ impl Format {
     #[inline(always)]
     pub fn is_leaf(&self, level: Level, entry: u64) -> bool {
         entry & self.shape(level).leaf_mask == self.shape(level).leaf_value
+    }
+
+    /// One test for nearly every entry that a walk reads: a well-formed pointer that is marked as accessed.
+    #[inline(always)]
+    pub fn is_usual_pointer(&self, level: Level, entry: u64) -> bool {
+        entry & self.shape(level).usual_mask == self.shape(level).usual_value
     }
 
     /// Presence first, then reserved bits (Intel SDM vol. 3, "Page-Fault Exceptions").

@@ -1,12 +1,11 @@
 //! The `machine` key, and the checked hardware description that it becomes.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::reader::{Either, describe, read, read_key, recognize};
+use super::reader::{Either, Pairs, describe, read, read_key, recognize};
 use super::spelling::Size;
 use crate::events::Costs;
 use crate::hardware::{Replacement, Serves, Shape};
@@ -44,7 +43,7 @@ pub struct MachineSpec {
     /// Cycles for each kind of work.
     #[cfg_attr(test, schemars(schema_with = "crate::generated::costs_schema"))]
     #[serde(default)]
-    costs: BTreeMap<String, u64>,
+    costs: Pairs<u64>,
 }
 
 type WalkCacheSpec = Either<Off, Vec<Either<u32, CacheSpec>>>;
@@ -318,10 +317,10 @@ fn walk_cache(spec: Option<WalkCacheSpec>, format: &Format) -> Result<Vec<Option
     levels.into_iter().enumerate().map(shape).collect()
 }
 
-fn costs(given: &BTreeMap<String, u64>) -> Result<Costs, Refusal> {
+fn costs(given: &Pairs<u64>) -> Result<Costs, Refusal> {
     let mut costs = Costs::default();
     let keys = costs.0.map(|price| price.key);
-    for (name, &cycles) in given {
+    for &(ref name, cycles) in &given.0 {
         let checked = Refusal::unless_within("A cost", cycles, 0..=MAX_CYCLES)
             .and_then(|()| recognize("cost", name, keys));
         let key = checked.map_err(|refusal| refusal.at(name.as_str()))?;

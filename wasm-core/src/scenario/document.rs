@@ -1,11 +1,9 @@
 //! The top level of a scenario file.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::reader::{Either, read, read_key};
+use super::reader::{Either, Pairs, read, read_key};
 use super::setup::{Bytes, DumpRegisters, ProcessSpec};
 use super::spelling::Number;
 use super::{Program, Scenario, Setup, lanes};
@@ -38,7 +36,8 @@ pub struct Document {
     /// The first one is running at the start.
     pub(super) processes: Option<Vec<ProcessSpec>>,
     /// A raw dump, in place of processes: physical addresses, each with one entry or a run of bytes.
-    pub(super) memory: Option<BTreeMap<String, Either<Number, Bytes>>>,
+    #[cfg_attr(test, schemars(with = "Option<std::collections::BTreeMap<String, Either<Number, Bytes>>>"))]
+    pub(super) memory: Option<Pairs<Either<Number, Bytes>>>,
     pub(super) registers: Option<DumpRegisters>,
     #[cfg_attr(test, schemars(with = "Vec<super::Op>"))]
     #[serde(default)]
@@ -46,7 +45,7 @@ pub struct Document {
     /// For each label, the counters that `pagewalk check` compares.
     #[cfg_attr(test, schemars(schema_with = "crate::generated::expect_schema"))]
     #[serde(default)]
-    pub(super) expect: BTreeMap<String, BTreeMap<String, u64>>,
+    pub(super) expect: Pairs<Pairs<u64>>,
 }
 
 pub fn compile(value: Value, text: &str) -> Result<Scenario, Refusal> {

@@ -1,12 +1,10 @@
 //! The `schemes` list. A lane is one scheme with its options, on one machine.
 
-use std::collections::BTreeMap;
-
 use serde_json::Value;
 
 use super::blueprint::{Blueprint, merge};
 use super::document::Document;
-use super::reader::{describe, read, read_key, recognize};
+use super::reader::{Pairs, describe, read, read_key, recognize};
 use super::{Scenario, Setup};
 use crate::events::Counters;
 use crate::refusal::{Refusal, Segment};
@@ -21,7 +19,7 @@ pub struct Lane {
     pub scheme: &'static SchemeInfo,
     pub options: Options,
     pub machine: Blueprint,
-    pub expect: BTreeMap<String, u64>,
+    pub expect: Vec<(String, u64)>,
     /// Where the file describes it, for messages.
     pub path: Vec<Segment>,
 }
@@ -46,7 +44,7 @@ pub fn compile(document: &Document, setup: &Setup) -> Result<Vec<Lane>, Refusal>
         }
         lanes.push(lane);
     }
-    for (label, counters) in &document.expect {
+    for (label, counters) in &document.expect.0 {
         expect(&mut lanes, label, counters).map_err(|refusal| refusal.at(label.as_str()).at("expect"))?;
     }
     Ok(lanes)
@@ -73,11 +71,11 @@ fn find_label(lanes: &[Lane], label: &str) -> Option<usize> {
     exact.or_else(|| lanes.iter().position(|lane| lane.label.eq_ignore_ascii_case(label)))
 }
 
-fn expect(lanes: &mut [Lane], label: &str, counters: &BTreeMap<String, u64>) -> Result<(), Refusal> {
+fn expect(lanes: &mut [Lane], label: &str, Pairs(counters): &Pairs<u64>) -> Result<(), Refusal> {
     let labels = lanes.iter().map(|lane| lane.label.as_str());
     let index = find_label(lanes, label).ok_or_else(|| Refusal::unknown("label", label, labels))?;
     let names = Counters::default().named().map(|(name, _)| name);
-    if let Some(name) = counters.keys().find(|name| !names.contains(&name.as_str())) {
+    if let Some((name, _)) = counters.iter().find(|(name, _)| !names.contains(&name.as_str())) {
         return Err(Refusal::unknown("counter", name, names).at(name.as_str()));
     }
     lanes[index].expect.extend(counters.clone());
@@ -97,7 +95,7 @@ impl Lane {
                 && depth_in(own_machine, &refusal.path) >= depth_in(shared_machine, &refusal.path);
             refusal.at("machine").under(if refusal_is_own { &path } else { &[] })
         })?;
-        Ok(Lane { label, scheme, options, machine, expect: BTreeMap::new(), path })
+        Ok(Lane { label, scheme, options, machine, expect: Vec::new(), path })
     }
 
     pub fn is_virtualized(&self) -> bool {

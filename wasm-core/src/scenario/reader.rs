@@ -1,11 +1,11 @@
 //! A serde deserializer over JSON values whose errors have a path and a hint, and which reads names
 //! in any letter case and numbers in any spelling.
 
-use std::fmt::{self, Display};
-use std::marker::PhantomData;
+use std::fmt::Display;
 
-use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer, StrDeserializer};
-use serde::de::{self, Deserialize, DeserializeOwned, DeserializeSeed, Deserializer, Visitor};
+use serde::Deserialize;
+use serde::de::value::StrDeserializer;
+use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Error, Visitor};
 use serde_json::Value;
 
 use super::spelling::whole_number;
@@ -42,7 +42,7 @@ pub fn describe(value: &Value) -> String {
     }
 }
 
-impl de::Error for Refusal {
+impl Error for Refusal {
     /// The hint follows the last newline, as `Refusal` prints itself.
     fn custom<T: Display>(text: T) -> Refusal {
         let text = text.to_string();
@@ -51,17 +51,21 @@ impl de::Error for Refusal {
         Refusal::new(message, hint)
     }
 
-    fn invalid_type(found: de::Unexpected, _: &dyn de::Expected) -> Refusal {
-        let (found, other) = if found == de::Unexpected::Seq {
-            ("A list", "an object { … }")
-        } else {
-            ("An object", "a list [ … ]")
-        };
-        Refusal::new(format!("{found} does not fit here."), format!("Use {other}."))
+    // The reader checks types itself. serde's own wording would add float printing to the download.
+    fn invalid_type(_: de::Unexpected, _: &dyn de::Expected) -> Refusal {
+        Refusal::custom("This value does not fit here.")
+    }
+
+    fn invalid_value(found: de::Unexpected, wanted: &dyn de::Expected) -> Refusal {
+        Refusal::invalid_type(found, wanted)
     }
 
     fn unknown_field(key: &str, known: &'static [&'static str]) -> Refusal {
         Refusal::unknown("key", key, known.iter().copied()).at(key)
+    }
+
+    fn unknown_variant(name: &str, known: &'static [&'static str]) -> Refusal {
+        Refusal::unknown("name", name, known.iter().copied())
     }
 
     fn missing_field(key: &'static str) -> Refusal {
@@ -76,18 +80,30 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn expect<V: Visitor<'a>>(
-        self,
-        fits: bool,
-        wanted: &str,
-        hint: &str,
-        visitor: V,
-    ) -> Result<V::Value, Refusal> {
-        if fits { self.deserialize_any(visitor) } else { Err(self.mismatch(wanted, hint)) }
-    }
-
     fn mismatch(self, wanted: &str, hint: &str) -> Refusal {
         Refusal::new(format!("Expected {wanted}, but found {}.", describe(self.value)), hint)
+    }
+
+    /// An operation names its variant under "op", `Either` goes by shape, and any other enum is a word.
+    fn variant(self, name: &str, variants: &'static [&'static str]) -> Result<Variant<'a>, Refusal> {
+        let names = variants.iter().copied();
+        let (name, skipped) = match (name, self.value) {
+            ("Either", Value::Array(_) | Value::Object(_)) => ("Long", self.skipped),
+            ("Either", _) => ("Short", self.skipped),
+            ("Op", Value::Object(_)) => {
+                let op: String = read_key(self.value, "op")?.ok_or_else(|| Refusal::missing_field("op"))?;
+                (
+                    recognize("operation", &op, names).map_err(|refusal| refusal.at("op"))?,
+                    OPERATION_KEYS.as_slice(),
+                )
+            }
+            ("Op", _) => {
+                return Err(self.mismatch("an operation", "Write it as { \"op\": \"read\", \"address\": … }."));
+            }
+            (_, Value::String(word)) => (recognize(&name.to_ascii_lowercase(), word, names)?, self.skipped),
+            _ => return Err(self.mismatch("a name", &format!("Use one of: {}.", variants.join(", ")))),
+        };
+        Ok(Variant { name, fields: Reader { skipped, ..self } })
     }
 
     fn integer(self, largest: u64) -> Result<u64, Refusal> {
@@ -117,34 +133,37 @@ impl<'a> Deserializer<'a> for Reader<'a> {
                 Some(number) => visitor.visit_u64(number),
                 None => visitor.visit_f64(number.as_f64().unwrap_or_default()),
             },
-            Value::Array(items) => visitor.visit_seq(Items(items.iter().enumerate())),
-            Value::Object(map) => {
-                visitor.visit_map(Entries { entries: map.iter(), skipped: self.skipped, pending: None })
-            }
+            Value::Array(_) => self.deserialize_seq(visitor),
+            Value::Object(_) => self.deserialize_map(visitor),
         }
     }
 
     read_integers!(deserialize_u8 u8, deserialize_u16 u16, deserialize_u32 u32, deserialize_u64 u64);
 
     fn deserialize_bool<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Refusal> {
-        self.expect(self.value.is_boolean(), "true or false", "Write it without quotes.", visitor)
-    }
-
-    fn deserialize_string<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Refusal> {
-        self.expect(self.value.is_string(), "text", "Put it in quotes.", visitor)
-    }
-
-    fn deserialize_seq<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Refusal> {
-        self.expect(
-            self.value.is_array(),
-            "a list",
-            "Put it in square brackets, even if it has one item.",
-            visitor,
+        visitor.visit_bool(
+            self.value.as_bool().ok_or_else(|| self.mismatch("true or false", "Write it without quotes."))?,
         )
     }
 
+    fn deserialize_string<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Refusal> {
+        visitor.visit_str(self.value.as_str().ok_or_else(|| self.mismatch("text", "Put it in quotes."))?)
+    }
+
+    fn deserialize_seq<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Refusal> {
+        let items = self
+            .value
+            .as_array()
+            .ok_or_else(|| self.mismatch("a list", "Put it in square brackets, even if it has one item."))?;
+        visitor.visit_seq(Items(items.iter().enumerate()))
+    }
+
     fn deserialize_map<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Refusal> {
-        self.expect(self.value.is_object(), "an object", "Write it as { \"key\": value }.", visitor)
+        let map = self
+            .value
+            .as_object()
+            .ok_or_else(|| self.mismatch("an object", "Write it as { \"key\": value }."))?;
+        visitor.visit_map(Entries { entries: map.iter(), skipped: self.skipped, pending: None })
     }
 
     fn deserialize_struct<V: Visitor<'a>>(
@@ -164,28 +183,13 @@ impl<'a> Deserializer<'a> for Reader<'a> {
         visitor.visit_newtype_struct(self)
     }
 
-    /// An operation is an object that names its variant under "op"; any other enum is a word.
     fn deserialize_enum<V: Visitor<'a>>(
         self,
         name: &str,
         variants: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Refusal> {
-        let names = variants.iter().copied();
-        if name != "Op" {
-            let word = self
-                .value
-                .as_str()
-                .ok_or_else(|| self.mismatch("a name", &format!("Use one of: {}.", variants.join(", "))))?;
-            return visitor.visit_enum(StrDeserializer::new(recognize(&name.to_lowercase(), word, names)?));
-        }
-        if !self.value.is_object() {
-            return Err(self.mismatch("an operation", "Write it as { \"op\": \"read\", \"address\": … }."));
-        }
-        let op: String =
-            read_key(self.value, "op")?.ok_or_else(|| <Refusal as de::Error>::missing_field("op"))?;
-        let variant = recognize("operation", &op, names).map_err(|refusal| refusal.at("op"))?;
-        visitor.visit_enum(Operation { variant, fields: Reader { skipped: &OPERATION_KEYS, ..self } })
+        visitor.visit_enum(self.variant(name, variants)?)
     }
 
     serde::forward_to_deserialize_any! {
@@ -227,17 +231,17 @@ impl<'a> de::MapAccess<'a> for Entries<'a> {
     }
 }
 
-struct Operation<'a> {
-    variant: &'static str,
+struct Variant<'a> {
+    name: &'static str,
     fields: Reader<'a>,
 }
 
-impl<'a> de::EnumAccess<'a> for Operation<'a> {
+impl<'a> de::EnumAccess<'a> for Variant<'a> {
     type Error = Refusal;
     type Variant = Reader<'a>;
 
     fn variant_seed<V: DeserializeSeed<'a>>(self, seed: V) -> Result<(V::Value, Reader<'a>), Refusal> {
-        Ok((seed.deserialize(StrDeserializer::<Refusal>::new(self.variant))?, self.fields))
+        Ok((seed.deserialize(StrDeserializer::<Refusal>::new(self.name))?, self.fields))
     }
 }
 
@@ -249,7 +253,7 @@ impl<'a> de::VariantAccess<'a> for Reader<'a> {
             .value
             .as_object()
             .and_then(|map| map.keys().find(|key| !self.skipped.contains(&key.as_str())));
-        extra.map_or(Ok(()), |key| Err(de::Error::unknown_field(key, &[])))
+        extra.map_or(Ok(()), |key| Err(Refusal::unknown_field(key, &[])))
     }
 
     fn newtype_variant_seed<T: DeserializeSeed<'a>>(self, seed: T) -> Result<T::Value, Refusal> {
@@ -271,59 +275,40 @@ impl<'a> de::VariantAccess<'a> for Reader<'a> {
 
 /// A short form (a word, number or boolean) or a long one (a list or object). Unlike an untagged
 /// enum, it keeps the error of the form that was meant.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(untagged, inline))]
 pub enum Either<S, L> {
     Short(S),
     Long(L),
 }
 
-impl<'a, S: DeserializeOwned, L: Deserialize<'a>> Deserialize<'a> for Either<S, L> {
+/// An object's keys and values, with less code to download than a map of each type would need.
+#[derive(Clone, Debug)]
+pub struct Pairs<T>(pub Vec<(String, T)>);
+
+impl<T> Default for Pairs<T> {
+    fn default() -> Self {
+        Pairs(Vec::new())
+    }
+}
+
+impl<'a, T: Deserialize<'a>> Deserialize<'a> for Pairs<T> {
     fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(EitherVisitor(PhantomData))
+        deserializer.deserialize_map(Pairs::default())
     }
 }
 
-struct EitherVisitor<S, L>(PhantomData<(S, L)>);
+impl<'a, T: Deserialize<'a>> Visitor<'a> for Pairs<T> {
+    type Value = Self;
 
-impl<S: DeserializeOwned, L> EitherVisitor<S, L> {
-    fn short<E: de::Error>(value: Value) -> Result<Either<S, L>, E> {
-        read(&value).map(Either::Short).map_err(E::custom)
-    }
-}
-
-impl<'a, S: DeserializeOwned, L: Deserialize<'a>> Visitor<'a> for EitherVisitor<S, L> {
-    type Value = Either<S, L>;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("any value")
+    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("an object")
     }
 
-    fn visit_unit<E: de::Error>(self) -> Result<Self::Value, E> {
-        Self::short(Value::Null)
-    }
-
-    fn visit_bool<E: de::Error>(self, value: bool) -> Result<Self::Value, E> {
-        Self::short(value.into())
-    }
-
-    fn visit_u64<E: de::Error>(self, value: u64) -> Result<Self::Value, E> {
-        Self::short(value.into())
-    }
-
-    fn visit_f64<E: de::Error>(self, value: f64) -> Result<Self::Value, E> {
-        Self::short(value.into())
-    }
-
-    fn visit_str<E: de::Error>(self, value: &str) -> Result<Self::Value, E> {
-        Self::short(value.into())
-    }
-
-    fn visit_seq<A: de::SeqAccess<'a>>(self, items: A) -> Result<Self::Value, A::Error> {
-        L::deserialize(SeqAccessDeserializer::new(items)).map(Either::Long)
-    }
-
-    fn visit_map<A: de::MapAccess<'a>>(self, entries: A) -> Result<Self::Value, A::Error> {
-        L::deserialize(MapAccessDeserializer::new(entries)).map(Either::Long)
+    fn visit_map<A: de::MapAccess<'a>>(mut self, mut entries: A) -> Result<Self, A::Error> {
+        while let Some(pair) = entries.next_entry()? {
+            self.0.push(pair);
+        }
+        Ok(self)
     }
 }

@@ -92,7 +92,8 @@ impl Setup {
                 return Ok(Setup::Processes(processes.clone()));
             }
             (None, memory, Some(registers)) => {
-                let memory = dump_items(memory.iter().flatten()).map_err(|refusal| refusal.at("memory"))?;
+                let memory = dump_items(memory.as_ref().map_or(&[], |memory| &memory.0))
+                    .map_err(|refusal| refusal.at("memory"))?;
                 return Ok(Setup::Dump(Dump { memory, registers }));
             }
             (None, Some(_), None) => {
@@ -113,9 +114,7 @@ impl Setup {
     }
 }
 
-fn dump_items<'a>(
-    items: impl Iterator<Item = (&'a String, &'a Either<Number, Bytes>)>,
-) -> Result<BTreeMap<u64, DumpItem>, Refusal> {
+fn dump_items(items: &[(String, Either<Number, Bytes>)]) -> Result<BTreeMap<u64, DumpItem>, Refusal> {
     let mut memory: BTreeMap<u64, DumpItem> = BTreeMap::new();
     for (key, contents) in items {
         let here = |refusal: Refusal| refusal.at(key.as_str());

@@ -34,7 +34,9 @@ impl From<Refusal> for Problem {
         for segment in path {
             text += &match segment {
                 Segment::Index(index) => format!("[{index}]"),
-                Segment::Key(key) if key.chars().all(char::is_alphanumeric) => format!(".{}", excerpt(&key)),
+                Segment::Key(key) if key.chars().all(|letter| letter.is_ascii_alphanumeric()) => {
+                    format!(".{}", excerpt(&key))
+                }
                 Segment::Key(key) => format!("[{:?}]", excerpt(&key)),
             };
         }
@@ -141,7 +143,7 @@ fn syntax_refusal(error: &ParseError, text: &str) -> Refusal {
         (NestingDepthExceeded, _) => "Remove some of the brackets.",
         _ => "Put quotes around text, and commas between items.",
     };
-    Refusal::new(format!("This is not valid JSON: {}.", error.kind().to_string().to_lowercase()), hint)
+    Refusal::new(format!("This is not valid JSON: {}.", error.kind().to_string().to_ascii_lowercase()), hint)
 }
 
 fn value_of(node: &ast::Value, depth: usize) -> Result<Value, Refusal> {

@@ -123,7 +123,7 @@ impl TryFrom<String> for Permissions {
     type Error = Refusal;
 
     fn try_from(text: String) -> Result<Permissions, Refusal> {
-        let lower = text.trim().to_lowercase();
+        let lower = text.trim().to_ascii_lowercase();
         let add = |rights, letter| match letter {
             'r' => Some(rights | Rights::READ),
             'w' => Some(rights | Rights::READ | Rights::WRITE),

@@ -75,7 +75,7 @@ impl Scheme for Shadow {
     }
 
     fn add_holdings(&self, holdings: &mut Holdings) {
-        holdings.insert("shadow", self.0.bytes_held());
+        holdings.push(("shadow", self.0.bytes_held()));
     }
 
     fn tree(&self, platform: &Platform, root: Gpa) -> Option<Tree> {

@@ -17,8 +17,8 @@ pub struct Structure {
     pub id: &'static str,
     pub title: &'static str,
     pub used: usize,
-    /// Zero if it is off.
-    pub capacity: usize,
+    /// Zero if it is off, and none if it is not something that fills up.
+    pub capacity: Option<usize>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -63,8 +63,7 @@ fn address(space: Space, value: u64) -> Cell {
 }
 
 impl Machine {
-    pub fn structures(&mut self) -> Vec<Structure> {
-        let registers = self.registers().len();
+    pub fn structures(&self) -> Vec<Structure> {
         let hardware = &self.platform.hardware;
         let of_parts =
             |id, title, parts: &[TlbPart]| summary(id, title, parts.iter().map(|part| &part.entries));
@@ -79,12 +78,7 @@ impl Machine {
             structures.push(of_levels("nestedWalkCache", "Nested walk cache", &hardware.nested_walk_cache));
             structures.push(of_parts("nestedTlb", "Nested TLB", hardware.nested_tlb.0.as_slice()));
         }
-        structures.push(Structure {
-            id: "registers",
-            title: "Registers",
-            used: registers,
-            capacity: registers,
-        });
+        structures.push(Structure { id: "registers", title: "Registers", used: 0, capacity: None });
         structures
     }
 
@@ -116,7 +110,7 @@ impl Machine {
     /// Whether the TLB would answer for `address` with something that the tables no longer say.
     pub fn tlb_is_stale_for(&self, address: Gva) -> bool {
         let hardware = &self.platform.hardware;
-        let held = |part: &TlbPart| part.entries.held(part.slot_of(address.0, hardware.registers.asid)?);
+        let held = |part: &TlbPart| part.entries.held(part.find(address.0, hardware.registers.asid)?.1);
         hardware.tlb.parts.iter().filter_map(held).any(|(_, entry)| self.is_stale(address, &entry))
     }
 
@@ -164,7 +158,7 @@ impl Machine {
         let sets = part.entries.shape.sets() as u64;
         let page_bits = format.input_bits() - format.base_page().0;
         let set_bits = (sets.ilog2() as u8).min(page_bits);
-        let current = part.slot_of(focus.0, hardware.registers.asid);
+        let current = part.find(focus.0, hardware.registers.asid).map(|(_, slot)| slot);
 
         let columns = ["page", "tag", "frame", "size", "rights", "flags", "ASID"];
         let listing =
@@ -229,7 +223,7 @@ fn summary<'a, V: Copy + Default + 'a>(
 ) -> Structure {
     let (used, capacity) =
         arrays.fold((0, 0), |(used, capacity), array| (used + array.used(), capacity + array.shape.entries));
-    Structure { id, title, used, capacity }
+    Structure { id, title, used, capacity: Some(capacity) }
 }
 
 /// One row per slot, with its set and way before the cells of `row`, and its age after them.
@@ -239,14 +233,14 @@ fn list_slots<V: Copy + Default>(
     columns: &[&'static str],
     row: impl Fn(usize, u64, V) -> Row,
 ) -> Listing {
-    let shape = array.shape;
+    let (shape, ages) = (array.shape, array.ages());
     let rows = (0..shape.sets()).flat_map(|set| {
         let victim = array.victim(set);
         (set * shape.ways..(set + 1) * shape.ways).map(move |slot| (set, slot, slot == victim))
     });
     let rows = rows.map(|(set, slot, victim)| {
         let mut row = array.held(slot).map(|(key, value)| row(slot, key, value)).unwrap_or_default();
-        row.cells.extend(array.held(slot).map(|_| text(array.age(slot))));
+        row.cells.extend(array.held(slot).map(|_| text(ages[slot])));
         row.cells.splice(..0, [text(set), text(slot % shape.ways)]);
         Row { victim, ..row }
     });
@@ -283,7 +277,7 @@ fn list_walk_cache(cache: &WalkCache, space: Space, focus: Option<u64>, asid: u1
 }
 
 fn list_nested_tlb(part: &TlbPart, focus: Option<Gpa>) -> Listing {
-    let current = focus.and_then(|focus| part.slot_of(focus.0, 0));
+    let current = focus.and_then(|focus| part.find(focus.0, 0)).map(|(_, slot)| slot);
     list_slots(String::new(), &part.entries, &["page", "frame", "size", "rights"], |slot, key, entry| {
         let (page, frame) = (
             address(Space::GuestPhysical, entry.size.base(key)),

@@ -5,9 +5,11 @@ use serde_json::{Map, Value};
 
 use super::{Run, Timeline};
 use crate::events::Price;
+use crate::hardware::Shape;
 use crate::paging::{Format, Level, PageSize};
 use crate::refusal::Refusal;
-use crate::scenario::{Problem, Setup};
+use crate::scenario::{Blueprint, Problem, Setup};
+use crate::system::Backing;
 
 /// Beyond either of these, a timeline is scrubbed by action rather than by step.
 const MAX_OUTLINED_ACTIONS: u64 = 500;
@@ -45,6 +47,31 @@ impl FormatInfo {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
+pub struct CacheSizes {
+    /// The entries and ways of each TLB.
+    pub tlb: Vec<(usize, usize)>,
+    pub walk_cache: Vec<usize>,
+    pub nested_walk_cache: Vec<usize>,
+    pub nested_tlb: Option<usize>,
+}
+
+impl CacheSizes {
+    fn new(machine: &Blueprint) -> CacheSizes {
+        let entries = |levels: &[Option<Shape>]| {
+            levels.iter().map(|shape| shape.map_or(0, |shape| shape.entries)).collect()
+        };
+        CacheSizes {
+            tlb: machine.tlb.iter().map(|(shape, _)| (shape.entries, shape.ways)).collect(),
+            walk_cache: entries(&machine.walk_cache),
+            nested_walk_cache: entries(&machine.nested_walk_cache),
+            nested_tlb: machine.nested_tlb.map(|shape| shape.entries),
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 pub struct LaneInfo {
     pub label: String,
     pub scheme: &'static str,
@@ -54,6 +81,9 @@ pub struct LaneInfo {
     pub guest: FormatInfo,
     /// None without a hypervisor.
     pub host: Option<FormatInfo>,
+    pub caches: CacheSizes,
+    pub asids: bool,
+    pub backing: Backing,
     pub prices: Vec<Price>,
     /// Things that work, but perhaps not as the author meant.
     pub warnings: Vec<Problem>,
@@ -87,9 +117,15 @@ impl Run {
         LaneInfo {
             label: lane.label.clone(),
             scheme: lane.scheme.name,
-            options: options.collect(),
+            options: options.fold(Map::new(), |mut all, (key, value)| {
+                all.insert(key, value);
+                all
+            }),
             guest: FormatInfo::new(&machine.guest, machine.guest_leaf),
             host: lane.is_virtualized().then(|| FormatInfo::new(&machine.host, machine.host_leaf)),
+            caches: CacheSizes::new(machine),
+            asids: machine.asids,
+            backing: machine.backing,
             prices: machine.costs.0.to_vec(),
             warnings: self
                 .unaligned_region()

@@ -79,7 +79,8 @@ impl Run {
     pub fn report(&self) -> Report {
         let (label, counters) = (&self.lane.label, self.machine.counters());
         let unmet = counters.named().into_iter().filter_map(|(name, found)| {
-            let expected = self.lane.expect.get(name).filter(|&&expected| expected != found)?;
+            let (_, expected) =
+                self.lane.expect.iter().find(|(key, expected)| key == name && *expected != found)?;
             Some(self.mismatch(
                 name,
                 &expected.to_string(),

@@ -60,14 +60,16 @@ pub struct Snapshot {
 
 impl Timeline {
     pub fn snapshot(&mut self) -> Snapshot {
-        let structures = self.present.structures();
         let registers = self.present.registers().into_iter().filter_map(|register| {
             Some((
                 serde_json::json!(register.key).as_str()?.to_owned(),
                 Hex(*register.value).to_string().into(),
             ))
         });
-        let registers = registers.collect();
+        let registers = registers.fold(serde_json::Map::new(), |mut all, (key, value)| {
+            all.insert(key, value);
+            all
+        });
         let (machine, program, action) = (&self.present, &self.cursor.scenario.program, self.tape.action);
         let operation = program.operation_of(action);
         let (focus, table) = (self.focus(), self.past().next().and_then(table_of));
@@ -94,7 +96,7 @@ impl Timeline {
             say: program.caption(action),
             counters: machine.counters(),
             breakdowns: machine.breakdowns(),
-            structures,
+            structures: machine.structures(),
             process,
             focus,
             focus_is_stale: machine.tlb_is_stale_for(focus),

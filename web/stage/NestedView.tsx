@@ -1,0 +1,41 @@
+import type { ReactElement } from "react";
+import { activeLevel, attemptOf, currentEvent, isSoftwareStep, levelsOf, readsIn } from "./attempt.ts";
+import { columnsBetween, splitAddress } from "./geometry.ts";
+import { layOutGrid } from "./grid.ts";
+import { AddressBar } from "./parts/AddressBar.tsx";
+import { Label } from "./parts/Label.tsx";
+import { WalkGrid } from "./parts/WalkGrid.tsx";
+import { canvas, useScene } from "./scene.ts";
+import { TablesView } from "./TablesView.tsx";
+
+/** The two-dimensional walk. While software edits a table, it shows that table instead. */
+export function NestedView(): ReactElement {
+  const { snapshot, lane } = useScene();
+  if (isSoftwareStep(snapshot)) return <TablesView />;
+  const attempt = attemptOf(snapshot);
+  const levels = levelsOf(lane.guest, readsIn(attempt, "guest"), snapshot.paths.guest);
+  const columns = columnsBetween(72, canvas.width, levels.length + 1);
+  const grid = layOutGrid({ snapshot, lane, attempt, levels, columns, top: 128, bottom: 370 });
+  return (
+    <g>
+      <Label at={[4, 33]} anchor="start" tone="guest" bold>
+        gVA
+      </Label>
+      <AddressBar
+        parts={splitAddress(snapshot.focus, lane.guest, levels)}
+        columns={columns}
+        tone="guest"
+        active={activeLevel(currentEvent(snapshot))}
+      />
+      {grid.rows.map(({ level, y }) => (
+        <Label key={level} at={[4, y]} anchor="start" tone="host" bold>
+          {`host L${level}`}
+        </Label>
+      ))}
+      <Label at={[4, grid.bottom]} anchor="start" tone="guest" bold>
+        guest
+      </Label>
+      <WalkGrid grid={grid} attempt={attempt} headingY={86} />
+    </g>
+  );
+}

@@ -1,0 +1,108 @@
+// The steps of the walk that is on stage, and what they mean for each of its nodes.
+import type { CacheId, EntryRead, Event, FormatInfo, Layer, Snapshot, TableView } from "../engine/generated.ts";
+import { referenceNumbers } from "../narration/narrate.ts";
+import type { EventOf } from "../narration/walks.ts";
+
+export type Phase = "past" | "current" | "future";
+
+export interface Step<E extends Event = Event> {
+  event: E;
+  /** Within its action. */
+  number: number;
+  phase: Phase;
+  reference?: number;
+}
+
+export type ReadStep = Step<EventOf<"entry-read">>;
+
+export function stepsOf({ events, firstEvent, position }: Snapshot): Step[] {
+  const references = referenceNumbers(events);
+  return events.map((event, index) => {
+    const number = firstEvent + index;
+    const phase = number < position.event ? "past" : number === position.event ? "current" : "future";
+    return { event, number, phase, reference: references[index] };
+  });
+}
+
+export function currentEvent({ events, firstEvent, position }: Snapshot): Event {
+  return events[position.event - firstEvent] as Event;
+}
+
+/** From one TLB lookup up to the next: a single try at translating. It is empty outside an access. */
+export function attemptOf(snapshot: Snapshot): Step[] {
+  const steps = stepsOf(snapshot);
+  const lookups = steps.flatMap((step, index) => (step.event.kind === "tlb-lookup" ? [index] : []));
+  const start = lookups.findLast((index) => steps[index]?.phase !== "future") ?? lookups[0];
+  if (start === undefined) return steps[0]?.event.kind === "access" ? steps : [];
+  return steps.slice(
+    start,
+    lookups.find((index) => index > start),
+  );
+}
+
+export function ofKind<Kind extends Event["kind"]>(steps: Step[], kind: Kind): Step<EventOf<Kind>>[] {
+  return steps.filter((step): step is Step<EventOf<Kind>> => step.event.kind === kind);
+}
+
+export function reached<S extends Step>(steps: S[]): S[] {
+  return steps.filter((step) => step.phase !== "future");
+}
+
+/** `serves` matters only in the host's layer. */
+export function readOf(steps: Step[], layer: Layer, level: number, serves: number | null = null): ReadStep | undefined {
+  const matches = ({ table, ...read }: EntryRead): boolean =>
+    table.layer === layer && table.level === level && read.serves === serves;
+  return ofKind(steps, "entry-read").find((step) => matches(step.event));
+}
+
+export function isFailure({ verdict }: EntryRead): boolean {
+  return verdict.is === "absent" || verdict.is === "malformed" || verdict.is === "denied";
+}
+
+/** The cache that has spared the walk its read of `level` in a table that virtual addresses index. */
+export function skipperOf(attempt: Step[], level: number): CacheId | undefined {
+  const answered = ofKind(reached(attempt), "tlb-lookup").some(({ event }) =>
+    ["hit", "denied"].includes(event.verdict.is),
+  );
+  if (answered) return "tlb";
+  const hit = ofKind(reached(attempt), "cache-hit").find(({ event }) => event.cache === "walkCache");
+  return hit && level >= hit.event.level ? "walkCache" : undefined;
+}
+
+/** The same for a host entry, in the walk that locates the guest table of level `serves`, or the data. */
+export function hostSkipperOf(attempt: Step[], level: number, serves: number | null): CacheId | undefined {
+  // The walk cache holds a host-physical address, so it also skips the host walk for the next table.
+  const above = skipperOf(attempt, serves === null ? 0 : serves + 1);
+  const hits = ofKind(reached(attempt), "cache-hit").map((step) => step.event);
+  return above ?? hits.find((hit) => hit.layer === "host" && hit.serves === serves && level >= hit.level)?.cache;
+}
+
+export function selectedRow(view: TableView): TableView["rows"][number] | undefined {
+  return view.rows.find((row) => row.index === view.index);
+}
+
+/** Root first, down to where the address's leaf is: by the walk, else by the tables, else by the machine. */
+export function levelsOf(format: FormatInfo, reads: EntryRead[], path: TableView[]): number[] {
+  const end = path.at(-1);
+  const pathLeaf = end && selectedRow(end)?.verdict.is === "page" ? end.table.level : undefined;
+  const ended = reads.some(({ verdict }) => verdict.is === "page" || verdict.is === "denied");
+  const expected = ended ? [] : [pathLeaf ?? Math.min(format.leafLevel, end?.table.level ?? format.leafLevel)];
+  const lowest = Math.min(...expected, ...reads.map((read) => read.table.level));
+  return format.indexBits.map((_, position) => format.indexBits.length - position).filter((level) => level >= lowest);
+}
+
+export function readsIn(steps: Step[], ...layers: Layer[]): EntryRead[] {
+  return ofKind(steps, "entry-read").flatMap(({ event }) => (layers.includes(event.table.layer) ? [event] : []));
+}
+
+/** The level whose index the step uses, or null if it uses the offset. */
+export function activeLevel(event: Event): number | null | undefined {
+  if (event.kind === "done") return "fault" in event.outcome ? undefined : null;
+  return "table" in event && event.table.layer !== "host" ? event.table.level : undefined;
+}
+
+/** Whether the step is about what tables hold, and no part of a walk. */
+export function isSoftwareStep(snapshot: Snapshot): boolean {
+  const editing = ["handler", "table-write", "table-fill", "invalidate"].includes(currentEvent(snapshot).kind);
+  return editing || attemptOf(snapshot).length === 0;
+}

@@ -1,0 +1,48 @@
+// One tree's path as a row of nodes, for pictures that show several trees at once.
+import type { CacheId, Layer, Snapshot, TableView } from "../engine/generated.ts";
+import { attemptOf, currentEvent, type ReadStep, reached, readOf, selectedRow, skipperOf, stepsOf } from "./attempt.ts";
+import type { NodeState } from "./parts/Node.tsx";
+
+export interface Link {
+  layer: Layer;
+  level: number;
+  /** None if the path has no table at this level. */
+  view?: TableView;
+  read?: ReadStep;
+  skipper?: CacheId;
+  state: NodeState;
+  /** Whether anyone has read or written the entry in this action, so that its value may be shown. */
+  revealed: boolean;
+  leadsOn: boolean;
+}
+
+/** `walkedByHardware` tells the tree that caches stand in for from those that only software reads. */
+export function chainOf(snapshot: Snapshot, layer: Layer, levels: number[], walkedByHardware: boolean): Link[] {
+  const [attempt, event] = [attemptOf(snapshot), currentEvent(snapshot)];
+  const path = snapshot.paths[layer === "guest" || layer === "host" ? layer : "direct"];
+  const touches = reached(stepsOf(snapshot)).flatMap(({ event }) =>
+    "table" in event && event.table.layer === layer ? [event] : [],
+  );
+  return levels.map((level) => {
+    const view = path.find(({ table }) => table.level === level);
+    const touch = touches.findLast(({ table }) => table.level === level);
+    const skipper = walkedByHardware ? skipperOf(attempt, level) : undefined;
+    // Once an entry is rewritten, what an earlier read made of it no longer holds.
+    const rewritten = touch !== undefined && touch.kind !== "entry-read";
+    const read = readOf(walkedByHardware ? attempt : reached(attempt), layer, level);
+    const revealed = touch !== undefined || attempt.length === 0;
+    const state = touch === event ? "current" : skipper ? "skipped" : !view ? "idle" : revealed ? "past" : "future";
+    const verdict = view && selectedRow(view)?.verdict;
+    const leadsOn = revealed && verdict !== undefined && "address" in verdict;
+    return {
+      layer,
+      level,
+      view,
+      read: rewritten && read?.phase !== "future" ? undefined : read,
+      skipper,
+      state,
+      revealed,
+      leadsOn,
+    };
+  });
+}

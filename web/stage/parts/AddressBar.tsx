@@ -1,0 +1,47 @@
+import type { ReactElement } from "react";
+import type { AddressPart, Column } from "../geometry.ts";
+import type { ToneName } from "../palette.ts";
+import { useScene } from "../scene.ts";
+import { Label } from "./Label.tsx";
+
+export const addressBarMiddle = 33;
+
+interface Props {
+  parts: AddressPart[];
+  columns: Column[];
+  tone: ToneName;
+  /** The level whose index this step uses, or null for the offset. */
+  active: number | null | undefined;
+}
+
+/** An address cut into its indices and its offset, each above the column that uses it. */
+export function AddressBar({ parts, columns, tone, active }: Props): ReactElement {
+  const { palette, say } = useScene();
+  return (
+    <g>
+      {parts.map(({ level, bits, value }, position) => {
+        const { left, middle, width } = columns[position] as Column;
+        const own = level === null ? "plain" : tone;
+        const lit = level === active;
+        return (
+          <g key={level}>
+            <Label at={[middle, 8]} size={12.5} fit={width - 6}>
+              {`${level === null ? "offset" : `L${level} index`} · ${bits} bit${bits === 1 ? "" : "s"}`}
+            </Label>
+            <rect
+              x={left + 3}
+              y={addressBarMiddle - 14}
+              width={width - 6}
+              height={28}
+              rx={6}
+              fill={palette[own][lit ? "ink" : "wash"]}
+            />
+            <Label at={[middle, addressBarMiddle]} tone={own} inverse={lit} size={15} fit={width - 12} mono>
+              {say.field(value, bits)}
+            </Label>
+          </g>
+        );
+      })}
+    </g>
+  );
+}

@@ -1,0 +1,79 @@
+import type { ReactElement } from "react";
+import { selectedRow } from "../attempt.ts";
+import type { Link } from "../chain.ts";
+import type { Column, Point } from "../geometry.ts";
+import { layerTones, useScene } from "../scene.ts";
+import { addressBarMiddle } from "./AddressBar.tsx";
+import { Arrow, Traveller } from "./Arrow.tsx";
+import { Label } from "./Label.tsx";
+import { frameText } from "./MiniTable.tsx";
+import { EntryNode } from "./Node.tsx";
+import { Skipped } from "./Skipped.tsx";
+
+interface Props {
+  links: Link[];
+  columns: Column[];
+  y: number;
+  /** Where the last entry's arrow ends. */
+  endX: number;
+}
+
+/** A path from left to right. Each arrow carries the frame that its entry names. */
+export function Chain({ links, columns, y, endX }: Props): ReactElement {
+  const { say, lane } = useScene();
+  const xOf = (position: number): number => (columns[position] as Column).middle;
+  const arrowFrom = (position: number): [Point, Point] => [
+    [xOf(position) + 20, y],
+    [position + 1 < links.length ? xOf(position + 1) - 21 : endX, y],
+  ];
+  const skipped = links.filter((link) => link.skipper).length;
+  const current = links.findIndex((link) => link.state === "current");
+  const [moving, skipper] = [links[current], links[0]?.skipper];
+  return (
+    <g>
+      {links.map(({ layer, level, view, read, state, revealed, leadsOn }, position) => {
+        const [from, to] = arrowFrom(position);
+        const verdict = revealed && state !== "skipped" && view ? selectedRow(view)?.verdict : undefined;
+        const tone = leadsOn && state !== "skipped" ? layerTones[layer] : undefined;
+        return (
+          <g key={level}>
+            <Arrow points={[from, to]} tone={tone} />
+            <Label at={[(from[0] + to[0]) / 2, y - 12]} tone={tone} size={12} fit={to[0] - from[0] - 12} mono>
+              {verdict ? frameText(verdict, lane.guest, say) : ""}
+            </Label>
+            <EntryNode
+              at={[xOf(position), y]}
+              radius={18}
+              layer={layer}
+              level={level}
+              read={read}
+              state={state}
+              entry={view?.table}
+              text={`L${level}`}
+            />
+          </g>
+        );
+      })}
+      {skipper && <Skipped at={[(xOf(0) + xOf(skipped - 1)) / 2, y + 34]} cache={skipper} roomy={skipped > 1} />}
+      {moving?.view && (
+        <g>
+          {current > 0 && (
+            <Traveller points={arrowFrom(current - 1)} tone={layerTones[moving.layer]}>
+              {say.number(moving.view.table.address)}
+            </Traveller>
+          )}
+          <Traveller
+            points={[
+              [xOf(current), addressBarMiddle],
+              [xOf(current), y - 30],
+            ]}
+            tone="guest"
+            flying
+          >
+            {say.field(moving.view.index, lane.guest.indexBits.at(-moving.level) ?? 0)}
+          </Traveller>
+        </g>
+      )}
+    </g>
+  );
+}

@@ -1,0 +1,80 @@
+import type { ReactElement } from "react";
+import type { Point } from "../geometry.ts";
+import type { ToneName } from "../palette.ts";
+import { useScene } from "../scene.ts";
+
+const fonts = { text: "Inter, system-ui, sans-serif", mono: "'JetBrains Mono', ui-monospace, monospace" };
+
+/** Pictures never measure the DOM, so widths are estimated from an average letter. */
+export function textWidth(text: string, size: number, mono = false): number {
+  return text.length * size * (mono ? 0.6 : 0.55);
+}
+
+interface Props {
+  /** The anchor, at the text's middle height. */
+  at: Point;
+  children: string;
+  tone?: ToneName;
+  /** For text on a filled shape. */
+  inverse?: boolean;
+  size?: number;
+  /** The text shrinks to stay within this width. */
+  fit?: number;
+  anchor?: "start" | "middle" | "end";
+  mono?: boolean;
+  bold?: boolean;
+}
+
+export function Label({
+  at: [x, y],
+  children,
+  tone = "muted",
+  size = 13,
+  anchor = "middle",
+  ...style
+}: Props): ReactElement {
+  const { palette } = useScene();
+  const fontSize = Math.min(size, (style.fit ?? Infinity) / textWidth(children, 1, style.mono));
+  return (
+    <text
+      x={x}
+      y={y + fontSize * 0.35}
+      fill={style.inverse ? palette.card : palette[tone].ink}
+      fontFamily={style.mono ? fonts.mono : fonts.text}
+      fontSize={fontSize}
+      fontWeight={style.mono ? 500 : style.bold ? 620 : 420}
+      textAnchor={anchor}
+    >
+      {children}
+    </text>
+  );
+}
+
+interface PillProps {
+  at: Point;
+  children: string;
+  tone: ToneName;
+  mono?: boolean;
+  size?: number;
+}
+
+export function Pill({ at: [x, y], children, tone, mono, size = 12.5 }: PillProps): ReactElement {
+  const { palette } = useScene();
+  const width = textWidth(children, size, mono) + 16;
+  return (
+    <g>
+      <rect
+        x={x - width / 2}
+        y={y - 11}
+        width={width}
+        height={22}
+        rx={11}
+        fill={palette[tone].wash}
+        stroke={palette[tone].ink}
+      />
+      <Label at={[x, y]} tone={tone} size={size} mono={mono} bold>
+        {children}
+      </Label>
+    </g>
+  );
+}

@@ -1,0 +1,81 @@
+import type { ReactElement } from "react";
+import { stepsOf } from "../attempt.ts";
+import { type Column, columnsBetween } from "../geometry.ts";
+import { canvas, useScene } from "../scene.ts";
+import { type Player, type Turn, turnsOf } from "../turns.ts";
+import { Arrow } from "./Arrow.tsx";
+import { Label } from "./Label.tsx";
+import { Pressable } from "./Pressable.tsx";
+
+const players: Player[] = ["guest", "hardware", "hypervisor"];
+const laneHeight = 32;
+const mostTurns = 8;
+
+/** Who has the processor, turn by turn, during this action. */
+export function Lanes({ top }: { top: number }): ReactElement {
+  const { snapshot, palette } = useScene();
+  const all = turnsOf(stepsOf(snapshot));
+  const current = all.findIndex((turn) => turn.phase === "current");
+  const start = Math.max(0, Math.min(current - mostTurns / 2, all.length - mostTurns));
+  const turns = all.slice(start, start + mostTurns);
+  const columns = columnsBetween(88, canvas.width - 4, Math.max(turns.length, 4));
+  const middleOf = (player: Player): number => top + (players.indexOf(player) + 0.5) * laneHeight;
+  return (
+    <g>
+      {players.map((player) => (
+        <g key={player}>
+          <rect x={0} y={middleOf(player) - 15} width={canvas.width} height={30} rx={6} fill={palette.muted.wash} />
+          <Label at={[8, middleOf(player)]} anchor="start" size={12.5}>
+            {player}
+          </Label>
+        </g>
+      ))}
+      {turns.map((turn, position) => {
+        const { left, width, middle } = columns[position] as Column;
+        const [y, before] = [middleOf(turn.player), turns[position - 1]];
+        const fromY = before ? middleOf(before.player) : y;
+        return (
+          <g key={turn.first}>
+            {before && (
+              <Arrow
+                points={[
+                  [left - 6, fromY],
+                  [left, fromY],
+                  [left, y],
+                  [left + 6, y],
+                ]}
+                tone={turn.phase === "future" ? undefined : "muted"}
+                headless
+              />
+            )}
+            <TurnBox turn={turn} middle={middle} y={y} width={width - 12} />
+          </g>
+        );
+      })}
+    </g>
+  );
+}
+
+function TurnBox({ turn, middle, y, width }: { turn: Turn; middle: number; y: number; width: number }): ReactElement {
+  const { palette } = useScene();
+  const { player, label, phase, alarming } = turn;
+  const tone = phase === "future" ? "muted" : alarming ? "fault" : player === "guest" ? "guest" : "plain";
+  const fill = { future: palette.card, past: palette[tone].wash, current: palette[tone].ink }[phase];
+  const text = player === "hardware" && alarming ? `${label}: fault` : label;
+  return (
+    <Pressable choice={{ event: turn.first }} name={`${player}: ${text}`}>
+      <rect
+        x={middle - width / 2}
+        y={y - 12}
+        width={width}
+        height={24}
+        rx={5}
+        fill={fill}
+        stroke={phase === "future" ? palette.line : palette[tone].ink}
+      />
+      <Label at={[middle, y]} tone={tone} inverse={phase === "current"} size={12.5} fit={width - 4} bold>
+        {text}
+      </Label>
+    </Pressable>
+  );
+}

@@ -1,0 +1,32 @@
+import type { KeyboardEvent, ReactElement, ReactNode } from "react";
+import { type Choice, useScene } from "../scene.ts";
+
+interface Props {
+  choice: Choice | undefined;
+  /** Its accessible name. */
+  name: string;
+  children: ReactNode;
+}
+
+export function Pressable({ choice, name, children }: Props): ReactElement {
+  const { onChoose } = useScene();
+  if (!choice || !onChoose) return <g>{children}</g>;
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.key !== "Enter" && event.key !== " ") return;
+    event.preventDefault();
+    onChoose(choice);
+  };
+  return (
+    // biome-ignore lint/a11y/useSemanticElements: SVG has no button element.
+    <g
+      role="button"
+      tabIndex={0}
+      aria-label={name}
+      className="pressable"
+      onClick={() => onChoose(choice)}
+      onKeyDown={onKeyDown}
+    >
+      {children}
+    </g>
+  );
+}

@@ -1,0 +1,41 @@
+import { createContext, use } from "react";
+import type { LaneInfo, Layer, Snapshot, Space, TableRef } from "../engine/generated.ts";
+import type { Notation } from "../narration/notation.ts";
+import type { Palette, ToneName } from "./palette.ts";
+
+/** Pictures are laid out on this canvas, and scaled to fit. */
+export const canvas = { width: 840, height: 420 };
+
+/** All that a picture may depend on. */
+export interface Scene {
+  snapshot: Snapshot;
+  lane: LaneInfo;
+  say: Notation;
+  palette: Palette;
+  /** The entry that is open beside the picture. */
+  selected?: TableRef;
+  /** Without it the picture is a still, with nothing to press. */
+  onChoose?: (choice: Choice) => void;
+}
+
+/** An entry to open, a step of this action to go to, or a structure to inspect. */
+export type Choice = { entry: TableRef } | { event: number } | { structure: string };
+
+export const SceneContext = createContext<Scene | undefined>(undefined);
+
+export function useScene(): Scene {
+  const scene = use(SceneContext);
+  if (!scene) throw new Error("A part of a picture was drawn outside a Stage.");
+  return scene;
+}
+
+export const layerTones: Record<Layer, ToneName> = { guest: "guest", host: "host", shadow: "shadow" };
+
+/** A physical address takes the colour of whoever owns that space. */
+export function spaceTone(space: Space, say: Notation): ToneName {
+  return space === "hPA" && say.virtualized ? "host" : "guest";
+}
+
+export function sameEntry(one: TableRef | undefined, other: TableRef | undefined): boolean {
+  return one !== undefined && JSON.stringify(one) === JSON.stringify(other);
+}

@@ -1,0 +1,50 @@
+import type { ReactElement } from "react";
+import type { Snapshot } from "../engine/generated.ts";
+import { counted, type Notation } from "../narration/notation.ts";
+import { endingOf } from "../narration/walks.ts";
+import { currentEvent } from "../stage/attempt.ts";
+import { useWalk } from "./context.ts";
+import type { JsonObject } from "./documents.ts";
+import { followedBy } from "./experiments.ts";
+
+/** The line under the picture: the author's caption, unless an experiment has something to report. */
+export function Caption(): ReactElement {
+  const { store, snapshot, overview, notice, say } = useWalk();
+  const event = currentEvent(snapshot);
+  const run = (operation: JsonObject): Promise<boolean> => store.experiment((...now) => followedBy(operation, ...now));
+  const poked = event.kind === "poke" || (event.kind === "table-write" && event.by === "experimenter");
+  const stale = snapshot.focusIsStale && (poked || ["done", "tlb-lookup"].includes(event.kind));
+
+  if (notice?.startsWith("no "))
+    return <p className="caption notice" role="status">{`There is no further ${notice.slice(3)} in this program.`}</p>;
+  if (stale || notice === "flipped") {
+    const afterwards = stale || poked;
+    const changed = afterwards ? "The bit is flipped. Access the page to see what follows." : outcomeNow(snapshot, say);
+    return (
+      <div className="caption notice" role="status">
+        <span>{stale ? "The TLB is stale: it still holds what the tables used to say." : changed}</span>
+        {afterwards && (
+          <>
+            <button type="button" onClick={() => run({ op: "read", address: snapshot.focus })}>
+              Read again
+            </button>
+            <button type="button" onClick={() => run({ op: "invalidate", address: snapshot.focus })}>
+              Invalidate
+            </button>
+          </>
+        )}
+      </div>
+    );
+  }
+  const summary = store.schemes.find(({ name }) => name === overview.lane.scheme)?.summary;
+  return <p className="caption">{snapshot.say ?? overview.lane.warnings[0]?.message ?? summary}</p>;
+}
+
+function outcomeNow({ events }: Snapshot, say: Notation): string {
+  const end = events.at(-1);
+  if (end?.kind !== "done") return "The bit is flipped.";
+  const faults = events.filter((event) => event.kind === "fault").length;
+  const ending = "fault" in end.outcome ? `in ${endingOf(end.outcome, say)}` : `at ${endingOf(end.outcome, say)}`;
+  const detour = faults > 0 && !("fault" in end.outcome) ? `, after ${counted(faults, "fault")}` : "";
+  return `With that bit flipped, this access ends ${ending}${detour}. Step on to see it.`;
+}

@@ -1,0 +1,76 @@
+import type { ReactElement } from "react";
+import type { Counters, Snapshot, Structure } from "../engine/generated.ts";
+import { isReference } from "../narration/narrate.ts";
+import { countText } from "../narration/notation.ts";
+import { counterTerms } from "../narration/terms.ts";
+import { reached, stepsOf } from "../stage/attempt.ts";
+import { useWalk } from "./context.ts";
+
+const shown: (keyof Counters)[] = ["references", "tlbMisses", "guestFaults", "vmExits", "cycles"];
+
+export function CounterBar(): ReactElement {
+  const { snapshot, inspect } = useWalk();
+  return (
+    <section className="counter-bar" aria-label="Counters and structures">
+      {shown.map((name) => (
+        <button
+          key={name}
+          type="button"
+          className={`card counter ${name}`}
+          title={counterTerms[name][1]}
+          onClick={() => inspect({ page: "counters" })}
+        >
+          <span>{counterTerms[name][0]}</span>
+          <span>
+            <strong data-counter={name}>{compact(snapshot.counters[name])}</strong>
+            {name === "references" && <small>{referenceDetail(snapshot)}</small>}
+          </span>
+        </button>
+      ))}
+      <div className="structures">
+        {snapshot.structures.map((structure) => (
+          <StructureButton key={structure.id} structure={structure} />
+        ))}
+        <button type="button" className="card" onClick={() => inspect({ page: "steps" })}>
+          Steps as a table
+        </button>
+      </div>
+    </section>
+  );
+}
+
+function StructureButton({ structure: { id, title, used, capacity } }: { structure: Structure }): ReactElement {
+  const { inspect, inspection } = useWalk();
+  const open = inspection !== undefined && "structure" in inspection && inspection.structure === id;
+  return (
+    <button
+      type="button"
+      className="card"
+      aria-pressed={open}
+      onClick={() => inspect(open ? undefined : { structure: id })}
+    >
+      {title} {capacity !== null && <small>{capacity === 0 ? "off" : `${used}/${capacity}`}</small>}
+    </button>
+  );
+}
+
+/** The exact figure is a click away. */
+function compact(count: number): string {
+  return count < 1e6
+    ? countText(count)
+    : count.toLocaleString("en-US", { notation: "compact", maximumSignificantDigits: 4 });
+}
+
+/** "1 failed + 4" while an access is being retried; otherwise the split by table. */
+export function referenceDetail(snapshot: Snapshot): string {
+  let [failed, walking] = [0, 0];
+  for (const { event } of reached(stepsOf(snapshot))) {
+    walking += Number(isReference(event));
+    if (event.kind === "fault") [failed, walking] = [failed + walking, 0];
+  }
+  if (failed > 0) return `now ${failed} failed${walking > 0 ? ` + ${walking}` : ""}`;
+  const parts = Object.entries({ ...snapshot.breakdowns.references, tags: snapshot.counters.tagChecks }).filter(
+    ([, count]) => count > 0,
+  );
+  return parts.length > 1 ? parts.map(([layer, count]) => `${compact(count)} ${layer}`).join("\n") : "";
+}

@@ -1,0 +1,152 @@
+import type { ReactElement } from "react";
+import type { FormatInfo, JsonValue, LaneInfo, Setting } from "../engine/generated.ts";
+import { pageSizeText } from "../narration/notation.ts";
+import { useWalk } from "./context.ts";
+import { numberOrText, withMachineKey, withOption } from "./documents.ts";
+import { NumberField } from "./NumberField.tsx";
+
+interface Knob {
+  label: string;
+  /** Under `machine`. */
+  path: string[];
+  current: JsonValue;
+  choices: [label: string, value: JsonValue][];
+}
+
+function pageSizes(format: FormatInfo): Pick<Knob, "current" | "choices"> {
+  const choices = format.pageSizes.map((size): [string, string] => [pageSizeText(size), pageSizeText(size)]);
+  return { current: choices[format.leafLevel - 1]?.[1] ?? "", choices };
+}
+
+function walkCaches({ indexBits }: FormatInfo): Knob["choices"] {
+  const sized = (sizes: number[]): [string, number[]] => {
+    const levels = sizes.slice(sizes.length - indexBits.length + 1);
+    return [levels.join(", "), levels];
+  };
+  return [["off", []], sized([1, 1, 1, 1, 1]), sized([2, 2, 2, 4, 32])];
+}
+
+function knobsOf({ guest, host, caches, asids, backing }: LaneInfo): Knob[] {
+  const level = (entries: number, ways: number): JsonValue => ({ entries, ways });
+  const tlbs: Knob["choices"] = [
+    ["none", []],
+    ["4 entries", [level(4, 4)]],
+    ["16 entries", [level(16, 16)]],
+    ["64 in 4 ways", [level(64, 4)]],
+    ["64, then 1,536", [level(64, 4), level(1536, 12)]],
+  ];
+  const own: Knob[] = [
+    { label: host ? "Guest pages" : "Pages", path: ["guest", "pageSize"], ...pageSizes(guest) },
+    { label: "TLB", path: ["tlb"], current: caches.tlb.map(([entries, ways]) => level(entries, ways)), choices: tlbs },
+    { label: "Walk cache", path: ["walkCache"], current: caches.walkCache, choices: walkCaches(guest) },
+    {
+      label: "ASIDs",
+      path: ["asids"],
+      current: asids,
+      choices: [
+        ["on", true],
+        ["off", false],
+      ],
+    },
+  ];
+  if (!host) return own;
+  const nestedTlb = caches.nestedTlb === null ? false : { entries: caches.nestedTlb, ways: caches.nestedTlb };
+  return [
+    ...own.toSpliced(1, 0, { label: "Host pages", path: ["host", "pageSize"], ...pageSizes(host) }),
+    {
+      label: "Nested walk cache",
+      path: ["nestedWalkCache"],
+      current: caches.nestedWalkCache,
+      choices: walkCaches(host),
+    },
+    {
+      label: "Nested TLB",
+      path: ["nestedTlb"],
+      current: nestedTlb,
+      choices: [
+        ["off", false],
+        ["4 entries", level(4, 4)],
+        ["16 entries", level(16, 16)],
+      ],
+    },
+    {
+      label: "Host backing",
+      path: ["host", "backing"],
+      current: backing,
+      choices: [
+        ["eager", "eager"],
+        ["lazy", "lazy"],
+      ],
+    },
+  ];
+}
+
+/** Page sizes, caches and the scheme's own options. The picture follows each change. */
+export function MachinePanel({ onClose }: { onClose(): void }): ReactElement {
+  const { store, overview } = useWalk();
+  const settings = store.schemes.find(({ name }) => name === overview.lane.scheme)?.settings ?? [];
+  return (
+    <div className="details scrolls machine">
+      <div className="subheading">
+        <h2 className="eyebrow">Machine</h2>
+        <button type="button" className="link" onClick={onClose}>
+          back to the step
+        </button>
+      </div>
+      {knobsOf(overview.lane).map((knob) => (
+        <KnobField key={knob.label} knob={knob} />
+      ))}
+      {settings.length > 0 && <h2 className="eyebrow">Scheme options</h2>}
+      {settings.map((setting) => (
+        <SettingField key={setting.key} setting={setting} />
+      ))}
+    </div>
+  );
+}
+
+function KnobField({ knob: { label, path, current, choices } }: { knob: Knob }): ReactElement {
+  const { store } = useWalk();
+  const known = choices.some(([, value]) => JSON.stringify(value) === JSON.stringify(current));
+  return (
+    <label>
+      {label}
+      <select
+        value={known ? JSON.stringify(current) : ""}
+        onChange={({ target: { value } }) => store.edit((now) => withMachineKey(now, path, JSON.parse(value)))}
+      >
+        {!known && <option value="">as in the file</option>}
+        {choices.map(([text, value]) => (
+          <option key={text} value={JSON.stringify(value)}>
+            {text}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+const mostListedNumbers = 8;
+
+function SettingField({ setting: { key, label, help, words, range, whole } }: { setting: Setting }): ReactElement {
+  const { store, overview } = useWalk();
+  const value = overview.lane.options[key] ?? "";
+  const set = (text: string): Promise<boolean> => store.edit((now) => withOption(now, key, numberOrText(text)));
+  const [low, high] = range ?? [1, 0];
+  const listed = whole && high - low < mostListedNumbers;
+  const choices = listed ? [...words, ...Array.from({ length: high - low + 1 }, (_, above) => low + above)] : [];
+  return (
+    <div>
+      <span aria-hidden="true">{label}</span>
+      {listed ? (
+        <select aria-label={label} value={value} onChange={(event) => set(event.target.value)}>
+          {choices.map((choice) => (
+            <option key={choice}>{choice}</option>
+          ))}
+        </select>
+      ) : (
+        <NumberField name={label} value={value} onCommit={set} />
+      )}
+      <small>{help}</small>
+    </div>
+  );
+}

@@ -1,0 +1,55 @@
+import type { ReactElement, ReactNode } from "react";
+import type { Event } from "../engine/generated.ts";
+import { actorName, actorOf, narrate } from "../narration/narrate.ts";
+import { type Step, stepsOf } from "../stage/attempt.ts";
+import { useWalk } from "./context.ts";
+import { CacheGlance } from "./details/CacheGlance.tsx";
+import { EntryDetails, SelectedEntry } from "./details/EntryDetails.tsx";
+import { FaultCode } from "./details/FaultCode.tsx";
+import { ProgramList } from "./details/ProgramList.tsx";
+
+const headings: Partial<Record<Event["kind"], string>> = {
+  fault: "Fault",
+  exit: "VM exit",
+  inject: "Injection",
+  handler: "Fault handler",
+};
+
+/** The current step in a sentence, and whatever it touches. `children` takes the place of the latter. */
+export function StepPanel({ children }: { children: ReactNode }): ReactElement {
+  const { snapshot, overview, say, selected } = useWalk();
+  const { event, reference } = stepsOf(snapshot).find((step) => step.phase === "current") as Step;
+  const lookup = event.kind === "tlb-lookup" && (event.verdict.is === "miss" ? "TLB miss" : "TLB hit");
+  const heading = [
+    reference ? `Reference ${reference}` : lookup || headings[event.kind],
+    actorName(actorOf(event), say),
+  ];
+  return (
+    <section className="card step-panel" aria-label="Current step">
+      <div aria-live="polite" aria-atomic="true" className={children ? "unseen" : undefined}>
+        <h2 className={`eyebrow ${event.kind in headings ? "fault" : ""}`}>{heading.filter(Boolean).join(" · ")}</h2>
+        <p className="sentence">{narrate(event, overview.lane, say)}</p>
+      </div>
+      {children || (selected ? <SelectedEntry entry={selected} /> : <Details event={event} />)}
+    </section>
+  );
+}
+
+function Details({ event }: { event: Event }): ReactElement {
+  const { table, entry } = useWalk().snapshot;
+  if (table && entry) return <EntryDetails table={table} entry={entry} />;
+  switch (event.kind) {
+    case "tlb-lookup":
+    case "tlb-fill":
+    case "invalidate":
+      return <CacheGlance key="tlb" cache="tlb" />;
+    case "cache-hit":
+      return <CacheGlance key={event.cache} cache={event.cache} />;
+    case "fault":
+      return <FaultCode fault={event} />;
+    case "inject":
+      return <FaultCode fault={event.fault} />;
+    default:
+      return <ProgramList />;
+  }
+}

@@ -1,0 +1,72 @@
+import type { ReactElement } from "react";
+import type { Breakdowns, Counters } from "../../engine/generated.ts";
+import { countText } from "../../narration/notation.ts";
+import { counterTerms } from "../../narration/terms.ts";
+import { useWalk } from "../context.ts";
+import { numberOrText, withMachineKey } from "../documents.ts";
+import { NumberField } from "../NumberField.tsx";
+
+function partsOf(name: keyof Counters, breakdowns: Breakdowns): string {
+  if (name === "cycles" || !(name in breakdowns)) return "";
+  const parts: Record<string, number> = breakdowns[name as "references" | "vmExits" | "tableWrites" | "tableBytes"];
+  const words = (key: string): string => key.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+  return Object.entries(parts)
+    .map(([key, count]) => `${countText(count)} ${words(key)}`)
+    .join(", ");
+}
+
+/** Every counter with its convention, and the cost model with its prices. */
+export function CountersPage(): ReactElement {
+  const { store, snapshot, overview } = useWalk();
+  const { counters, breakdowns } = snapshot;
+  return (
+    <div className="scrolls listing prose">
+      <table>
+        <thead>
+          <tr>
+            <th>counter</th>
+            <th>so far</th>
+            <th>of which</th>
+            <th>what it counts</th>
+          </tr>
+        </thead>
+        <tbody>
+          {(Object.keys(counters) as (keyof Counters)[]).map((name) => (
+            <tr key={name}>
+              <th scope="row">{counterTerms[name][0]}</th>
+              <td>{countText(counters[name])}</td>
+              <td>{partsOf(name, breakdowns)}</td>
+              <td>{counterTerms[name][1]}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <table>
+        <thead>
+          <tr>
+            <th>cost model</th>
+            <th>cycles each</th>
+            <th>so far</th>
+            <th>source</th>
+          </tr>
+        </thead>
+        <tbody>
+          {overview.lane.prices.map(({ key, label, cycles, source }) => (
+            <tr key={key}>
+              <th scope="row">{label}</th>
+              <td>
+                <NumberField
+                  name={`${label}, cycles`}
+                  value={cycles}
+                  onCommit={(text) => store.edit((now) => withMachineKey(now, ["costs", key], numberOrText(text)))}
+                />
+              </td>
+              <td>{countText(breakdowns.cycles[key] ?? 0)}</td>
+              <td>{source}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}

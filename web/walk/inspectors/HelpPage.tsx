@@ -1,0 +1,59 @@
+import type { ReactElement } from "react";
+import { shortcuts } from "../keys.ts";
+import type { Preferences, SetPreferences } from "../preferences.ts";
+
+const glossary = [
+  ["gVA", "Guest-virtual address: what a program uses. Also called a linear address."],
+  ["gPA", "Guest-physical address: what the guest OS takes to be memory. On ARM, an IPA."],
+  ["hPA", "Host-physical address: real memory. Also called a machine or system address."],
+  ["L4 to L1", "Table levels, root to leaf. On x86-64: PML4, PDPT, PD and PT."],
+  ["Guest table", "Maps gVA to gPA. Drawn as a blue square."],
+  ["Host table", "Maps gPA to hPA: EPT, NPT, stage 2 or G-stage. An orange circle."],
+  ["Shadow table", "Maps gVA straight to hPA, and belongs to the hypervisor. A purple hexagon."],
+  ["Reference", "One memory read by the translation hardware."],
+  ["Walk cache", "Remembers where tables are. Also called a PWC or paging-structure cache."],
+  ["VM exit", "The guest stops and the hypervisor runs. Exits and faults are red."],
+  ["ASID", "Tags TLB entries by process. On x86, a PCID."],
+];
+
+export function HelpPage({
+  preferences,
+  setPreferences,
+}: {
+  preferences: Preferences;
+  setPreferences: SetPreferences;
+}): ReactElement {
+  return (
+    <div className="scrolls help">
+      <div>
+        <h3>Keys</h3>
+        <label>
+          <input
+            type="checkbox"
+            checked={preferences.letterKeys}
+            onChange={(event) => setPreferences({ letterKeys: event.target.checked })}
+          />{" "}
+          Single letters are shortcuts
+        </label>
+        <Terms terms={shortcuts.map(({ shown, does }) => [shown, does])} />
+      </div>
+      <div>
+        <h3>Words</h3>
+        <Terms terms={glossary} />
+      </div>
+    </div>
+  );
+}
+
+function Terms({ terms }: { terms: string[][] }): ReactElement {
+  return (
+    <dl>
+      {terms.map(([term, meaning]) => (
+        <div key={term}>
+          <dt>{term}</dt>
+          <dd>{meaning}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}

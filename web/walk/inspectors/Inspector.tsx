@@ -1,0 +1,49 @@
+import { type ReactElement, useEffect, useRef } from "react";
+import { capitalized } from "../../narration/notation.ts";
+import { type Inspection, useWalk } from "../context.ts";
+import type { Preferences, SetPreferences } from "../preferences.ts";
+import { CountersPage } from "./CountersPage.tsx";
+import { HelpPage } from "./HelpPage.tsx";
+import { StepsTable } from "./StepsTable.tsx";
+import { StructureInspector } from "./StructureInspector.tsx";
+import { TableInspector } from "./TableInspector.tsx";
+
+interface Props {
+  inspection: Inspection;
+  preferences: Preferences;
+  setPreferences: SetPreferences;
+}
+
+/** Takes the picture's place. The timeline and the side panel stay live around it. */
+export function Inspector({ inspection, ...settings }: Props): ReactElement {
+  const { say, snapshot, inspect } = useWalk();
+  const back = useRef<HTMLButtonElement>(null);
+  useEffect(() => back.current?.focus(), []);
+
+  const contents = (): [title: string, body: ReactElement] => {
+    if ("table" in inspection) {
+      const { layer, level, space, address } = inspection.table;
+      const title = capitalized(`${say.level(layer, level)} table at ${say.address(space, address)}`);
+      return [title, <TableInspector key={title} table={inspection.table} />];
+    }
+    if ("structure" in inspection) {
+      const title = snapshot.structures.find(({ id }) => id === inspection.structure)?.title ?? "Not in this scheme";
+      return [title, <StructureInspector key={title} structure={inspection.structure} />];
+    }
+    if (inspection.page === "help") return ["Help", <HelpPage key="help" {...settings} />];
+    if (inspection.page === "counters") return ["Counters and costs", <CountersPage key="counters" />];
+    return ["Every step of this operation", <StepsTable key="steps" />];
+  };
+  const [title, body] = contents();
+  return (
+    <div className="inspector">
+      <div className="toolbar">
+        <button ref={back} type="button" onClick={() => inspect(undefined)}>
+          ‹ Back to the walk
+        </button>
+        <h2>{title}</h2>
+      </div>
+      {body}
+    </div>
+  );
+}

@@ -1,0 +1,45 @@
+import type { ReactElement } from "react";
+import { actorName, actorOf, narrate } from "../../narration/narrate.ts";
+import { stepsOf } from "../../stage/attempt.ts";
+import { useWalk } from "../context.ts";
+
+/** The whole action in words: the picture's equal for a screen reader, and for copying into homework. */
+export function StepsTable(): ReactElement {
+  const { store, snapshot, overview, say } = useWalk();
+  return (
+    <div className="scrolls listing prose">
+      <table>
+        <thead>
+          <tr>
+            <th>step</th>
+            <th>reference</th>
+            <th>actor</th>
+            <th>what happens</th>
+            <th>{`entry’s ${say.space("hPA")}`}</th>
+            <th>entry</th>
+          </tr>
+        </thead>
+        <tbody>
+          {stepsOf(snapshot).map(({ event, number, phase, reference }) => (
+            <tr key={number} aria-current={phase === "current"}>
+              <td>
+                <button
+                  type="button"
+                  className="link"
+                  onClick={() => store.move(({ action }) => ({ action, event: number }))}
+                >
+                  {number + 1}
+                </button>
+              </td>
+              <td>{reference}</td>
+              <td>{actorName(actorOf(event), say)}</td>
+              <td>{narrate(event, overview.lane, say)}</td>
+              <td>{event.kind === "entry-read" && <code>{say.number(event.physical)}</code>}</td>
+              <td>{event.kind === "entry-read" && <code>{say.number(event.value)}</code>}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}

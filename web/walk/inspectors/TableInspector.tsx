@@ -1,0 +1,46 @@
+import { type ReactElement, useCallback, useState } from "react";
+import type { Engine } from "../../engine/client.ts";
+import type { TableRef } from "../../engine/generated.ts";
+import { sameEntry } from "../../stage/scene.ts";
+import { useAnswer, useWalk } from "../context.ts";
+import { formatOf, verdictText } from "../details/EntryDetails.tsx";
+import { VirtualTable } from "./VirtualTable.tsx";
+
+const page = 64;
+
+/** Every entry of one table, as it is at this step. */
+export function TableInspector({ table }: { table: TableRef }): ReactElement | null {
+  const { say, overview, selected, select } = useWalk();
+  const [firstInView, setFirstInView] = useState(0);
+  const first = firstInView - (firstInView % page);
+  const view = useAnswer(useCallback((engine: Engine) => engine.table(table, first, 2 * page), [table, first]));
+  if (view === null) return <p className="description">This machine has no such table at this step.</p>;
+  if (!view) return null;
+  const format = formatOf(table.layer, overview.lane);
+  const row = (index: number) => {
+    const entry = view.rows[index - (view.rows[0]?.index ?? 0)];
+    if (!entry) return { cells: [] };
+    const { input, value, verdict, rights } = entry;
+    const cells = [
+      <button key="index" type="button" className="link" onClick={() => select({ ...table, input })}>
+        {say.field(index, format.indexBits.at(-table.level) ?? 0)}
+      </button>,
+      say.number(input),
+      say.number(value),
+      "address" in verdict ? rights : "",
+      verdictText(verdict, table, say),
+    ];
+    return { cells, current: selected ? sameEntry(selected, { ...table, input }) : index === view.index };
+  };
+  const columns = ["index", `from ${say.space(table.layer === "host" ? "gPA" : "gVA")}`, "entry", "rights", "meaning"];
+  return (
+    <VirtualTable
+      name="Entries"
+      columns={columns}
+      count={view.entries}
+      centre={view.index}
+      row={row}
+      onRange={setFirstInView}
+    />
+  );
+}

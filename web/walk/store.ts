@@ -1,0 +1,202 @@
+// The Walk screen's state, and every way of changing it. Components only read it and call these methods.
+import { proxy } from "comlink";
+import { type Engine, startEngine } from "../engine/client.ts";
+import type {
+  Overview,
+  Position,
+  Problem,
+  Progress,
+  SchemeInfo,
+  Snapshot,
+  Sought,
+  TableRef,
+} from "../engine/generated.ts";
+import type { Answer } from "../engine/session.ts";
+import { decodeFile, plainProblem, sizeProblem } from "../engine/text.ts";
+import type { JsonObject } from "./documents.ts";
+import { type Example, examples } from "./examples.ts";
+import type { Experiment } from "./experiments.ts";
+import type { Move } from "./moves.ts";
+
+export interface Source {
+  /** A file's name, or an example's id. */
+  name: string;
+  text: string;
+  /** A label or a scheme; the default is the scenario's first. */
+  lane?: string;
+  edited?: boolean;
+}
+
+export interface Trouble {
+  problem: Problem;
+  /** What could not be opened, or could not be run to its end. */
+  source: Source;
+}
+
+export interface WalkState {
+  source: Source;
+  overview: Overview;
+  snapshot: Snapshot;
+  canUndo: boolean;
+  trouble?: Trouble;
+  /** An entry that a person opened, which the side panel shows in place of the step's own. */
+  selected?: TableRef;
+  /** A remark on the last thing done. The next move clears it. */
+  notice?: "flipped" | `no ${Sought}`;
+  /** Set while a long move is under way. */
+  progress?: Progress;
+}
+
+export class WalkStore {
+  readonly engine: Engine;
+  readonly schemes: SchemeInfo[];
+  #state: WalkState;
+  #listeners = new Set<() => void>();
+  #history: { source: Source; at: Position }[] = [];
+  #queue: Promise<unknown> = Promise.resolve();
+  #scrubs = 0;
+
+  private constructor(engine: Engine, schemes: SchemeInfo[], state: WalkState) {
+    this.engine = engine;
+    this.schemes = schemes;
+    this.#state = state;
+  }
+
+  static async start(): Promise<WalkStore> {
+    const { engine } = await startEngine();
+    const { id: name, text } = examples[0] as Example;
+    const { value, problem } = await engine.open(text, undefined);
+    if (!value) throw new Error(problem?.message);
+    const store = new WalkStore(engine, await engine.schemes(), { source: { name, text }, ...value, canUndo: false });
+    await engine.watch(proxy((progress) => store.#set({ progress })));
+    return store;
+  }
+
+  getState = (): WalkState => this.#state;
+
+  subscribe = (listener: () => void): (() => void) => {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  };
+
+  /** Moves wait their turn, so that each of several quick presses counts. */
+  move(move: Move): Promise<void> {
+    return this.#inTurn(async ({ snapshot, overview }) =>
+      this.#arrive(await this.engine.seek(move(snapshot, overview))),
+    );
+  }
+
+  /** As `move`, but a later scrub overtakes it. */
+  scrub(move: Move): Promise<void> {
+    const scrub = ++this.#scrubs;
+    if (this.#state.progress) this.cancel();
+    return this.#inTurn(async ({ snapshot, overview }) => {
+      if (scrub === this.#scrubs) this.#arrive(await this.engine.seek(move(snapshot, overview)));
+    });
+  }
+
+  find(sought: Sought): Promise<void> {
+    return this.#inTurn(async ({ snapshot }) => {
+      const answer = await this.engine.find(sought);
+      this.#arrive(answer);
+      const stayed = JSON.stringify(answer.value?.position) === JSON.stringify(snapshot.position);
+      if (stayed) this.#set({ notice: `no ${sought}` });
+    });
+  }
+
+  cancel(): void {
+    this.engine.cancel();
+  }
+
+  open(source: Source): Promise<boolean> {
+    return this.#inTurn(() => this.#load(source));
+  }
+
+  async openFile(file: File): Promise<void> {
+    const refuse = (problem: Problem): void =>
+      this.#set({ trouble: { problem, source: { name: file.name, text: "" } } });
+    const tooLarge = sizeProblem(file.size);
+    if (tooLarge) return refuse(tooLarge);
+    const bytes = await file.arrayBuffer().catch(() => undefined);
+    if (!bytes) return refuse(plainProblem("It could not be read.", "Choose a scenario file rather than a folder."));
+    await this.open({ name: file.name, text: decodeFile(new Uint8Array(bytes)) });
+  }
+
+  /** Stays at the same operation, whose steps differ from scheme to scheme. */
+  chooseLane(lane: string): Promise<boolean> {
+    return this.#inTurn(({ source, snapshot }) => this.#load({ ...source, lane }, { ...snapshot.position, event: 0 }));
+  }
+
+  /** Changes the machine or the options, and stays at the same step. */
+  edit(change: (overview: Overview) => JsonObject): Promise<boolean> {
+    return this.experiment((overview, snapshot) => ({ document: change(overview), at: snapshot.position }));
+  }
+
+  experiment(
+    plan: (overview: Overview, snapshot: Snapshot) => Experiment,
+    notice?: WalkState["notice"],
+  ): Promise<boolean> {
+    return this.#inTurn(async ({ source, overview, snapshot, selected }) => {
+      const { document, at } = plan(overview, snapshot);
+      const text = JSON.stringify(document, null, 2);
+      const loaded = await this.#load({ name: source.name, text, lane: overview.lane.label, edited: true }, at);
+      if (loaded) this.#set({ notice, selected: notice === "flipped" ? selected : undefined });
+      return loaded;
+    });
+  }
+
+  undo(): Promise<void> {
+    return this.#inTurn(async () => {
+      const earlier = this.#history.at(-1);
+      if (earlier) await this.#load(earlier.source, earlier.at, this.#history.slice(0, -1));
+    });
+  }
+
+  select(selected: TableRef | undefined): void {
+    this.#set({ selected });
+  }
+
+  dismissTrouble(): void {
+    this.#set({ trouble: undefined });
+  }
+
+  /** If it fails, what is open stays open. */
+  async #load(
+    source: Source,
+    at?: Position,
+    history = [...this.#history, { source: this.#state.source, at: this.#state.snapshot.position }],
+  ): Promise<boolean> {
+    const { value, problem } = await this.engine.open(source.text, source.lane, at);
+    if (value) this.#history = history;
+    const outcome = value
+      ? { ...value, source, canUndo: history.length > 0, notice: undefined, selected: undefined }
+      : {};
+    this.#set({ ...outcome, trouble: problem && { problem, source }, progress: undefined });
+    return value !== undefined;
+  }
+
+  #arrive({ value, problem }: Answer<Snapshot>): void {
+    const { snapshot, source } = this.#state;
+    this.#set({
+      snapshot: value ?? snapshot,
+      trouble: problem && { problem, source },
+      notice: undefined,
+      selected: undefined,
+      progress: undefined,
+    });
+  }
+
+  #inTurn<T>(task: (state: WalkState) => Promise<T>): Promise<T> {
+    const result = this.#queue.then(() => task(this.#state));
+    this.#queue = result.catch((error) => {
+      const problem = plainProblem(`The simulator stopped: ${error}.`, "Save your work and reload the page.");
+      this.#set({ trouble: { problem, source: this.#state.source }, progress: undefined });
+    });
+    return result;
+  }
+
+  #set(change: Partial<WalkState>): void {
+    this.#state = { ...this.#state, ...change };
+    for (const listener of this.#listeners) listener();
+  }
+}
