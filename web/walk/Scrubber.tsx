@@ -26,7 +26,9 @@ export function Scrubber(): ReactElement {
   return (
     <div className="scrubber">
       <p>
-        <span data-place>{place}</span>
+        <span data-place data-settled={scale.valueAt(snapshot) + 1}>
+          {place}
+        </span>
         {progress ? (
           <button type="button" className="link" onClick={() => store.cancel()}>
             {`Running: ${countText(progress.action)} of ${countText(progress.actions)}. Stop`}

@@ -28,7 +28,7 @@ export function StepPanel({ children }: { children: ReactNode }): ReactElement {
     <section className="card step-panel" aria-label="Current step">
       <div aria-live="polite" aria-atomic="true" className={children ? "unseen" : undefined}>
         <h2 className={`eyebrow ${event.kind in headings ? "fault" : ""}`}>{heading.filter(Boolean).join(" · ")}</h2>
-        <p className="sentence">{narrate(event, overview.lane, say)}</p>
+        <p className="sentence">{narrate(event, overview.lane, say).replace(/(?<=[VP]A) (?=\d)/g, "\u00a0")}</p>
       </div>
       {children || (selected ? <SelectedEntry entry={selected} /> : <Details event={event} />)}
     </section>
@@ -37,7 +37,8 @@ export function StepPanel({ children }: { children: ReactNode }): ReactElement {
 
 function Details({ event }: { event: Event }): ReactElement {
   const { table, entry } = useWalk().snapshot;
-  if (table && entry) return <EntryDetails table={table} entry={entry} />;
+  if (table && entry)
+    return <EntryDetails table={table} entry={entry} serves={"serves" in event ? event.serves : null} />;
   switch (event.kind) {
     case "tlb-lookup":
     case "tlb-fill":

@@ -12,7 +12,7 @@ export type NodeState = "idle" | "skipped" | "future" | "past" | "current";
 
 export const layerShapes: Record<Layer, Shape> = { guest: "square", host: "circle", shadow: "hexagon" };
 
-function outline(shape: Shape, r: number): string {
+export function outline(shape: Shape, r: number): string {
   const rounded = (w: number, h: number, corner: number): string => {
     const arc = (x: number, y: number): string => `A${corner},${corner} 0 0 1 ${x},${y}`;
     return `M${corner - w},${-h}H${w - corner}${arc(w, corner - h)}V${h - corner}${arc(w - corner, h)}H${corner - w}${arc(-w, h - corner)}V${corner - h}${arc(corner - w, -h)}Z`;

@@ -9,7 +9,7 @@ export function ProtectionMark({ at: [x, y], protection }: { at: Point; protecti
   const { palette } = useScene();
   const tone = protection === "writable" ? "muted" : "shadow";
   const left = x - (textWidth(protection, 12.5) + 12) / 2;
-  const shackle = protection === "read-only" ? "M2,-1v-2.5a3,3 0 0 1 6,0v2.5" : "M2,-1v-3.5a3,3 0 0 0 -6,0";
+  const shackle = protection === "read-only" ? "M2,-1v-2.5a3,3 0 0 1 6,0v2.5" : "M2,-1v-5a3,3 0 0 1 6,0v1";
   return (
     <g>
       <g transform={`translate(${left},${y})`}>

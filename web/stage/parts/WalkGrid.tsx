@@ -57,7 +57,7 @@ function GridColumnParts({ column, grid, attempt, headingY }: Props & { column: 
         {level === null ? "data at gPA" : `L${level} table at gPA`}
       </Label>
       <Label at={[middle, headingY]} tone={guestPhysical ? "guest" : "muted"} fit={width - 8} mono>
-        {guestPhysical ? say.number(guestPhysical) : "?"}
+        {guestPhysical ? say.number(guestPhysical) : cells[0]?.skipper ? "not needed" : "?"}
       </Label>
       {cells.map(({ layer, level, at, read, skipper, entry }) => {
         if (level === 0) return <DataNode key="data" at={at} attempt={attempt} width={width} />;

@@ -34,7 +34,7 @@ export function Bits({ word, tone, meaning, startsOpen = false }: Props): ReactE
     <button
       key={bit}
       type="button"
-      aria-label={`${field.name}, bit ${bit}`}
+      aria-label={`${field.name}, bit ${bit}, is ${bitsOf(word.value, bit, 1)}`}
       aria-pressed={bitsOf(word.value, bit, 1) === 1n}
       onClick={() => store.experiment((...now) => flip(word, bit, ...now), "flipped")}
       {...pointAt(field)}

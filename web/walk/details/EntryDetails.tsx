@@ -44,10 +44,12 @@ interface Props {
   entry: EntryDetail;
   /** It is not the step's own entry. */
   opened?: boolean;
+  /** The level of the guest entry whose address a host walk translates. */
+  serves?: number | null;
 }
 
 /** How an entry is found, its neighbours, and its bits. */
-export function EntryDetails({ table: view, entry, opened }: Props): ReactElement {
+export function EntryDetails({ table: view, entry, opened, serves }: Props): ReactElement {
   const { overview, say, select, inspect } = useWalk();
   const { layer, level, input, space, address } = entry.table;
   const [format, tone] = [formatOf(layer, overview.lane), layerTones[layer]];
@@ -59,6 +61,7 @@ export function EntryDetails({ table: view, entry, opened }: Props): ReactElemen
       <div>
         <p className="subheading">
           <code className="guest">{`${opened ? "For" : "Translating"} ${say.address(layer === "host" ? "gPA" : "gVA", input)}`}</code>
+          {serves && <span>{`the guest L${serves} entry`}</span>}
           {opened && (
             <button type="button" className="link" onClick={() => select(undefined)}>
               close entry

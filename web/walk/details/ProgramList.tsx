@@ -1,6 +1,7 @@
 import type { ReactElement } from "react";
 import { useWalk } from "../context.ts";
 import { operationLabel, programOf } from "../documents.ts";
+import { Legend } from "./Legend.tsx";
 
 const mostOperations = 40;
 
@@ -35,6 +36,7 @@ export function ProgramList({ brief }: { brief?: boolean }): ReactElement {
           })}
         </div>
       </div>
+      {!brief && <Legend />}
     </div>
   );
 }

@@ -1,0 +1,93 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { test as base, expect } from "@playwright/test";
+import axe from "axe-core";
+import sirv from "sirv";
+
+const subPath = "/course/week-3";
+
+/** The Walk screen as a person uses it. */
+class Walk {
+  constructor(page) {
+    this.page = page;
+    this.sentence = page.locator("[aria-live] .sentence");
+    this.place = page.locator("[data-place]");
+    this.stage = page.locator("svg.stage");
+  }
+
+  button = (name) => this.page.getByRole("button", { name, exact: typeof name === "string" });
+  counter = (name) => this.page.locator(`[data-counter=${name}]`);
+
+  /** Steps are numbered from 1, as on the timeline. */
+  async goTo(step) {
+    await this.page.getByLabel("Position").fill(String(step - 1));
+    await this.page.getByLabel("Position").blur();
+    await expect(this.page.locator("[data-settled]")).toHaveAttribute("data-settled", String(step));
+  }
+
+  async open(example, lane) {
+    await this.choose("Scenario", example);
+    if (lane) await this.choose("Scheme", lane);
+  }
+
+  async choose(name, value) {
+    const select = this.page.getByRole("combobox", { name, exact: true });
+    const [chosen] = await select.selectOption(value);
+    await expect(select).toHaveValue(chosen);
+    await select.blur();
+  }
+
+  async openFile(name, text) {
+    await this.page
+      .locator("input[type=file]")
+      .setInputFiles({ name, mimeType: "application/json", buffer: Buffer.from(text) });
+  }
+
+  async accessibilityViolations() {
+    await this.page.evaluate(axe.source);
+    const { violations } = await this.page.evaluate(() =>
+      window.axe.run({ rules: { "target-size": { enabled: true } } }),
+    );
+    return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+  }
+}
+
+export const test = base.extend({
+  // The built site, under a sub-path.
+  site: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+    async ({}, use) => {
+      const files = sirv("dist");
+      const server = createServer((request, response) => {
+        request.url = request.url.startsWith(subPath) ? request.url.slice(subPath.length) : "/missing";
+        files(request, response);
+      }).listen(0, "127.0.0.1");
+      await once(server, "listening");
+      await use(`http://127.0.0.1:${server.address().port}${subPath}/`);
+      server.close();
+    },
+    { scope: "worker" },
+  ],
+
+  // Every test also fails on a script error, or on a request that leaves the site.
+  walk: async ({ page, site }, use) => {
+    const complaints = [];
+    page.on("pageerror", (error) => complaints.push(error.message));
+    page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
+    page.on(
+      "request",
+      (request) =>
+        request
+          .url()
+          .replace(/^blob:/, "")
+          .startsWith(new URL(site).origin) || complaints.push(request.url()),
+    );
+    await page.goto(site);
+    const walk = new Walk(page);
+    await expect(walk.sentence).toBeVisible();
+    await use(walk);
+    expect(complaints).toEqual([]);
+  },
+});
+
+export { expect };

@@ -1,0 +1,94 @@
+import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { jsonFilesIn } from "../support/files.ts";
+import { expect, test } from "./fixtures.ts";
+
+/** Runs in the page: presses Next to the end, and lists text that overlaps, is cut off or is tiny. */
+async function flawsAtEachStep(mostSteps) {
+  const flaws = new Set();
+  const next = document.querySelector("[aria-label='Next step']");
+  const settled = () =>
+    document.querySelector("[data-settled]").dataset.settled + document.querySelector(".sentence").textContent;
+  const overlap = (a, b) =>
+    Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 &&
+    Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 3;
+  for (let step = 0; step < mostSteps; step++) {
+    const card = document.querySelector(".stage-card").getBoundingClientRect();
+    const texts = [...document.querySelectorAll(".stage text")].filter(
+      (text) => text.textContent && !text.closest(".traveller"),
+    );
+    const boxes = texts.map((text) => text.getBoundingClientRect());
+    boxes.forEach((box, index) => {
+      const words = texts[index].textContent;
+      if (box.left < card.left || box.right > card.right || box.bottom > card.bottom) flaws.add(`outside: ${words}`);
+      if (texts[index].getAttribute("font-size") < 10) flaws.add(`tiny: ${words}`);
+      const other = boxes.findIndex((other, later) => later > index && overlap(box, other));
+      if (other >= 0) flaws.add(`overlap: ${words} / ${texts[other].textContent}`);
+    });
+    for (const part of document.querySelectorAll(
+      "html, header, .counter-bar, .counter, .transport, .caption, .details:has(.bits)",
+    )) {
+      if (part.scrollWidth > part.clientWidth + 1 || part.scrollHeight > part.clientHeight + 1)
+        flaws.add(`overflow: ${part.className || part.tagName}`);
+    }
+    if (next.ariaDisabled === "true") break;
+    const before = settled();
+    next.click();
+    while (settled() === before) await new Promise((resume) => setTimeout(resume));
+  }
+  return [...flaws];
+}
+
+for (const example of jsonFilesIn("scenarios").map((path) => path.slice("scenarios/".length, -".json".length))) {
+  test(`${example} fits 1280×720 at each step`, async ({ walk, page }) => {
+    await page.emulateMedia({ reducedMotion: "reduce" });
+    await walk.open(example);
+    await page.evaluate(() => document.fonts.ready);
+    expect(await page.evaluate(flawsAtEachStep, 130)).toEqual([]);
+  });
+}
+
+for (const colorScheme of ["light", "dark"]) {
+  test(`axe finds nothing in the ${colorScheme} theme`, async ({ walk, page }) => {
+    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+    const schemes = await page
+      .getByLabel("Scheme", { exact: true })
+      .locator("option")
+      .evaluateAll((options) => options.map((option) => option.value));
+    for (const scheme of schemes) {
+      await walk.choose("Scheme", scheme);
+      await walk.goTo(6);
+      expect(await walk.accessibilityViolations(), scheme).toEqual([]);
+    }
+    await walk.choose("Scheme", "nested");
+    await walk.goTo(22);
+    for (const name of [
+      "all bits",
+      "open all 512",
+      /^TLB \d/,
+      "Registers",
+      "Steps as a table",
+      /^Cycles/,
+      "Help",
+      "Machine",
+    ]) {
+      await walk.button(name).click();
+      expect(await walk.accessibilityViolations(), String(name)).toEqual([]);
+    }
+    await walk.openFile("bad.json", "{ nonsense");
+    await expect(page.getByRole("alert")).toBeVisible();
+    expect(await walk.accessibilityViolations()).toEqual([]);
+  });
+}
+
+test("the first load is at most 500 kB gzipped", async ({ page, site }) => {
+  const files = new Set();
+  page.on("request", (request) => files.add(request.url().slice(site.length) || "index.html"));
+  await page.goto(site);
+  await expect(page.locator(".stage")).toBeVisible();
+  await page.evaluate(() => document.fonts.ready);
+  expect([...files].filter((file) => /\.(wasm|woff2)$/.test(file))).toHaveLength(3);
+  const bytes = [...files].reduce((sum, file) => sum + gzipSync(readFileSync(`dist/${file}`)).length, 0);
+  console.log(`First load: ${bytes} bytes gzipped.`);
+  expect(bytes).toBeLessThanOrEqual(500_000);
+});

@@ -1,0 +1,108 @@
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, expect, onTestFinished, test } from "vitest";
+import { jsonOf } from "./support/files.ts";
+
+const command = jsonOf("package.json").bin.pagewalk;
+const coldMiss = "tests/cases/basics/cold-miss.json";
+const folder = mkdtempSync(join(tmpdir(), "pagewalk-"));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+const pagewalk = (...args) => spawnSync(process.execPath, [command, ...args], { encoding: "utf8" });
+
+function variant(name, change) {
+  const path = join(folder, name);
+  writeFileSync(path, JSON.stringify({ ...jsonOf(coldMiss), ...change }, null, 1));
+  return path;
+}
+
+test("run prints a column of counters per scheme", () => {
+  const { stdout, status } = pagewalk("run", coldMiss);
+  expect(status).toBe(0);
+  expect(stdout).toMatch(/native +nested +shadow\n/);
+  expect(stdout).toMatch(/\nreferences +4 +24 +4\n/);
+});
+
+test("--json has every counter, and --accesses each ending", () => {
+  const file = variant("endings.json", {
+    program: [
+      { op: "write", address: "heap", value: 42 },
+      { op: "read", address: 0 },
+    ],
+  });
+  const { results } = JSON.parse(pagewalk("run", file, "--json", "--accesses", "--scheme", "Nested").stdout);
+  expect(results).toMatchObject([{ label: "nested", scheme: "nested" }]);
+  expect(Object.keys(results[0].counters).join(" ")).toBe(
+    "accesses tlbMisses references sequentialReferences tagChecks guestFaults vmExits signals modeSwitches tableWrites tableBytes cycles",
+  );
+  expect(results[0].accesses).toEqual([
+    { address: "0x7f3a2c400000", physical: expect.stringMatching(/^0x[1-9a-f][\da-f]*000$/), value: "0x2a" },
+    { address: "0x0", fault: "page-fault", errorCode: "0x4" },
+  ]);
+});
+
+test("--scheme picks lanes, and runs a scheme that the file does not list", () => {
+  const file = variant("one.json", { schemes: ["native"], expect: {} });
+  const { results } = JSON.parse(pagewalk("run", file, "--json", "--scheme", "shadow", "--scheme", "native").stdout);
+  expect(results.map((result) => result.label)).toEqual(["shadow", "native"]);
+  expect(pagewalk("run", file, "--scheme", "shadwo")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('"shadow"?'),
+  });
+});
+
+test("--explain numbers the references, and leaves --json's output pure", () => {
+  expect(pagewalk("run", coldMiss, "--explain", "--scheme", "nested").stdout).toMatch(
+    / 24 {2}Hardware +The host L1 entry/,
+  );
+  const { stdout, stderr } = pagewalk("run", coldMiss, "--explain", "--json");
+  expect(JSON.parse(stdout).results).toHaveLength(3);
+  expect(stderr).toContain("The TLB has no entry");
+});
+
+test("check exits with 1 for a wrong expectation and 2 for bad input, and goes through every file", () => {
+  const wrong = variant("wrong.json", { expect: { nested: { references: 25 } } });
+  const wrongAccess = variant("access.json", {
+    expect: {},
+    program: [{ op: "read", address: "heap", expect: { fault: "page-fault" } }],
+  });
+  expect(pagewalk("check", coldMiss)).toMatchObject({ status: 0, stderr: "" });
+  expect(pagewalk("check", wrong)).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/wrong\.json:\d+:\d+: error: expect\.nested\.references: .* 25, but got 24/),
+  });
+  expect(pagewalk("check", wrongAccess)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("but got no fault"),
+  });
+  const all = pagewalk("check", join(folder, "missing.json"), wrong, coldMiss);
+  expect(all).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("no such file"),
+    stdout: expect.stringContaining(`ok    ${coldMiss}`),
+  });
+});
+
+test.each([[[]], [["walk"]], [["run"]], [["run", coldMiss, "--jsno"]], [["run", "tests"]], [["serve", "--port", "x"]]])(
+  "%j is a usage error",
+  (args) => {
+    expect(pagewalk(...args)).toMatchObject({ status: 2, stdout: "", stderr: expect.stringMatching(/./) });
+  },
+);
+
+test("a scenario's text cannot drive the terminal", () => {
+  const file = variant("escape.json", { schemes: [{ scheme: "native", label: "\x1b[2J" }], expect: {} });
+  expect(pagewalk("run", file).stdout).toContain("\\x1b[2J");
+});
+
+test("serve offers the built site on loopback, and says when its port is taken", async () => {
+  const server = spawn(process.execPath, [command, "serve", "--port", "0"]);
+  onTestFinished(() => server.kill());
+  const url = new URL(/http:\S+/.exec(await once(server.stderr, "data"))[0]);
+  expect(url.hostname).toBe("127.0.0.1");
+  expect(await (await fetch(url)).text()).toContain("<title>Pagewalk</title>");
+  expect(pagewalk("serve", "--port", url.port)).toMatchObject({ status: 2, stderr: expect.stringContaining("--port") });
+});

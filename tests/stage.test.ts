@@ -1,0 +1,85 @@
+import { createElement } from "react";
+import { renderToStaticMarkup } from "react-dom/server";
+import { expect, test } from "vitest";
+import { Session } from "../web/engine/session.ts";
+import { narrate } from "../web/narration/narrate.ts";
+import { notationFor } from "../web/narration/notation.ts";
+import { currentEvent, stepsOf } from "../web/stage/attempt.ts";
+import { palettes } from "../web/stage/palette.ts";
+import { Stage } from "../web/stage/Stage.tsx";
+import { turnsOf } from "../web/stage/turns.ts";
+import { referenceDetail } from "../web/walk/CounterBar.tsx";
+import { examples } from "../web/walk/examples.ts";
+import { isLast, moves } from "../web/walk/moves.ts";
+
+const textOf = (id) => examples.find((example) => example.id === id).text;
+
+async function open(text, lane, at) {
+  const session = new Session();
+  return { session, ...(await session.open(text, lane, at)).value };
+}
+
+function picture({ snapshot, overview: { lane } }) {
+  return renderToStaticMarkup(
+    createElement(Stage, { snapshot, lane, say: notationFor(lane), palette: palettes.light }),
+  );
+}
+
+const count = (markup, state) => markup.split(`data-state="${state}"`).length - 1;
+
+test.each(examples.map(({ id }) => id))("%s has a picture and a sentence at each step, with no browser", async (id) => {
+  for (const [label] of (await open(textOf(id))).overview.lanes) {
+    let { session, overview, snapshot } = await open(textOf(id), label);
+    for (let step = 0; step < 150 && !isLast(snapshot, overview); step++) {
+      snapshot = (await session.seek(moves.nextStep(snapshot, overview))).value;
+      const sentence = narrate(currentEvent(snapshot), overview.lane, notationFor(overview.lane));
+      expect(sentence).toMatch(/^[A-Za-z].{15,170}\.$/);
+      expect(sentence + picture({ snapshot, overview })).not.toMatch(/NaN|undefined|null|Infinity/);
+    }
+  }
+});
+
+test.each([
+  ["basics/1-cold-miss", undefined, 24],
+  ["basics/2-huge-pages", "2MiB on 4KiB", 19],
+  ["basics/2-huge-pages", "1GiB on 1GiB", 8],
+  ["basics/5-five-levels", undefined, 35],
+  ["basics/7-textbook-dump", undefined, 8],
+])("the grid of %s (%s) has %i references and the data", async (id, lane, references) => {
+  expect(count(picture(await open(textOf(id), lane)), "future")).toBe(references + 1);
+});
+
+test("a walk cache greys the 19 references that it skips, and is named", async () => {
+  const markup = picture(
+    await open(textOf("basics/3-walk-caches"), "walk cache", { operation: 1, iteration: 0, event: 2 }),
+  );
+  expect([count(markup, "skipped"), count(markup, "future")]).toEqual([19, 5 + 1]);
+  expect(markup).toContain("skipped by the walk cache");
+});
+
+test("a guest table's address is hidden until the entry that names it is read", async () => {
+  const at = (event) => open(textOf("basics/1-cold-miss"), undefined, { operation: 0, iteration: 0, event });
+  const [before, after] = [await at(5), await at(6)];
+  const address = notationFor(after.overview.lane).number(currentEvent(after.snapshot).verdict.address);
+  expect([picture(before).includes(address), picture(after).includes(address)]).toEqual([false, true]);
+});
+
+test("a shadow demand fault passes between the three lanes, and counts its failed walks apart", async () => {
+  const { snapshot } = await open(textOf("shadow/2-demand-fault"), "shadow", {
+    operation: 2,
+    iteration: 0,
+    event: 999,
+  });
+  expect(turnsOf(stepsOf(snapshot)).map(({ player, label }) => `${player} ${label}`)).toEqual([
+    "guest write",
+    "hardware walk",
+    "hypervisor inject",
+    "guest handle fault",
+    "hypervisor table write",
+    "hardware walk",
+    "hypervisor fill",
+    "hardware walk",
+    "guest done",
+  ]);
+  expect(referenceDetail(snapshot)).toBe("now 8 failed + 4");
+});
