@@ -63,11 +63,12 @@ for (const colorScheme of ["light", "dark"]) {
     await walk.choose("Scheme", "nested");
     await walk.goTo(22);
     for (const name of [
-      "all bits",
       "open all 512",
+      "all bits",
       /^TLB \d/,
       "Registers",
       "Steps as a table",
+      /^References/,
       /^Cycles/,
       "Help",
       "Machine",

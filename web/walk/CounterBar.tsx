@@ -18,7 +18,7 @@ export function CounterBar(): ReactElement {
           type="button"
           className={`card counter ${name}`}
           title={counterTerms[name][1]}
-          onClick={() => inspect({ page: "counters" })}
+          onClick={() => inspect({ page: name === "cycles" ? "costs" : "counters" })}
         >
           <span>{counterTerms[name][0]}</span>
           <span>

@@ -5,7 +5,8 @@ import type { Notation } from "../narration/notation.ts";
 import type { WalkState, WalkStore } from "./store.ts";
 
 /** What the stage shows in place of the picture. */
-export type Inspection = { table: TableRef } | { structure: string } | { page: "steps" | "counters" | "help" };
+export type Inspection =
+  { table: TableRef } | { structure: string } | { page: "steps" | "counters" | "costs" | "help" };
 
 export interface Walk extends WalkState {
   store: WalkStore;

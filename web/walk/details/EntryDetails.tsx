@@ -2,6 +2,7 @@ import { type ReactElement, useCallback } from "react";
 import type { Engine } from "../../engine/client.ts";
 import type { EntryDetail, LaneInfo, Layer, TableRef, TableView, Verdict } from "../../engine/generated.ts";
 import { capitalized, countText, type Notation, pageSizeText } from "../../narration/notation.ts";
+import { currentEvent } from "../../stage/attempt.ts";
 import { splitAddress } from "../../stage/geometry.ts";
 import { layerTones } from "../../stage/scene.ts";
 import { useAnswer, useWalk } from "../context.ts";
@@ -50,7 +51,8 @@ interface Props {
 
 /** How an entry is found, its neighbours, and its bits. */
 export function EntryDetails({ table: view, entry, opened, serves }: Props): ReactElement {
-  const { overview, say, select, inspect } = useWalk();
+  const { snapshot, overview, say, select, inspect } = useWalk();
+  const walking = currentEvent(snapshot).kind === "entry-read";
   const { layer, level, input, space, address } = entry.table;
   const [format, tone] = [formatOf(layer, overview.lane), layerTones[layer]];
   const levels = format.indexBits.map((_, above) => format.indexBits.length - above);
@@ -60,7 +62,7 @@ export function EntryDetails({ table: view, entry, opened, serves }: Props): Rea
     <div className="details scrolls">
       <div>
         <p className="subheading">
-          <code className="guest">{`${opened ? "For" : "Translating"} ${say.address(layer === "host" ? "gPA" : "gVA", input)}`}</code>
+          <code className="guest">{`${opened || !walking ? "For" : "Translating"} ${say.address(layer === "host" ? "gPA" : "gVA", input)}`}</code>
           {serves && <span>{`the guest L${serves} entry`}</span>}
           {opened && (
             <button type="button" className="link" onClick={() => select(undefined)}>
@@ -84,7 +86,7 @@ export function EntryDetails({ table: view, entry, opened, serves }: Props): Rea
         <small>index × size</small>
         <small>{`entry’s ${say.space(space)}`}</small>
       </div>
-      <div>
+      <div className="neighbours">
         <p className="subheading">
           <strong className={tone}>{capitalized(`${say.level(layer, level)} table`)}</strong>
           <button type="button" className="link" onClick={() => inspect({ table: entry.table })}>

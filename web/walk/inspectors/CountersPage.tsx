@@ -15,12 +15,12 @@ function partsOf(name: keyof Counters, breakdowns: Breakdowns): string {
     .join(", ");
 }
 
-/** Every counter with its convention, and the cost model with its prices. */
+/** Every counter, with its parts and its convention. */
 export function CountersPage(): ReactElement {
-  const { store, snapshot, overview } = useWalk();
-  const { counters, breakdowns } = snapshot;
+  const { counters, breakdowns } = useWalk().snapshot;
   return (
-    <div className="scrolls listing prose">
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it.
+    <section className="scrolls listing prose" aria-label="Counters" tabIndex={0}>
       <table>
         <thead>
           <tr>
@@ -41,6 +41,16 @@ export function CountersPage(): ReactElement {
           ))}
         </tbody>
       </table>
+    </section>
+  );
+}
+
+/** The cost model, whose prices can be changed. */
+export function CostsPage(): ReactElement {
+  const { store, snapshot, overview } = useWalk();
+  const { breakdowns } = snapshot;
+  return (
+    <div className="scrolls listing prose">
       <table>
         <thead>
           <tr>

@@ -2,7 +2,7 @@ import { type ReactElement, useEffect, useRef } from "react";
 import { capitalized } from "../../narration/notation.ts";
 import { type Inspection, useWalk } from "../context.ts";
 import type { Preferences, SetPreferences } from "../preferences.ts";
-import { CountersPage } from "./CountersPage.tsx";
+import { CostsPage, CountersPage } from "./CountersPage.tsx";
 import { HelpPage } from "./HelpPage.tsx";
 import { StepsTable } from "./StepsTable.tsx";
 import { StructureInspector } from "./StructureInspector.tsx";
@@ -31,7 +31,8 @@ export function Inspector({ inspection, ...settings }: Props): ReactElement {
       return [title, <StructureInspector key={title} structure={inspection.structure} />];
     }
     if (inspection.page === "help") return ["Help", <HelpPage key="help" {...settings} />];
-    if (inspection.page === "counters") return ["Counters and costs", <CountersPage key="counters" />];
+    if (inspection.page === "counters") return ["Counters", <CountersPage key="counters" />];
+    if (inspection.page === "costs") return ["Cycles are counts times these prices", <CostsPage key="costs" />];
     return ["Every step of this operation", <StepsTable key="steps" />];
   };
   const [title, body] = contents();
