@@ -12,9 +12,11 @@ use serde_json::{Map, Value, json};
 use ts_rs::{Config, TS, TypeVisitor};
 
 use crate::events::{Costs, Counters, Fault};
-use crate::scenario::{Address, Document, ExpectedFault, MachineSpec, Number, Off, Permissions, Size};
-use crate::schemes::{SCHEMES, SchemeInfo, Setting};
-use crate::timeline::{EntryDetail, Listing, Overview, Progress, Report, Snapshot, Sought};
+use crate::scenario::{
+    Address, Document, ExpectedFault, Interval, MachineSpec, Number, Off, Permissions, Size,
+};
+use crate::schemes::{Listing, SCHEMES, SchemeInfo, Setting};
+use crate::timeline::{EntryDetail, Overview, Progress, Report, Snapshot, Sought};
 
 struct Declarations {
     config: Config,
@@ -78,6 +80,7 @@ spelled_as! {
     Size { "description": "Bytes: 4096, \"4K\" or \"4KiB\". Every unit is binary.", "type": ["integer", "string"] },
     Address { "description": "\"0x…\", a decimal, or \"region+offset\".", "type": ["integer", "string"] },
     Permissions { "description": "Letters from \"rwx\", or \"none\".", "type": "string" },
+    Interval { "anyOf": [{ "type": "integer", "minimum": 1 }, { "enum": [false, "off"] }] },
     Off { "enum": [false, "off"] },
     ExpectedFault { "anyOf": [{ "type": "boolean" }, { "enum": Fault::NAMES }] },
 }

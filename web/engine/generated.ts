@@ -30,7 +30,7 @@ tlb: Array<[number, number]>, walkCache: Array<number>, nestedWalkCache: Array<n
 /**
  * An operation other than an access, as it begins.
  */
-export type Call = { "op": "map", name: string, address: Gva, bytes: number, populate: boolean, } | { "op": "unmap", address: Gva, bytes: number, } | { "op": "protect", address: Gva, bytes: number, rights: Rights, } | { "op": "switch", process: string, } | { "op": "fork", process: string, } | { "op": "exit", process: string, } | { "op": "invalidate", address: Gva, } | { "op": "flush" } | { "op": "set-entry", address: Gva, } | { "op": "compute", instructions: number, } | { "op": "clear-caches" } | { "op": "reset-counters" };
+export type Call = { "op": "map", name: string, address: Gva, bytes: number, populate: boolean, } | { "op": "unmap", address: Gva, bytes: number, } | { "op": "protect", address: Gva, bytes: number, rights: Rights, } | { "op": "switch", process: string, } | { "op": "fork", process: string, } | { "op": "exit", process: string, } | { "op": "invalidate", address: Gva, } | { "op": "flush" } | { "op": "set-entry", address: Gva, } | { "op": "compute", instructions: number, } | { "op": "clear-caches" } | { "op": "reset-counters" } | { "op": "tick", automatic: boolean, } | { "op": "enable", process: string | null, on: boolean, } | { "op": "reclaim" } | { "op": "balloon", address: Gva, bytes: number, } | { "op": "migrate" };
 
 export type Cause = "absent" | "malformed" | "denied";
 
@@ -39,6 +39,13 @@ export type Cell = string | { value: Hex, space: Space | null, };
 export type Choice = string | number;
 
 export type Counters = { accesses: number, tlbMisses: number, references: number, sequentialReferences: number, tagChecks: number, guestFaults: number, vmExits: number, signals: number, modeSwitches: number, tableWrites: number, tableBytes: number, cycles: number, };
+
+export type Counts = { instructions: number, misses: number, faults: number, };
+
+/**
+ * What a scheme's picture needs beyond tables and registers.
+ */
+export type Detail = { "scheme": "agile", tree: Array<TreeLevel>, } | { "scheme": "dsp", shadow: boolean, samples: Array<Sample>, } | { "scheme": "tpt", tags: Array<TagRow>, map: MapRow | null, };
 
 export type EntryDetail = { table: TableRef, index: number, entryBytes: number,
 /**
@@ -73,14 +80,14 @@ input: Hex, value: Hex, verdict: Verdict, rights: Rights, };
 /**
  * One step. The front end adds wording, colour and timing.
  */
-export type Event = { "kind": "call" } & Call | { "kind": "access", address: Gva, access: AccessKind, mode: Mode, bytes: number, } | { "kind": "tlb-lookup", address: Gva, verdict: TlbVerdict, retry: boolean, } | { "kind": "cache-hit", cache: CacheId, layer: Layer, level: Level, serves: Level | null, input: Hex, output: Hpa, } | { "kind": "entry-read" } & EntryRead | { "kind": "tlb-fill", address: Gva, frame: Hpa, size: PageSize, guestSize: PageSize, evicted: Gva | null, } | { "kind": "fault", layer: Layer | null, cause: Cause | null, } & ({ "fault": "page-fault", errorCode: Hex, } | { "fault": "general-protection" } | { "fault": "nested-page-fault", guestPhysical: Gpa, exitInfo: Hex, } | { "fault": "ept-misconfiguration", guestPhysical: Gpa, }) | { "kind": "exit", reason: ExitReason, } | { "kind": "inject", fault: Fault, } | { "kind": "handler", address: Gva, handling: Handling, } | { "kind": "table-write", by: Actor, table: TableRef, index: number, old: Hex, new: Hex, verdict: Verdict, } | { "kind": "table-fill", by: Actor, table: TableRef, entries: number, } | { "kind": "tables-freed", tables: number, } | { "kind": "protection", tables: number, on: boolean, } | { "kind": "invalidate", dropped: number, } & ({ "scope": "page", address: Gva, everywhere: boolean, } | { "scope": "space", root: Gpa, asid: number, } | { "scope": "everything" }) | { "kind": "root-switch", root: Gpa, asid: number, } | { "kind": "poke", target: string, old: Hex, new: Hex, } | { "kind": "no-effect", why: string, } | { "kind": "done", access: AccessKind, outcome: Outcome, };
+export type Event = { "kind": "call" } & Call | { "kind": "access", address: Gva, access: AccessKind, mode: Mode, bytes: number, } | { "kind": "tlb-lookup", address: Gva, verdict: TlbVerdict, retry: boolean, } | { "kind": "cache-hit", cache: CacheId, layer: Layer, level: Level, serves: Level | null, input: Hex, output: Hpa, } | { "kind": "entry-read" } & EntryRead | { "kind": "tlb-fill", address: Gva, frame: Hpa, size: PageSize, guestSize: PageSize, evicted: Gva | null, } | { "kind": "fault", layer: Layer | null, cause: Cause | null, } & ({ "fault": "page-fault", errorCode: Hex, } | { "fault": "general-protection" } | { "fault": "nested-page-fault", guestPhysical: Gpa, exitInfo: Hex, } | { "fault": "ept-misconfiguration", guestPhysical: Gpa, } | { "fault": "tpt-fault", hostPhysical: Hpa, }) | { "kind": "exit", reason: ExitReason, } | { "kind": "inject", fault: Fault, } | { "kind": "handler", address: Gva, handling: Handling, } | { "kind": "table-write", by: Actor, table: TableRef, index: number, old: Hex, new: Hex, verdict: Verdict, } | { "kind": "table-fill", by: Actor, table: TableRef, entries: number, } | { "kind": "tables-freed", tables: number, } | { "kind": "protection", tables: number, on: boolean, } | { "kind": "invalidate", dropped: number, } & ({ "scope": "page", address: Gva, everywhere: boolean, } | { "scope": "space", root: Gpa, asid: number, } | { "scope": "everything" }) | { "kind": "root-switch", root: Gpa, asid: number, } | { "kind": "route", route: Route, } | { "kind": "tag-check" } & TagCheck | { "kind": "mode-change", table: TableRef, nested: boolean, writes: number, } | { "kind": "sample", instructions: number, misses: number, faults: number, } | { "kind": "rule", rule: number, fires: boolean, } | { "kind": "paging-mode", shadow: boolean, } | { "kind": "frames-moved", change: HostChangeKind, pages: number, dropped: number, } | { "kind": "tables-updated", by: Actor, layer: Layer, entries: number, } | { "kind": "retagged", pages: number, } | { "kind": "protocol", step: number, change: HostChangeKind, } | { "kind": "poke", target: string, old: Hex, new: Hex, } | { "kind": "no-effect", why: string, } | { "kind": "done", access: AccessKind, outcome: Outcome, };
 
-export type ExitReason = "fill" | "dirty" | "inject" | "tableWrite" | "unsync" | "switch" | "invalidate" | "flush" | "backing" | "hostFault";
+export type ExitReason = "fill" | "dirty" | "inject" | "tableWrite" | "unsync" | "switch" | "invalidate" | "flush" | "backing" | "hostFault" | "modeSwitch" | "tptFault" | "hypercall" | "hostAction";
 
 /**
  * A failure as the architecture reports it.
  */
-export type Fault = { "fault": "page-fault", errorCode: Hex, } | { "fault": "general-protection" } | { "fault": "nested-page-fault", guestPhysical: Gpa, exitInfo: Hex, } | { "fault": "ept-misconfiguration", guestPhysical: Gpa, };
+export type Fault = { "fault": "page-fault", errorCode: Hex, } | { "fault": "general-protection" } | { "fault": "nested-page-fault", guestPhysical: Gpa, exitInfo: Hex, } | { "fault": "ept-misconfiguration", guestPhysical: Gpa, } | { "fault": "tpt-fault", hostPhysical: Hpa, };
 
 /**
  * A run of bits in an entry. The walker's masks and the inspector's diagram both come from these.
@@ -114,17 +121,24 @@ export type Gva = string;
 /**
  * What the guest OS decides to do about a fault.
  */
-export type Handling = "allocate" | "restore" | "copy-on-write" | "reuse" | "spurious" | "no-region" | "forbidden" | "tampered";
+export type Handling = "allocate" | "restore" | "copy-on-write" | "reuse" | "spurious" | "no-region" | "forbidden" | "tampered" | "repair-twin";
 
 /**
  * An entry, a code, or an address whose space depends on the table at hand.
  */
 export type Hex = string;
 
+export type HostChangeKind = "reclaim" | "balloon" | "migrate";
+
 /**
  * A host-physical address: real memory. Without a hypervisor it equals the gPA.
  */
 export type Hpa = string;
+
+/**
+ * Rates are per 1,000 instructions. There is no ratio without a miss.
+ */
+export type Inputs = { missRate: number, faultRate: number, ratio: number | null, historicMissRate: number, historicRatio: number | null, };
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
@@ -136,7 +150,7 @@ options: Record<string, string | number>, guest: FormatInfo,
 /**
  * None without a hypervisor.
  */
-host: FormatInfo | null, caches: CacheSizes, asids: boolean, backing: Backing, prices: Array<Price>,
+host: FormatInfo | null, caches: CacheSizes, asids: boolean, interval: number | null, backing: Backing, prices: Array<Price>,
 /**
  * Things that work, but perhaps not as the author meant.
  */
@@ -145,7 +159,7 @@ warnings: Array<Problem>, };
 /**
  * A tree of tables.
  */
-export type Layer = "guest" | "host" | "shadow";
+export type Layer = "guest" | "host" | "shadow" | "twin";
 
 /**
  * A level of a radix table. 1 is the leaf; the root has the highest number.
@@ -159,6 +173,11 @@ export type Listing = { title: string, shape: Shape | null,
 split: [number, number, number] | null, columns: Array<string>, rows: Array<Row>, };
 
 /**
+ * What the address map says of one guest frame, by frame numbers.
+ */
+export type MapRow = { guest: Hex, host: Hex | null, };
+
+/**
  * The privilege with which an access is made.
  */
 export type Mode = "user" | "supervisor";
@@ -166,7 +185,7 @@ export type Mode = "user" | "supervisor";
 /**
  * The end of one program access.
  */
-export type Outcome = { address: Gva, physical: Hpa, value: Hex, } | { address: Gva, } & ({ "fault": "page-fault", errorCode: Hex, } | { "fault": "general-protection" } | { "fault": "nested-page-fault", guestPhysical: Gpa, exitInfo: Hex, } | { "fault": "ept-misconfiguration", guestPhysical: Gpa, });
+export type Outcome = { address: Gva, physical: Hpa, value: Hex, } | { address: Gva, } & ({ "fault": "page-fault", errorCode: Hex, } | { "fault": "general-protection" } | { "fault": "nested-page-fault", guestPhysical: Gpa, exitInfo: Hex, } | { "fault": "ept-misconfiguration", guestPhysical: Gpa, } | { "fault": "tpt-fault", hostPhysical: Hpa, });
 
 export type Overview = { title: string | null, description: string | null, document: JsonValue,
 /**
@@ -238,6 +257,11 @@ export type Rights = string;
  */
 export type Role = "present" | "read" | "write" | "execute" | "no-execute" | "user" | "accessed" | "dirty" | "huge" | "global" | "frame" | "guest-size" | "switch" | "reserved" | "other" | "ignored";
 
+/**
+ * Where a walk starts, and why.
+ */
+export type Route = "shadow" | "guest-root" | "not-agile" | "twin" | "supervisor" | "no-twin" | "tag-zero";
+
 export type Row = {
 /**
  * An empty slot has fewer cells than there are columns.
@@ -255,6 +279,16 @@ victim: boolean,
  * The tables no longer say what it says.
  */
 stale: boolean, word: Word | null, };
+
+export type Sample = {
+/**
+ * Of its interval, from 1.
+ */
+number: number, counts: Counts, inputs: Inputs, rule: number,
+/**
+ * The mode in which the interval ran.
+ */
+shadow: boolean, };
 
 /**
  * What forms, messages and the schema need to know about a scheme.
@@ -291,13 +325,13 @@ walked: Array<TableView>,
 /**
  * The table and the entry that this step reads or writes.
  */
-table: TableView | null, entry: EntryDetail | null,
+table: TableView | null, entry: EntryDetail | null, detail: Detail | null,
 /**
  * The scheme's registers by their keys.
  */
 registers: Record<string, string>, };
 
-export type Sought = "miss" | "fault" | "exit";
+export type Sought = "miss" | "fault" | "exit" | "tick";
 
 /**
  * Which of the three an address is.
@@ -316,7 +350,11 @@ capacity: number | null, };
 /**
  * How the hypervisor treats one guest table.
  */
-export type TableNote = { protection: Protection, };
+export type TableNote = { protection: Protection,
+/**
+ * Under agile paging: it is a switch point, and how often it has trapped in this interval.
+ */
+switches: boolean, writes: number, };
 
 /**
  * Enough to find one table and to say what it translates.
@@ -336,7 +374,41 @@ export type TableView = { table: TableRef, entries: number,
  */
 index: number, note: TableNote | null, rows: Array<EntryRow>, };
 
+export type TagCheck = {
+/**
+ * The level of the twin table in the frame; none if it is the data's.
+ */
+serves: Level | null, physical: Hpa, frame: Hex, tagAddress: Hpa,
+/**
+ * The VM that the tag names, and the one that is running.
+ */
+owner: number, vm: number, verdict: TagVerdict,
+/**
+ * Reads with one group number are made in parallel.
+ */
+group: number, };
+
+export type TagRow = { frame: Hex, owner: number, current: boolean, };
+
+export type TagVerdict = "match" | "mismatch" | "partial" | "device" | "beyond";
+
 export type TlbVerdict = { "is": "miss" } | { "is": "hit", part: number, physical: Hpa, size: PageSize, } | { "is": "denied" } | { "is": "clean" };
+
+export type TreeLevel = { nodes: Array<TreeNode>,
+/**
+ * Children of the level above for which there was no room.
+ */
+hidden: number, };
+
+export type TreeNode = { table: TableRef,
+/**
+ * Its position in the level above.
+ */
+parent: number, nested: boolean, note: TableNote,
+/**
+ * The guest has stored to it in this interval.
+ */
+stored: boolean, onPath: boolean, };
 
 /**
  * What a walk makes of an entry.

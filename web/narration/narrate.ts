@@ -1,5 +1,16 @@
 import type { Actor, Event, LaneInfo } from "../engine/generated.ts";
 import { capitalized, counted, type Notation } from "./notation.ts";
+import {
+  routes,
+  tellFramesMoved,
+  tellModeChange,
+  tellPagingMode,
+  tellProtocol,
+  tellRule,
+  tellSample,
+  tellTagCheck,
+  tellUpdate,
+} from "./policies.ts";
 import { osName, tellCall, tellExit, tellHandler, tellInvalidation, tellProtection, tellWrite } from "./software.ts";
 import { tellAccess, tellCacheHit, tellDone, tellFault, tellFill, tellLookup, tellRead } from "./walks.ts";
 
@@ -22,7 +33,17 @@ export function actorOf(event: Event): Speaker {
     case "exit":
     case "inject":
     case "protection":
+    case "mode-change":
+    case "sample":
+    case "rule":
+    case "paging-mode":
+    case "frames-moved":
+    case "retagged":
       return "hypervisor";
+    case "tables-updated":
+      return event.by;
+    case "protocol":
+      return event.step === 3 || event.step === 4 ? "guest" : "hypervisor";
     case "poke":
     case "no-effect":
       return "experimenter";
@@ -33,6 +54,10 @@ export function actorOf(event: Event): Speaker {
 
 const callers: Record<string, Speaker> = {
   compute: "program",
+  tick: "hardware",
+  reclaim: "hypervisor",
+  migrate: "hypervisor",
+  enable: "experimenter",
   "clear-caches": "experimenter",
   "reset-counters": "experimenter",
 };
@@ -43,6 +68,7 @@ export function actorName(actor: Speaker, say: Notation): string {
 
 /** Whether the step is a memory read by translation hardware. */
 export function isReference(event: Event): boolean {
+  if (event.kind === "tag-check") return event.verdict !== "device" && event.verdict !== "beyond";
   return event.kind === "entry-read" && event.by === "hardware";
 }
 
@@ -92,8 +118,28 @@ export function narrate(event: Event, lane: LaneInfo, say: Notation): string {
       return tellInvalidation(event, say);
     case "root-switch":
       return `The root register now holds ${say.address("gPA", event.root)}, and the TLB answers only for ASID ${event.asid}.`;
+    case "route":
+      return routes[event.route];
+    case "tag-check":
+      return tellTagCheck(event);
+    case "mode-change":
+      return tellModeChange(event);
+    case "sample":
+      return tellSample(event);
+    case "rule":
+      return tellRule(event);
+    case "paging-mode":
+      return tellPagingMode(event.shadow);
+    case "frames-moved":
+      return tellFramesMoved(event);
+    case "tables-updated":
+      return tellUpdate(event, say);
+    case "retagged":
+      return `The hypervisor gives ${counted(event.pages, "page")} to another VM. The guest unmapped them itself, so TPT stays on.`;
+    case "protocol":
+      return tellProtocol(event.step, event.change);
     case "poke":
-      return `${event.target} changes from ${say.number(event.old)} to ${say.number(event.new)}, behind everyone’s back.`;
+      return `${event.target}: a word changes from ${say.number(event.old)} to ${say.number(event.new)}, behind everyone’s back.`;
     case "no-effect":
       return event.why;
   }

@@ -56,6 +56,13 @@ export function countText(count: number): string {
   return count.toLocaleString("en-US");
 }
 
+/** Exact below `from`, and otherwise like "1.2M". */
+export function compactText(count: number, from = 1e6, maximumSignificantDigits = 4): string {
+  return count < from
+    ? countText(count)
+    : count.toLocaleString("en-US", { notation: "compact", maximumSignificantDigits });
+}
+
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
   return `${countText(count)} ${count === 1 ? noun : plural}`;
 }

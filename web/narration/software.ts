@@ -31,6 +31,18 @@ export function tellCall(call: Call, say: Notation): string {
       return `${os} stores to one entry for ${say.address("gVA", call.address)}, and invalidates nothing.`;
     case "compute":
       return `The program computes for ${counted(call.instructions, "instruction")}, and touches no new memory.`;
+    case "tick":
+      return call.automatic
+        ? "The machine’s interval has passed, so its timer ticks."
+        : "The timer ticks, which ends a policy interval.";
+    case "enable":
+      return `The scheme is turned ${call.on ? "on" : "off"} for ${call.process === null ? "the running process" : `“${call.process}”`}.`;
+    case "reclaim":
+      return "The host is short of memory, and takes some of the guest’s frames without asking.";
+    case "balloon":
+      return `The balloon driver asks for memory, so the ${osName(say)} gives up its pages in ${range}.`;
+    case "migrate":
+      return "The VM moves to another host, where each of its pages lands in a different frame.";
     case "clear-caches":
       return "Every TLB and walk cache is emptied, free of charge. The tables stay as they are.";
     case "reset-counters":
@@ -39,7 +51,7 @@ export function tellCall(call: Call, say: Notation): string {
 }
 
 const exitCauses: Record<ExitReason, string> = {
-  fill: "the shadow table lacks a mapping that the guest’s table may have",
+  fill: "the shadow table lacks an entry that this walk needs",
   dirty: "the page is shadowed read-only, so that the hypervisor can set the guest’s dirty bit",
   inject: "the hypervisor must look at the guest’s table to see whose fault this is",
   tableWrite: "the guest wrote to a table that is write-protected, so the hypervisor must do it instead",
@@ -48,6 +60,10 @@ const exitCauses: Record<ExitReason, string> = {
   invalidate: "the hypervisor traps INVLPG, to keep the shadow table true",
   flush: "the hypervisor traps a flush, to keep the shadow table true",
   backing: "this guest frame has no host frame, so the hypervisor must find one",
+  modeSwitch: "the hypervisor changes how addresses are translated",
+  tptFault: "the guest tried to reach a frame that is not its own. The access never completes",
+  hypercall: "the guest calls the hypervisor",
+  hostAction: "the hypervisor stops it to work on its memory",
   hostFault: "the host’s table refuses the access, and the hypervisor has no way to mend that",
 };
 
@@ -63,6 +79,7 @@ const handlings: Record<Handling, string> = {
   spurious: "finds that its tables allow the access. A cached copy was stale, so a retry will do",
   "no-region": "finds no region at this address. On Unix this is a segmentation fault",
   forbidden: "finds that the region does not allow this access. On Unix this is a segmentation fault",
+  "repair-twin": "finds that its own table allows the access, and that the twin is out of date",
   tampered: "finds an entry that it did not write that way, and reports the fault",
 };
 
@@ -83,6 +100,8 @@ export function tellWrite({ by, table, verdict, old, new: value }: EventOf<"tabl
     case "switch":
       return `${who} sets the switch bit in the ${entry}, and points it at the guest’s own L${table.level - 1} table.`;
     case "page":
+      if (table.layer === "twin")
+        return `${who} writes the ${entry} too. Its address map puts the page at ${say.address("hPA", verdict.address)}.`;
       return `${who} ${old === "0x0" ? "writes" : "rewrites"} the ${entry}, which maps ${pageSizeText(verdict.size)} at ${say.address(space, verdict.address)}.`;
     case "absent":
       return table.layer === "shadow"

@@ -13,6 +13,7 @@ export const faultNames: Record<Fault["fault"], string> = {
   "general-protection": "general-protection fault",
   "nested-page-fault": "nested page fault",
   "ept-misconfiguration": "EPT misconfiguration",
+  "tpt-fault": "TPT fault",
 };
 
 export const exitNames: Record<ExitReason, string> = {
@@ -26,6 +27,10 @@ export const exitNames: Record<ExitReason, string> = {
   flush: "flush",
   backing: "back a page",
   hostFault: "host fault",
+  modeSwitch: "change mode",
+  tptFault: "TPT fault",
+  hypercall: "hypercall",
+  hostAction: "move frames",
 };
 
 /** Each counter's label, and its counting convention. */

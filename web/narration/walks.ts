@@ -101,6 +101,8 @@ export function tellFault(event: EventOf<"fault">, say: Notation): string {
     }
     case "nested-page-fault":
       return `The host’s table ${event.cause === "absent" ? "does not map" : "refuses"} ${say.address("gPA", event.guestPhysical)}. This fault is the hypervisor’s; the guest never sees it.`;
+    case "tpt-fault":
+      return `The hardware raises a TPT fault for ${say.address("hPA", event.hostPhysical)}. It goes to the hypervisor, never to the guest.`;
     case "ept-misconfiguration":
       return `A host entry for ${say.address("gPA", event.guestPhysical)} is illegal. That is an EPT misconfiguration.`;
   }

@@ -10,12 +10,16 @@ import { TablesView } from "./TablesView.tsx";
 
 /** The two-dimensional walk. While software edits a table, it shows that table instead. */
 export function NestedView(): ReactElement {
+  return isSoftwareStep(useScene().snapshot) ? <TablesView /> : <NestedWalk top={128} bottom={370} />;
+}
+
+/** `top` and `bottom` are the heights of the first host row and of the guest's row. */
+export function NestedWalk({ top, bottom }: { top: number; bottom: number }): ReactElement {
   const { snapshot, lane } = useScene();
-  if (isSoftwareStep(snapshot)) return <TablesView />;
   const attempt = attemptOf(snapshot);
   const levels = levelsOf(lane.guest, readsIn(attempt, "guest"), snapshot.paths.guest);
   const columns = columnsBetween(72, canvas.width, levels.length + 1);
-  const grid = layOutGrid({ snapshot, lane, attempt, levels, columns, top: 128, bottom: 370 });
+  const grid = layOutGrid({ snapshot, lane, attempt, levels, columns, top, bottom });
   return (
     <g>
       <Label at={[4, 33]} anchor="start" tone="guest" bold>

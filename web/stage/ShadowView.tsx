@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
-import { activeLevel, attemptOf, currentEvent, levelsOf, readsIn } from "./attempt.ts";
-import { chainOf, type Link } from "./chain.ts";
+import { activeLevel, attemptOf, currentEvent, levelsOf } from "./attempt.ts";
+import { chainOf, directLevels, type Link } from "./chain.ts";
 import { type Column, columnsBetween, splitAddress } from "./geometry.ts";
 import { AddressBar } from "./parts/AddressBar.tsx";
 import { Arrow } from "./parts/Arrow.tsx";
@@ -10,6 +10,7 @@ import { Label } from "./parts/Label.tsx";
 import { Lanes } from "./parts/Lanes.tsx";
 import { EntryNode } from "./parts/Node.tsx";
 import { ProtectionMark } from "./parts/ProtectionMark.tsx";
+import { RowTitle } from "./parts/RowTitle.tsx";
 import { canvas, useScene } from "./scene.ts";
 
 const guestY = 90;
@@ -21,15 +22,8 @@ export function ShadowView(): ReactElement {
   const attempt = attemptOf(snapshot);
   const guestLevels = levelsOf(lane.guest, [], snapshot.paths.guest);
   const hostLevels = lane.host ? levelsOf(lane.host, [], snapshot.paths.host) : [];
-  // A shadow leaf maps the smaller of the guest's and the host's page.
-  const hostPage = lane.host?.pageSizes[(hostLevels.at(-1) ?? 1) - 1] ?? 0;
-  const leafLevel = Math.min(
-    guestLevels.at(-1) ?? 1,
-    lane.guest.pageSizes.findLastIndex((size) => size <= hostPage) + 1,
-  );
-  const levels = levelsOf({ ...lane.guest, leafLevel }, readsIn(attempt, "shadow"), snapshot.paths.direct);
-  const shown = levels.length > guestLevels.length ? levels : guestLevels;
-  const columns = columnsBetween(72, canvas.width, shown.length + 1);
+  const levels = directLevels(snapshot, lane);
+  const columns = columnsBetween(72, canvas.width, levels.length + 1);
   const { middle: dataX, width } = columns.at(-1) as Column;
   const guest = chainOf(snapshot, "guest", guestLevels, false);
   return (
@@ -38,13 +32,13 @@ export function ShadowView(): ReactElement {
         gVA
       </Label>
       <AddressBar
-        parts={splitAddress(snapshot.focus, lane.guest, shown)}
+        parts={splitAddress(snapshot.focus, lane.guest, levels)}
         columns={columns}
         tone="guest"
         active={activeLevel(currentEvent(snapshot))}
       />
-      <RowTitle y={guestY} tone="guest" maps="gVA → gPA" />
-      <RowTitle y={shadowY} tone="shadow" maps="gVA → hPA" />
+      <RowTitle y={guestY} tone="guest" name="guest" note="gVA → gPA" />
+      <RowTitle y={shadowY} tone="shadow" name="shadow" note="gVA → hPA" />
       {guest.map(({ level, view }, position) => {
         const x = (columns[position] as Column).middle;
         const mirrored = view?.note && view.note.protection !== "writable";
@@ -73,19 +67,6 @@ export function ShadowView(): ReactElement {
       <Chain links={guest} columns={columns} y={guestY} endX={dataX - 15} />
       <Chain links={chainOf(snapshot, "shadow", levels, true)} columns={columns} y={shadowY} endX={dataX - 35} />
       <Lanes top={322} />
-    </g>
-  );
-}
-
-function RowTitle({ y, tone, maps }: { y: number; tone: "guest" | "shadow"; maps: string }): ReactElement {
-  return (
-    <g>
-      <Label at={[4, y - 8]} anchor="start" tone={tone} bold>
-        {tone}
-      </Label>
-      <Label at={[4, y + 9]} anchor="start" size={12}>
-        {maps}
-      </Label>
     </g>
   );
 }

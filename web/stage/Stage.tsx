@@ -1,10 +1,17 @@
-import type { ComponentType, ReactElement } from "react";
+import { type ComponentType, lazy, type ReactElement, Suspense } from "react";
 import { NestedView } from "./NestedView.tsx";
 import { ShadowView } from "./ShadowView.tsx";
 import { canvas, type Scene, SceneContext } from "./scene.ts";
 import { TablesView } from "./TablesView.tsx";
 
-const views: Record<string, ComponentType> = { nested: NestedView, shadow: ShadowView };
+// The first screen needs none of the later ones.
+const views: Record<string, ComponentType> = {
+  nested: NestedView,
+  shadow: ShadowView,
+  agile: lazy(() => import("./agile/AgileView.tsx")),
+  dsp: lazy(() => import("./dsp/DspView.tsx")),
+  tpt: lazy(() => import("./tpt/TptView.tsx")),
+};
 
 /** A pure function of the scene: no state, no effects and no measuring. */
 export function Stage(scene: Scene): ReactElement {
@@ -16,7 +23,9 @@ export function Stage(scene: Scene): ReactElement {
       aria-label={`The walk under ${scene.lane.label}`}
     >
       <SceneContext value={scene}>
-        <View />
+        <Suspense>
+          <View />
+        </Suspense>
       </SceneContext>
     </svg>
   );

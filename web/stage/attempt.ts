@@ -103,6 +103,8 @@ export function activeLevel(event: Event): number | null | undefined {
 
 /** Whether the step is about what tables hold, and no part of a walk. */
 export function isSoftwareStep(snapshot: Snapshot): boolean {
-  const editing = ["handler", "table-write", "table-fill", "invalidate"].includes(currentEvent(snapshot).kind);
+  const editing = ["handler", "table-write", "table-fill", "tables-updated", "invalidate"].includes(
+    currentEvent(snapshot).kind,
+  );
   return editing || attemptOf(snapshot).length === 0;
 }

@@ -1,6 +1,17 @@
 // One tree's path as a row of nodes, for pictures that show several trees at once.
-import type { CacheId, Layer, Snapshot, TableView } from "../engine/generated.ts";
-import { attemptOf, currentEvent, type ReadStep, reached, readOf, selectedRow, skipperOf, stepsOf } from "./attempt.ts";
+import type { CacheId, LaneInfo, Layer, Snapshot, TableView } from "../engine/generated.ts";
+import {
+  attemptOf,
+  currentEvent,
+  levelsOf,
+  type ReadStep,
+  reached,
+  readOf,
+  readsIn,
+  selectedRow,
+  skipperOf,
+  stepsOf,
+} from "./attempt.ts";
 import type { NodeState } from "./parts/Node.tsx";
 
 export interface Link {
@@ -45,4 +56,21 @@ export function chainOf(snapshot: Snapshot, layer: Layer, levels: number[], walk
       leadsOn,
     };
   });
+}
+
+/** The levels of a shadow or twin path: the guest's, and more where the host's page is the smaller. */
+export function directLevels(snapshot: Snapshot, lane: LaneInfo): number[] {
+  const guestLevels = levelsOf(lane.guest, [], snapshot.paths.guest);
+  const hostLeaf = lane.host && levelsOf(lane.host, [], snapshot.paths.host).at(-1);
+  const hostPage = lane.host?.pageSizes[(hostLeaf ?? 1) - 1] ?? 0;
+  const leafLevel = Math.min(
+    guestLevels.at(-1) ?? 1,
+    lane.guest.pageSizes.findLastIndex((size) => size <= hostPage) + 1,
+  );
+  const levels = levelsOf(
+    { ...lane.guest, leafLevel },
+    readsIn(attemptOf(snapshot), "shadow", "twin"),
+    snapshot.paths.direct,
+  );
+  return levels.length > guestLevels.length ? levels : guestLevels;
 }

@@ -1,4 +1,3 @@
-import { scaleBand } from "d3-scale";
 import type { FormatInfo } from "../engine/generated.ts";
 import { bitsOf } from "../narration/notation.ts";
 
@@ -12,10 +11,12 @@ export interface Column {
 
 /** `count` equal columns between two edges. */
 export function columnsBetween(left: number, right: number, count: number): Column[] {
-  const numbers = Array.from({ length: count }, (_, number) => number);
-  const band = scaleBand(numbers, [left, right]);
-  const width = band.bandwidth();
-  return numbers.map((number) => ({ left: band(number) ?? 0, middle: (band(number) ?? 0) + width / 2, width }));
+  const width = (right - left) / count;
+  return Array.from({ length: count }, (_, before) => ({
+    left: left + before * width,
+    middle: left + (before + 0.5) * width,
+    width,
+  }));
 }
 
 /** A line through `points` with its corners rounded. */

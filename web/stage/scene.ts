@@ -14,12 +14,14 @@ export interface Scene {
   palette: Palette;
   /** The entry that is open beside the picture. */
   selected?: TableRef;
+  /** A scheme with a policy shows that, even at the steps of a walk. */
+  policyPinned?: boolean;
   /** Without it the picture is a still, with nothing to press. */
   onChoose?: (choice: Choice) => void;
 }
 
-/** An entry to open, a step of this action to go to, or a structure to inspect. */
-export type Choice = { entry: TableRef } | { event: number } | { structure: string };
+/** An entry to open, a step of this action to go to, a structure to inspect, or another side of the picture. */
+export type Choice = { entry: TableRef } | { event: number } | { structure: string } | { policyPinned: boolean };
 
 export const SceneContext = createContext<Scene | undefined>(undefined);
 
@@ -29,7 +31,7 @@ export function useScene(): Scene {
   return scene;
 }
 
-export const layerTones: Record<Layer, ToneName> = { guest: "guest", host: "host", shadow: "shadow" };
+export const layerTones: Record<Layer, ToneName> = { guest: "guest", host: "host", shadow: "shadow", twin: "guest" };
 
 /** A physical address takes the colour of whoever owns that space. */
 export function spaceTone(space: Space, say: Notation): ToneName {

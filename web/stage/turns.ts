@@ -22,7 +22,7 @@ function opening(event: Event, before: Turn | undefined): [Player, string] | und
     case "access":
       return ["guest", event.access];
     case "call":
-      return ["guest", event.op];
+      return [event.op === "reclaim" || event.op === "migrate" ? "hypervisor" : "guest", event.op];
     case "tlb-lookup":
       return ["hardware", event.verdict.is === "hit" || event.verdict.is === "denied" ? "TLB" : "walk"];
     case "exit":

@@ -41,7 +41,7 @@ export function Caption(): ReactElement {
 }
 
 function outcomeNow({ events }: Snapshot, say: Notation): string {
-  const end = events.at(-1);
+  const end = events.findLast((event) => event.kind === "done");
   if (end?.kind !== "done") return "The bit is flipped.";
   const faults = events.filter((event) => event.kind === "fault").length;
   const ending = "fault" in end.outcome ? `in ${endingOf(end.outcome, say)}` : `at ${endingOf(end.outcome, say)}`;

@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import type { Counters, Snapshot, Structure } from "../engine/generated.ts";
 import { isReference } from "../narration/narrate.ts";
-import { countText } from "../narration/notation.ts";
+import { compactText } from "../narration/notation.ts";
 import { counterTerms } from "../narration/terms.ts";
 import { reached, stepsOf } from "../stage/attempt.ts";
 import { useWalk } from "./context.ts";
@@ -22,7 +22,7 @@ export function CounterBar(): ReactElement {
         >
           <span>{counterTerms[name][0]}</span>
           <span>
-            <strong data-counter={name}>{compact(snapshot.counters[name])}</strong>
+            <strong data-counter={name}>{compactText(snapshot.counters[name])}</strong>
             {name === "references" && <small>{referenceDetail(snapshot)}</small>}
           </span>
         </button>
@@ -54,13 +54,6 @@ function StructureButton({ structure: { id, title, used, capacity } }: { structu
   );
 }
 
-/** The exact figure is a click away. */
-function compact(count: number): string {
-  return count < 1e6
-    ? countText(count)
-    : count.toLocaleString("en-US", { notation: "compact", maximumSignificantDigits: 4 });
-}
-
 /** "1 failed + 4" while an access is being retried; otherwise the split by table. */
 export function referenceDetail(snapshot: Snapshot): string {
   let [failed, walking] = [0, 0];
@@ -72,5 +65,6 @@ export function referenceDetail(snapshot: Snapshot): string {
   const parts = Object.entries({ ...snapshot.breakdowns.references, tags: snapshot.counters.tagChecks }).filter(
     ([, count]) => count > 0,
   );
-  return parts.length > 1 ? parts.map(([layer, count]) => `${compact(count)} ${layer}`).join("\n") : "";
+  const texts = parts.length > 1 ? parts.map(([layer, count]) => `${compactText(count, 1e4, 3)} ${layer}`) : [];
+  return texts.length > 3 ? [texts.slice(0, 2).join(", "), texts.slice(2).join(", ")].join("\n") : texts.join("\n");
 }

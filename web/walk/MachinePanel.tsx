@@ -88,18 +88,25 @@ export function MachinePanel({ onClose }: { onClose(): void }): ReactElement {
   return (
     <div className="details scrolls machine">
       <div className="subheading">
-        <h2 className="eyebrow">Machine</h2>
+        <h2 className="eyebrow">Scheme and machine</h2>
         <button type="button" className="link" onClick={onClose}>
           back to the step
         </button>
       </div>
-      {knobsOf(overview.lane).map((knob) => (
-        <KnobField key={knob.label} knob={knob} />
-      ))}
-      {settings.length > 0 && <h2 className="eyebrow">Scheme options</h2>}
       {settings.map((setting) => (
         <SettingField key={setting.key} setting={setting} />
       ))}
+      {knobsOf(overview.lane).map((knob) => (
+        <KnobField key={knob.label} knob={knob} />
+      ))}
+      <div>
+        <span aria-hidden="true">Instructions per tick</span>
+        <NumberField
+          name="Instructions per tick"
+          value={overview.lane.interval ?? "off"}
+          onCommit={(text) => store.edit((now) => withMachineKey(now, ["interval"], numberOrText(text)))}
+        />
+      </div>
     </div>
   );
 }

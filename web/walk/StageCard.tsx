@@ -1,12 +1,13 @@
-import type { ReactElement } from "react";
+import { lazy, type ReactElement, Suspense, useState } from "react";
 import { palettes } from "../stage/palette.ts";
 import { Stage } from "../stage/Stage.tsx";
 import type { Choice } from "../stage/scene.ts";
 import { AccessForm } from "./AccessForm.tsx";
 import { Caption } from "./Caption.tsx";
 import { useWalk } from "./context.ts";
-import { Inspector } from "./inspectors/Inspector.tsx";
 import type { Preferences, SetPreferences } from "./preferences.ts";
+
+const Inspector = lazy(() => import("./inspectors/Inspector.tsx"));
 
 interface Props {
   preferences: Preferences;
@@ -17,9 +18,11 @@ interface Props {
 
 export function StageCard({ preferences, setPreferences, editingMachine, setEditingMachine }: Props): ReactElement {
   const { store, snapshot, overview, say, selected, select, inspection, inspect } = useWalk();
+  const [policyPinned, setPolicyPinned] = useState(false);
   const onChoose = (choice: Choice): void => {
     if ("entry" in choice) select(choice.entry);
     else if ("structure" in choice) inspect(choice);
+    else if ("policyPinned" in choice) setPolicyPinned(choice.policyPinned);
     else store.move(({ action }) => ({ action, event: choice.event }));
   };
   return (
@@ -32,7 +35,9 @@ export function StageCard({ preferences, setPreferences, editingMachine, setEdit
         <AccessForm />
       </div>
       {inspection ? (
-        <Inspector inspection={inspection} preferences={preferences} setPreferences={setPreferences} />
+        <Suspense fallback={<div />}>
+          <Inspector inspection={inspection} preferences={preferences} setPreferences={setPreferences} />
+        </Suspense>
       ) : (
         <Stage
           snapshot={snapshot}
@@ -40,6 +45,7 @@ export function StageCard({ preferences, setPreferences, editingMachine, setEdit
           say={say}
           palette={palettes[preferences.theme]}
           selected={selected}
+          policyPinned={policyPinned}
           onChoose={onChoose}
         />
       )}

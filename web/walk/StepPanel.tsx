@@ -7,6 +7,7 @@ import { CacheGlance } from "./details/CacheGlance.tsx";
 import { EntryDetails, SelectedEntry } from "./details/EntryDetails.tsx";
 import { FaultCode } from "./details/FaultCode.tsx";
 import { ProgramList } from "./details/ProgramList.tsx";
+import { TagDetails } from "./details/TagDetails.tsx";
 
 const headings: Partial<Record<Event["kind"], string>> = {
   fault: "Fault",
@@ -46,6 +47,8 @@ function Details({ event }: { event: Event }): ReactElement {
       return <CacheGlance key="tlb" cache="tlb" />;
     case "cache-hit":
       return <CacheGlance key={event.cache} cache={event.cache} />;
+    case "tag-check":
+      return <TagDetails check={event} />;
     case "fault":
       return <FaultCode fault={event} />;
     case "inject":

@@ -1,4 +1,5 @@
 import { type ReactElement, useEffect, useLayoutEffect, useState } from "react";
+import type { Sought } from "../engine/generated.ts";
 import { useWalk } from "./context.ts";
 import { isFirst, isLast, moves } from "./moves.ts";
 import { Scrubber } from "./Scrubber.tsx";
@@ -26,6 +27,7 @@ export function Transport({ playing, setPlaying }: Props): ReactElement {
     document.documentElement.style.setProperty("--travel", `${800 / (playing ? Math.max(1, speed) : 1)}ms`);
   }, [playing, speed]);
 
+  const soughts: Sought[] = ["miss", "fault", "exit", ...(snapshot.detail ? ["tick" as const] : [])];
   const togglePlay = async (): Promise<void> => {
     if (atEnd) await store.move(moves.first);
     setPlaying(!playing);
@@ -66,7 +68,7 @@ export function Transport({ playing, setPlaying }: Props): ReactElement {
         <button type="button" onClick={() => store.move(moves.nextOperation)}>
           operation
         </button>
-        {(["miss", "fault", "exit"] as const).map((sought) => (
+        {soughts.map((sought) => (
           <button key={sought} type="button" onClick={() => store.find(sought)}>
             {sought}
           </button>

@@ -10,7 +10,14 @@ export interface Example {
 
 const files = import.meta.glob<string>("../../scenarios/**/*.json", { query: "?raw", import: "default", eager: true });
 
-const groups: Record<string, string> = { basics: "Walks and caches", shadow: "Shadow paging", os: "The guest OS" };
+const groups: Record<string, string> = {
+  basics: "Walks and caches",
+  shadow: "Shadow paging",
+  os: "The guest OS and the host",
+  agile: "Agile paging",
+  dsp: "Dynamic switching",
+  tpt: "Translation pass-through",
+};
 
 export const examples: Example[] = Object.entries(groups).flatMap(([folder, group]) =>
   Object.entries(files)

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use super::{ExitReason, Tally};
+use super::{ExitReason, Layer, Tally};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cost {
+enum Cost {
     Instruction,
     Reference,
     Exit,
@@ -13,6 +13,8 @@ pub enum Cost {
     GuestFault,
     Invalidation,
     TableWrite,
+    Hypercall,
+    TwinLookup,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -28,7 +30,7 @@ pub struct Price {
 const CHOICE: &str = "A modelling choice.";
 
 /// In the order of `Cost`.
-const DEFAULTS: [Price; 7] = [
+const DEFAULTS: [Price; 9] = [
     Price {
         key: "instruction",
         label: "Instruction",
@@ -46,6 +48,18 @@ const DEFAULTS: [Price; 7] = [
     Price { key: "guestFault", label: "Guest fault", cycles: 2_500, source: CHOICE },
     Price { key: "invalidation", label: "Invalidation", cycles: 200, source: CHOICE },
     Price { key: "tableWrite", label: "Table write", cycles: 10, source: CHOICE },
+    Price {
+        key: "hypercall",
+        label: "Hypercall",
+        cycles: 3_760,
+        source: "1.88 µs at 2 GHz, from §6.3 of the DMT paper.",
+    },
+    Price {
+        key: "twinLookup",
+        label: "Finding a twin entry",
+        cycles: 60,
+        source: "The two loads in §4.2 of the TPT paper, priced as references.",
+    },
 ];
 
 #[derive(Clone, Debug)]
@@ -58,10 +72,6 @@ impl Default for Costs {
 }
 
 impl Costs {
-    pub fn of(&self, cost: Cost) -> u64 {
-        self.0[cost as usize].cycles
-    }
-
     /// The cycles that each price accounts for, by its key.
     pub fn spent(&self, tally: &Tally) -> impl Iterator<Item = (&'static str, u64)> {
         let mut counts = [0; DEFAULTS.len()];
@@ -70,6 +80,7 @@ impl Costs {
         counts[Cost::GuestFault as usize] = tally.guest_faults;
         counts[Cost::Invalidation as usize] = tally.invalidations;
         counts[Cost::TableWrite as usize] = tally.writes.iter().sum();
+        counts[Cost::TwinLookup as usize] = tally.writes[Layer::Twin as usize];
         for reason in ExitReason::ALL {
             counts[cost_of(reason) as usize] += tally.exits[reason as usize];
         }
@@ -81,6 +92,9 @@ fn cost_of(reason: ExitReason) -> Cost {
     use ExitReason::*;
     match reason {
         Fill | Dirty | TableWrite | Backing => Cost::EmulatingExit,
-        Inject | Unsync | Switch | Invalidate | Flush | HostFault => Cost::Exit,
+        Inject | Unsync | Switch | Invalidate | Flush | HostFault | ModeSwitch | TptFault | HostAction => {
+            Cost::Exit
+        }
+        Hypercall => Cost::Hypercall,
     }
 }

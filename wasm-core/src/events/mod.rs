@@ -2,16 +2,18 @@
 
 mod costs;
 mod counters;
+mod details;
 mod event;
 mod outcome;
 mod recorder;
+mod tables;
 mod tally;
 
-pub use costs::{Cost, Costs, Price};
+pub use costs::{Costs, Price};
 pub use counters::{Breakdowns, Counters, Holdings};
-pub use event::{
-    Actor, CacheId, Call, EntryRead, Event, Handling, Invalidation, Layer, TableRef, TlbVerdict, Verdict,
-};
+pub use details::{Call, Handling, HostChangeKind, Invalidation, Route, TagCheck, TagVerdict, TlbVerdict};
+pub use event::Event;
 pub use outcome::{Cause, ExitReason, Failure, Fault, Outcome};
 pub use recorder::{Flow, Halt, Listener, Recorder, Silent, Trap};
+pub use tables::{Actor, CacheId, EntryRead, Layer, TableRef, Verdict};
 pub use tally::{Activity, Tally};

@@ -32,13 +32,17 @@ pub enum Failure {
         needs: Rights,
         rights: Rights,
     },
+    /// TPT's walk reached a frame that is not the VM's.
+    Tag {
+        physical: Hpa,
+    },
 }
 
 impl Failure {
-    /// The table at fault and what was wrong with it, unless the address itself is at fault.
+    /// The table at fault and what was wrong with it, if an entry is at fault.
     pub fn culprit(self) -> Option<(Layer, Cause)> {
         match self {
-            Failure::NonCanonical => None,
+            Failure::NonCanonical | Failure::Tag { .. } => None,
             Failure::Page { layer, cause, .. } => Some((layer, cause)),
             Failure::Host { cause, .. } => Some((Layer::Host, cause)),
         }
@@ -54,20 +58,12 @@ pub enum Fault {
     GeneralProtection,
     NestedPageFault { guest_physical: Gpa, exit_info: Hex },
     EptMisconfiguration { guest_physical: Gpa },
+    TptFault { host_physical: Hpa },
 }
 
 impl Fault {
-    pub const NAMES: [&str; 4] =
-        ["page-fault", "general-protection", "nested-page-fault", "ept-misconfiguration"];
-
-    pub fn name(&self) -> &'static str {
-        Fault::NAMES[match self {
-            Fault::PageFault { .. } => 0,
-            Fault::GeneralProtection => 1,
-            Fault::NestedPageFault { .. } => 2,
-            Fault::EptMisconfiguration { .. } => 3,
-        }]
-    }
+    pub const NAMES: [&str; 5] =
+        ["page-fault", "general-protection", "nested-page-fault", "ept-misconfiguration", "tpt-fault"];
 }
 
 /// The end of one program access.
@@ -107,11 +103,20 @@ pub enum ExitReason {
     Backing,
     /// A host fault that the hypervisor cannot mend.
     HostFault,
+    /// A change between nested and shadow paging, for the VM or for one process.
+    ModeSwitch,
+    TptFault,
+    Hypercall,
+    /// The hypervisor stops the VM to take or move its frames.
+    HostAction,
 }
 
 impl ExitReason {
-    pub const ALL: [ExitReason; 10] = {
+    pub const ALL: [ExitReason; 14] = {
         use ExitReason::*;
-        [Fill, Dirty, Inject, TableWrite, Unsync, Switch, Invalidate, Flush, Backing, HostFault]
+        [
+            Fill, Dirty, Inject, TableWrite, Unsync, Switch, Invalidate, Flush, Backing, HostFault,
+            ModeSwitch, TptFault, Hypercall, HostAction,
+        ]
     };
 }

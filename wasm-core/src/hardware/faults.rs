@@ -6,8 +6,9 @@ use crate::paging::{Architecture, Format, Formats, Hex, Request, Rights};
 pub fn report(failure: Failure, request: Request, formats: &Formats) -> Fault {
     match failure {
         Failure::NonCanonical => Fault::GeneralProtection,
+        Failure::Tag { physical } => Fault::TptFault { host_physical: physical },
         Failure::Page { cause, layer, .. } => {
-            let reports_fetches = layer != Layer::Guest || has_no_execute(&formats.guest);
+            let reports_fetches = layer == Layer::Shadow || has_no_execute(&formats.guest);
             Fault::PageFault { error_code: Hex(error_code(cause, request.needs(), reports_fetches)) }
         }
         Failure::Host { cause, address, for_table, needs, rights } => {

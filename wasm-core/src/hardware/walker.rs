@@ -191,7 +191,11 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
                 nested_walk_cache.look_up(address, |_| true),
             )
         } else {
-            let hit = walk_cache.look_up(address, |pointer| pointer.asid == registers.asid);
+            let hit = walk_cache.look_up(address, |pointer| {
+                // A twin walk and a nested walk of one process share no entries.
+                pointer.asid == registers.asid
+                    && (pointer.layer == Layer::Twin) == (root.layer == Layer::Twin)
+            });
             (CacheId::WalkCache, &mut tally.walk_cache_hits, hit)
         };
         let Some((level, Pointer { table, rights, layer, .. })) = hit else { return Ok(root) };

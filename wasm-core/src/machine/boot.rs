@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::Machine;
+use super::{Clock, Machine};
 use crate::events::{Flow, Halt, Silent, Tally};
 use crate::hardware::{Hardware, NestedTlb, Serves, Tlb, TlbPart, WalkCache};
 use crate::memory::{GuestZones, HostZones, Memory};
@@ -11,22 +11,24 @@ use crate::paging::{Formats, Gpa, Gva, Hpa};
 use crate::refusal::{Refusal, Segment};
 use crate::scenario::{Blueprint, Dump, Lane, ProcessSpec, Scenario, Setup};
 use crate::system::guest::{GuestOs, Kernel};
-use crate::system::{Bare, Context, Host, Platform};
+use crate::system::{AddressSpace, Bare, Context, Host, Platform};
 
 impl Machine {
     pub fn boot(scenario: &Scenario, lane: &Lane) -> Result<Machine, Refusal> {
         let mut platform = bare_platform(lane, scenario.seed);
-        let (os, roots) = match &scenario.setup {
+        let (os, spaces) = match &scenario.setup {
             Setup::Processes(processes) => {
                 let os = start_os(&mut platform, lane, processes)?;
-                let roots = os.processes.iter().map(|process| process.space.root).collect();
-                (Some(os), roots)
+                let spaces = os.processes.iter().map(|process| process.space).collect();
+                (Some(os), spaces)
             }
-            Setup::Dump(dump) => (None, vec![load_dump(&mut platform, dump)?]),
+            Setup::Dump(dump) => {
+                (None, vec![AddressSpace { root: load_dump(&mut platform, dump)?, asid: 0 }])
+            }
         };
         let scheme = set_up(&mut platform, &lane.path, |cx| {
             let mut scheme = (lane.scheme.start)(&lane.options, cx)?;
-            roots.into_iter().try_for_each(|root| scheme.get_mut().space_created(cx, root, None))?;
+            spaces.into_iter().try_for_each(|space| scheme.get_mut().space_created(cx, space, None))?;
             Ok(scheme)
         })?;
         let last_address = match &scenario.setup {
@@ -35,7 +37,14 @@ impl Machine {
             }
             Setup::Dump(_) => Gva(0),
         };
-        Ok(Machine { platform, scheme, os, costs: Rc::new(lane.machine.costs.clone()), last_address })
+        Ok(Machine {
+            platform,
+            scheme,
+            os,
+            costs: Rc::new(lane.machine.costs.clone()),
+            clock: Clock::new(lane.machine.interval),
+            last_address,
+        })
     }
 }
 

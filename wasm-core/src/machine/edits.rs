@@ -8,16 +8,26 @@ use crate::events::{Actor, Call, Event, Flow, Layer, Recorder, TableRef};
 use crate::paging::{Format, Gpa, Gva, Hex, Hpa, Level};
 use crate::refusal::Refusal;
 use crate::scenario::{Edit, Target};
+use crate::schemes::Array;
 use crate::system::Context;
 
 impl Machine {
     pub(super) fn set_entry(&mut self, edit: &Edit, recorder: &mut dyn Recorder) -> Flow {
         let Some((format, at)) = self.aim(edit)? else {
+            if edit.target == Some(Target::Twin) {
+                return recorder.record(Event::NoEffect {
+                    why: "The guest has no such twin entry to write, here and now.",
+                });
+            }
             let message = "The address has no table at that level yet.";
             return Err(Refusal::new(message, "Access the page first, or populate its region.").into());
         };
         recorder.record(Event::Call(Call::SetEntry { address: Gva(at.input.0) }))?;
         let (cx, scheme) = (&mut Context::new(&mut self.platform, recorder), self.scheme.get_mut());
+        if at.layer == Layer::Twin {
+            let entry = edit.change().apply(&format, cx.load(&format, at))?;
+            return cx.store(Actor::Guest, &format, at, entry);
+        }
         let entry = edit.change().apply(&format, scheme.load_entry(cx, at))?;
         scheme.store_entry(cx, at, entry)
     }
@@ -27,6 +37,10 @@ impl Machine {
         let event = match edit.target.unwrap_or_default() {
             Target::Memory => Some(self.poke_memory(edit)?),
             Target::Register => self.poke_register(edit)?,
+            Target::Tag => self.poke_array(Array::Tags, edit)?,
+            Target::AddressMap => self.poke_array(Array::AddressMap, edit)?,
+            Target::WriteCount => self.poke_array(Array::WriteCounts, edit)?,
+            Target::Sample => self.poke_array(Array::Samples, edit)?,
             _ => match self.aim(edit)? {
                 Some((format, at)) => {
                     let entry = edit.change().apply(&format, self.platform.load(&format, at))?;
@@ -86,6 +100,7 @@ impl Machine {
                     .map(|given| given.0)
                     .or_else(|| self.guest_physical(address?, edit.guest_level)),
             ),
+            Target::Twin => (Layer::Twin, address.map(|address| address.0)),
             Target::Shadow => (Layer::Shadow, address.map(|address| address.0)),
             _ => (Layer::Guest, address.map(|address| address.0)),
         };
@@ -97,7 +112,7 @@ impl Machine {
     }
 
     /// Of the byte at `address`, or of its guest entry at `level`.
-    fn guest_physical(&self, address: Gva, level: Option<Level>) -> Option<u64> {
+    pub(super) fn guest_physical(&self, address: Gva, level: Option<Level>) -> Option<u64> {
         match level {
             Some(_) => self
                 .table_on_path(Layer::Guest, address.0, level)
@@ -115,7 +130,25 @@ impl Machine {
         let old = memory.read(Hpa(address), bytes);
         let new = edit.change().apply_to_word(old, bytes)?;
         memory.write(Hpa(address), bytes, new);
-        Ok(Event::Poke { target: "A word of memory", old: Hex(old), new: Hex(new) })
+        Ok(Event::Poke { target: "Memory", old: Hex(old), new: Hex(new) })
+    }
+
+    fn poke_array(&mut self, array: Array, edit: &Edit) -> Flow<Option<Event>> {
+        let address = edit.address.as_ref().map(|address| self.resolve(address)).transpose()?;
+        let guest_physical =
+            edit.guest_physical.map(|given| given.0).or_else(|| self.guest_physical(address?, None));
+        let key = match array {
+            Array::Tags => edit
+                .physical
+                .map(|given| given.0)
+                .or_else(|| Some(self.platform.locate(Gpa(guest_physical?))?.0)),
+            Array::AddressMap => guest_physical,
+            Array::WriteCounts => self.aim(edit)?.map(|(_, table)| table.address.0),
+            Array::Samples => edit.interval,
+        };
+        let Some(key) = key else { return Ok(None) };
+        let words = self.scheme.get_mut().poke(&mut self.platform, array, key, &edit.change())?;
+        Ok(words.map(|(old, new)| Event::Poke { target: array.names().1, old: Hex(old), new: Hex(new) }))
     }
 
     fn poke_register(&mut self, edit: &Edit) -> Result<Option<Event>, Refusal> {

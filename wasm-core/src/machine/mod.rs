@@ -2,12 +2,15 @@
 
 mod access;
 mod boot;
+mod clock;
 mod edits;
+mod host_changes;
 mod operations;
 mod workload;
 
 use std::rc::Rc;
 
+use self::clock::Clock;
 use crate::events::{Breakdowns, Costs, Counters, Holdings};
 use crate::paging::{Gva, Space};
 use crate::schemes::{AnyScheme, Register, RegisterKey};
@@ -22,6 +25,7 @@ pub struct Machine {
     /// None for a raw dump.
     pub os: Option<GuestOs>,
     pub costs: Rc<Costs>,
+    pub clock: Clock,
     /// The address that an operation last named, which pictures stay on until another does.
     pub last_address: Gva,
 }
@@ -37,6 +41,7 @@ impl Machine {
 
     pub fn registers(&mut self) -> Vec<Register<'_>> {
         let virtualized = self.platform.formats.host.is_some();
+        let activity = self.platform.hardware.tally.activity();
         let held = &mut self.platform.hardware.registers;
         let mut registers = vec![Register {
             key: RegisterKey::GuestRoot,
@@ -52,7 +57,7 @@ impl Machine {
             space: Some(Space::HostPhysical),
             value: &mut held.host_root.0,
         }));
-        registers.extend(self.scheme.get_mut().registers());
+        registers.extend(self.scheme.get_mut().registers(activity));
         registers
     }
 

@@ -1,12 +1,14 @@
 //! What each operation of a program does.
 
+use std::rc::Rc;
+
 use super::Machine;
 use crate::events::{Call, Event, Flow, Invalidation, Outcome, Recorder};
 use crate::paging::{AccessKind, Gva, Request};
 use crate::refusal::Refusal;
 use crate::scenario::{Access, Action, Address, Op, Size};
+use crate::system::Context;
 use crate::system::guest::{Extent, GuestOs, Kernel};
-use crate::system::{AddressSpace, Context};
 
 impl Machine {
     /// Performs `action` and, if it is a workload's, the `count - 1` after it. Returns a lone access's outcome.
@@ -44,7 +46,8 @@ impl Machine {
         Refusal::unless_within("An access's size", bytes, 1..=self.platform.smallest_page().bytes())
             .map_err(|refusal| refusal.at("size"))?;
         Refusal::unless_fits(value.unwrap_or(0), bytes).map_err(|refusal| refusal.at("value"))?;
-        self.access(request, bytes, value, recorder)
+        let outcome = self.access(request, bytes, value, recorder)?;
+        self.pass_time(1, recorder).map(|()| outcome)
     }
 
     fn software(&mut self, op: &Op, recorder: &mut dyn Recorder) -> Flow {
@@ -101,20 +104,19 @@ impl Machine {
                     recorder,
                 )
             }
-            Op::Flush => {
-                let registers = self.platform.hardware.registers;
-                self.invalidate(
-                    Call::Flush,
-                    AddressSpace { root: registers.guest_root, asid: registers.asid }.flush(),
-                    recorder,
-                )
-            }
+            Op::Flush => self.invalidate(Call::Flush, self.platform.running_space().flush(), recorder),
             Op::SetEntry(edit) => self.set_entry(edit, recorder),
             Op::Poke(edit) => self.poke(edit, recorder),
-            &Op::Compute { instructions } => {
-                self.platform.hardware.tally.computed += instructions;
-                recorder.record(Event::Call(Call::Compute { instructions }))
+            &Op::Compute { instructions } => self.compute(instructions, recorder),
+            Op::Tick => self.tick(false, recorder),
+            Op::Enable { process } => self.enable(process, true, recorder),
+            Op::Disable { process } => self.enable(process, false, recorder),
+            Op::Reclaim(reclaim) => self.reclaim(reclaim, recorder),
+            Op::Balloon { address, size } => {
+                let extent = self.extent(address, *size)?;
+                self.balloon(extent, recorder)
             }
+            Op::Migrate => self.migrate(recorder),
             Op::ClearCaches => {
                 self.platform.hardware.clear_caches();
                 recorder.record(Event::Call(Call::ClearCaches))
@@ -129,12 +131,12 @@ impl Machine {
         }
     }
 
-    fn in_kernel(
+    pub(super) fn in_kernel<T>(
         &mut self,
         call: Call,
         recorder: &mut dyn Recorder,
-        task: impl FnOnce(&mut Kernel) -> Flow,
-    ) -> Flow {
+        task: impl FnOnce(&mut Kernel) -> Flow<T>,
+    ) -> Flow<T> {
         recorder.record(Event::Call(call))?;
         let os = self.os.as_mut().expect("a dump's program was checked to need no OS");
         task(&mut Kernel::new(os, self.scheme.get_mut(), &mut Context::new(&mut self.platform, recorder)))
@@ -143,6 +145,15 @@ impl Machine {
     fn invalidate(&mut self, call: Call, invalidation: Invalidation, recorder: &mut dyn Recorder) -> Flow {
         recorder.record(Event::Call(call))?;
         self.scheme.get_mut().invalidate(&mut Context::new(&mut self.platform, recorder), invalidation)
+    }
+
+    fn enable(&mut self, process: &Option<Rc<str>>, on: bool, recorder: &mut dyn Recorder) -> Flow {
+        let space = match process {
+            Some(name) => self.os().processes[self.os().find(Some(name))?].space,
+            None => self.platform.running_space(),
+        };
+        recorder.record(Event::Call(Call::Enable { process: process.clone(), on }))?;
+        self.scheme.get_mut().enable(&mut Context::new(&mut self.platform, recorder), space, on)
     }
 
     fn os(&self) -> &GuestOs {
@@ -163,7 +174,7 @@ impl Machine {
         Ok(self.last_address)
     }
 
-    fn extent(&mut self, address: &Address, size: Size) -> Result<Extent, Refusal> {
+    pub(super) fn extent(&mut self, address: &Address, size: Size) -> Result<Extent, Refusal> {
         let (start, format) = (self.resolve(address)?, &self.platform.formats.guest);
         Extent::of_pages(format, start.0, size.0, format.base_page()).map_err(|refusal| refusal.at("size"))
     }

@@ -26,8 +26,10 @@ impl Machine {
         let mask = bytes.is_power_of_two().then_some(bytes - 1);
         let preloading = self.platform.hardware.memory.resident_bytes() > PRELOAD_ABOVE_BYTES;
         let mut batch = [0; BATCH];
-        for first in numbers.clone().step_by(BATCH) {
-            let batch = &mut batch[..(numbers.end - first).min(BATCH as u64) as usize];
+        let mut first = numbers.start;
+        while first < numbers.end {
+            let count = (numbers.end - first).min(BATCH as u64).min(self.clock.until_tick);
+            let batch = &mut batch[..count as usize];
             for (address, number) in batch.iter_mut().zip(first..) {
                 let random = split_mix(seed, number);
                 *address = extent.start + if let Some(mask) = mask { random & mask } else { random % bytes };
@@ -42,6 +44,8 @@ impl Machine {
                     recorder,
                 )?;
             }
+            self.pass_time(count, recorder)?;
+            first += count;
         }
         // Walks write out the tables that they reach, so reading too can run out of memory.
         Context::new(&mut self.platform, recorder).spend(0)

@@ -82,7 +82,7 @@ impl TableAllocator {
     }
 
     pub fn free(&mut self, format: &Format, level: Level, table: u64) {
-        self.bytes_held -= format.table_bytes(level);
+        self.bytes_held = self.bytes_held.saturating_sub(format.table_bytes(level));
         self.frames.free(table);
     }
 

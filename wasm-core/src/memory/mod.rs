@@ -1,12 +1,14 @@
 //! Sparse physical memory, and the pools from which frames are handed out.
 
 mod allocator;
+mod deferred;
 mod physical;
 mod pool;
 pub mod random;
 mod zones;
 
 pub use allocator::{FrameAllocator, TableAllocator};
-pub use physical::{EntryRun, FRAME, Memory};
+pub use deferred::{Deferred, EntryRun};
+pub use physical::{FRAME, Memory};
 pub use pool::Pool;
 pub use zones::{GuestZones, HostZones};

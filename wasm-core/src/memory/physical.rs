@@ -1,8 +1,8 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::Pool;
-use crate::paging::{Format, Hpa, PageSize};
+use super::Deferred;
+use crate::paging::{Hpa, PageSize};
 
 /// The unit in which bytes are stored and shared. It is unrelated to the simulated page size.
 pub const FRAME: PageSize = PageSize(12);
@@ -12,46 +12,13 @@ const FANOUT: usize = 1024;
 type Frame = [u8; FRAME_BYTES];
 type Node<T> = [Option<Rc<T>>; FANOUT];
 
-/// A table that maps consecutive frames of a pool, described so that it can be written at first touch.
-#[derive(Clone, Debug)]
-pub struct EntryRun {
-    pub format: Rc<Format>,
-    /// Each entry, less its frame number.
-    pub template: u64,
-    pub pool: Pool,
-    pub first_index: u64,
-}
-
-impl EntryRun {
-    pub fn entry(&self, position: u64) -> u64 {
-        self.format.with_frame(self.template, self.pool.frame(self.first_index + position))
-    }
-
-    fn byte(&self, offset: u64) -> u8 {
-        let width = self.format.entry_bytes();
-        self.entry(offset / width).to_le_bytes()[(offset % width) as usize]
-    }
-
-    fn write_out(&self, frame: &mut Frame) {
-        let width = self.format.entry_bytes() as usize;
-        for (slot, position) in frame.chunks_exact_mut(width).zip(0..) {
-            let bytes = self.entry(position).to_le_bytes();
-            // A copy of variable length is a slow call in WebAssembly.
-            match slot.first_chunk_mut() {
-                Some(word) => *word = bytes,
-                None => slot.copy_from_slice(&bytes[..width]),
-            }
-        }
-    }
-}
-
 /// Host-physical memory. Bytes that nobody wrote read as zero and take no space.
 ///
 /// It is a three-level trie of shared nodes, so a clone is cheap and copies a frame only on writing it.
 #[derive(Clone, Default)]
 pub struct Memory {
     root: Vec<Option<Rc<Node<Node<Frame>>>>>,
-    deferred: Rc<BTreeMap<u64, EntryRun>>,
+    deferred: Rc<BTreeMap<u64, Deferred>>,
     usage: Usage,
 }
 
@@ -112,8 +79,8 @@ impl Memory {
         let within_frame = FRAME.offset(address.0) + bytes <= FRAME.bytes();
         if within_frame && self.frame(address).is_none() {
             let Some(run) = self.deferred.get(&FRAME.number(address.0)) else { return 0 };
-            if bytes == run.format.entry_bytes() && address.0.is_multiple_of(bytes) {
-                return run.entry(FRAME.offset(address.0) / bytes);
+            if bytes == run.width() && address.0.is_multiple_of(bytes) {
+                return run.word(FRAME.offset(address.0) / bytes);
             }
         }
         (0..bytes).rev().fold(0, |word, byte| word << 8 | u64::from(self.byte(address.wrapping_add(byte))))
@@ -132,13 +99,30 @@ impl Memory {
         }
     }
 
-    /// Promises that the frame at `table` holds `run`. Refused if something was already written there.
-    pub fn defer(&mut self, table: Hpa, run: EntryRun) -> bool {
-        let blank = !self.was_written(table);
-        if blank {
-            Rc::make_mut(&mut self.deferred).insert(FRAME.number(table.0), run);
+    /// Promises that the frame at `start` holds `contents`. Refused if that frame is written out already.
+    pub fn defer(&mut self, start: Hpa, contents: Deferred) -> bool {
+        let unwritten = self.frame(start).is_none();
+        if unwritten {
+            Rc::make_mut(&mut self.deferred).insert(FRAME.number(start.0), contents);
         }
-        blank
+        unwritten
+    }
+
+    /// Writes `count` words of 4 or 8 bytes that rise by `step`, deferring the whole frames among them.
+    pub fn write_words(&mut self, start: Hpa, count: u64, width: u64, first: u64, step: u64) {
+        let (mut done, per_frame) = (0, FRAME.bytes() / width);
+        while done < count {
+            let (address, first) = (start.wrapping_add(done * width), first + done * step);
+            if FRAME.offset(address.0) == 0
+                && count - done >= per_frame
+                && self.defer(address, Deferred::Words { width, first, step })
+            {
+                done += per_frame;
+            } else {
+                self.write(address, width, first);
+                done += 1;
+            }
+        }
     }
 
     /// Zeroes a block that is aligned to its size.
@@ -224,6 +208,7 @@ impl Memory {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::memory::{EntryRun, Pool};
     use crate::paging::formats::long_mode;
 
     #[test]
@@ -250,7 +235,7 @@ mod tests {
         let pool = Pool::new(1 << 30..1 << 31, FRAME, 1);
         let run = EntryRun { format: Rc::new(long_mode(4, 48)), template: 7, pool, first_index: 100 };
         let mut memory = Memory::default();
-        assert!(memory.defer(Hpa(0x3000), run));
+        assert!(memory.defer(Hpa(0x3000), Deferred::Entries(run)));
         assert_eq!((memory.peek(Hpa(0x3028), 8), memory.resident_bytes()), (pool.frame(105) | 7, 0));
         assert_eq!(memory.read(Hpa(0x3028), 8), pool.frame(105) | 7);
         assert!(memory.resident_bytes() > 0);

@@ -10,8 +10,6 @@ const TIB: u64 = 1 << 40;
 pub struct GuestZones {
     pub tables: Range<u64>,
     pub small_pages: Range<u64>,
-    /// Tables that only some schemes make the guest keep.
-    pub twins: Range<u64>,
     pub devices: Range<u64>,
     /// One zone per huge size, smallest first.
     pub huge_pages: Vec<Range<u64>>,
@@ -21,29 +19,23 @@ impl GuestZones {
     /// Divides `space` bytes of guest-physical addresses.
     pub fn new(space: u64, huge_sizes: u64) -> GuestZones {
         let sixteenths = |start: u64, end: u64| space * start / 16..space * end / 16;
-        let [tables, small_pages, twins, devices, huge] = if space >= ROOMY {
+        let [tables, small_pages, devices, huge] = if space >= ROOMY {
             let quarter = TIB / 4;
-            [
-                0x5c00_0000..0x2_3000_0000,
-                0x2_3000_0000..5 * quarter,
-                5 * quarter..6 * quarter,
-                6 * quarter..7 * quarter,
-                2 * TIB..ROOMY,
-            ]
+            [0x5c00_0000..0x2_3000_0000, 0x2_3000_0000..5 * quarter, 5 * quarter..6 * quarter, 2 * TIB..ROOMY]
         } else if huge_sizes > 0 {
-            [(0, 2), (2, 10), (10, 11), (11, 12), (12, 16)].map(|(start, end)| sixteenths(start, end))
+            [(0, 2), (2, 10), (10, 12), (12, 16)].map(|(start, end)| sixteenths(start, end))
         } else {
-            [(0, 4), (4, 12), (12, 16), (16, 16), (16, 16)].map(|(start, end)| sixteenths(start, end))
+            [(0, 4), (4, 12), (12, 16), (16, 16)].map(|(start, end)| sixteenths(start, end))
         };
         let share = (huge.end - huge.start) / huge_sizes.next_power_of_two();
         let huge_pages =
             (0..huge_sizes).map(|size| huge.start + size * share..huge.start + (size + 1) * share).collect();
-        GuestZones { tables, small_pages, twins, devices, huge_pages }
+        GuestZones { tables, small_pages, devices, huge_pages }
     }
 
     /// In order of address.
     pub fn all(&self) -> impl Iterator<Item = &Range<u64>> {
-        [&self.tables, &self.small_pages, &self.twins, &self.devices].into_iter().chain(&self.huge_pages)
+        [&self.tables, &self.small_pages, &self.devices].into_iter().chain(&self.huge_pages)
     }
 }
 

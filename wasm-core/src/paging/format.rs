@@ -137,6 +137,16 @@ impl Format {
         geometry: Geometry,
         fields: impl Fn(Level, bool) -> Vec<Field>,
     ) -> Format {
+        Format::from_fields(name, architecture, geometry, &fields)
+    }
+
+    // Not generic, so that the download holds it once.
+    fn from_fields(
+        name: &'static str,
+        architecture: Architecture,
+        geometry: Geometry,
+        fields: &dyn Fn(Level, bool) -> Vec<Field>,
+    ) -> Format {
         let masks =
             masks_of(&[fields(Level::LEAF, true), fields(Level(2), true), fields(Level(2), false)].concat());
         let layout = |level, leaf| {

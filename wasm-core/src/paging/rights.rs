@@ -31,6 +31,10 @@ impl Rights {
         Rights(self.0 * u8::from(condition))
     }
 
+    pub fn from_rwx_bits(bits: u64) -> Rights {
+        Rights(bits as u8 & 7)
+    }
+
     /// Read, write and execute as bits 0 to 2, the order of an EPT exit qualification.
     pub fn rwx_bits(self) -> u64 {
         u64::from(self.0 & 7)

@@ -5,17 +5,16 @@ use std::rc::Rc;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::reader::{Either, Pairs, describe, read, read_key, recognize};
-use super::spelling::Size;
+use super::caches::{CacheSpec, Off, TlbSpec, WalkCacheSpec, tlb, walk_cache, when_on};
+use super::reader::{Either, Pairs, read, read_key, recognize};
+use super::spelling::{Size, whole_number};
 use crate::events::Costs;
-use crate::hardware::{Replacement, Serves, Shape};
+use crate::hardware::{Serves, Shape};
 use crate::paging::formats::{self, CustomFormat, MAX_PHYSICAL_BITS};
 use crate::paging::{Format, Level};
 use crate::refusal::Refusal;
 use crate::system::Backing;
 
-const MAX_CACHE_ENTRIES: u32 = 1 << 16;
-const MAX_TLBS: usize = 8;
 const MAX_CYCLES: u64 = 1_000_000_000;
 
 /// The simulated hardware.
@@ -40,25 +39,34 @@ pub struct MachineSpec {
     nested_walk_cache: Option<WalkCacheSpec>,
     /// Caches guest-physical to host-physical translations.
     nested_tlb: Option<Either<Off, CacheSpec>>,
+    /// Instructions between automatic ticks.
+    interval: Option<Interval>,
     /// Cycles for each kind of work.
     #[cfg_attr(test, schemars(schema_with = "crate::generated::costs_schema"))]
     #[serde(default)]
     costs: Pairs<u64>,
 }
 
-type WalkCacheSpec = Either<Off, Vec<Either<u32, CacheSpec>>>;
-
 #[derive(Clone, Copy, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 enum Preset {
     #[serde(rename = "textbook")]
     Textbook,
+    #[serde(rename = "dsp-2011")]
+    Dsp2011,
 }
 
 impl Preset {
     fn machine(self) -> Value {
         match self {
             Preset::Textbook => json!({}),
+            // Its §4.3 finds 12 more cycles per nested miss (here 12 more references), and 30,000 per shadow
+            // fault (here three exits). The TLB is a modelling choice.
+            Preset::Dsp2011 => json!({
+                "guest": { "format": "x86-32" },
+                "tlb": [{ "entries": 64, "ways": 4 }, { "entries": 512, "ways": 4 }],
+                "costs": { "reference": 1, "exit": 6_000, "emulatingExit": 12_000 },
+            }),
         }
     }
 }
@@ -94,6 +102,8 @@ mod guest {
         LongMode,
         #[serde(rename = "x86-64-la57")]
         FiveLevels,
+        #[serde(rename = "x86-32")]
+        TwoLevels,
     }
 }
 
@@ -109,64 +119,21 @@ mod host {
     }
 }
 
-/// `false` or "off".
+/// A number of instructions, or off.
 #[derive(Deserialize)]
 #[serde(try_from = "Value")]
-pub struct Off;
+pub struct Interval(Option<u64>);
 
-impl TryFrom<Value> for Off {
+impl TryFrom<Value> for Interval {
     type Error = Refusal;
 
-    fn try_from(value: Value) -> Result<Off, Refusal> {
-        if value == false || value.as_str().is_some_and(|word| word.eq_ignore_ascii_case("off")) {
-            return Ok(Off);
+    fn try_from(value: Value) -> Result<Interval, Refusal> {
+        if Off::try_from(value.clone()).is_ok() {
+            return Ok(Interval(None));
         }
-        let hint =
-            "A TLB is [{ \"entries\": 16 }], a walk cache [2, 4, 32], and a nested TLB { \"entries\": 16 }.";
-        Err(Refusal::new(
-            format!("Expected \"off\" or the cache's sizes, but found {}.", describe(&value)),
-            hint,
-        ))
-    }
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-struct CacheSpec {
-    entries: u32,
-    /// The default is all of them: fully associative.
-    ways: Option<u32>,
-    replacement: Option<Replacement>,
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-struct TlbSpec {
-    entries: u32,
-    /// The default is all of them: fully associative.
-    ways: Option<u32>,
-    replacement: Option<Replacement>,
-    /// Two neighbouring items, one for data and one for fetches, make a split level.
-    serves: Option<Serves>,
-}
-
-impl CacheSpec {
-    fn shape(self) -> Result<Shape, Refusal> {
-        let CacheSpec { entries, ways, replacement } = self;
-        let (ways, replacement) = (ways.unwrap_or(entries), replacement.unwrap_or_default());
-        Refusal::unless_within("The number of entries", entries, 1..=MAX_CACHE_ENTRIES)
-            .map_err(|refusal| refusal.at("entries"))?;
-        if !entries.is_multiple_of(ways) {
-            let message = format!("{entries} entries do not divide into sets of {ways} ways.");
-            return Err(Refusal::new(message, "Make entries a multiple of ways.").at("ways"));
-        }
-        if replacement == Replacement::Plru && !(ways.is_power_of_two() && ways <= 64) {
-            let message = format!("PLRU's tree cannot have {ways} ways.");
-            return Err(Refusal::new(message, "Use a power of two up to 64, or LRU.").at("replacement"));
-        }
-        Ok(Shape { entries: entries as usize, ways: ways as usize, replacement })
+        let instructions = whole_number(&value)?;
+        Refusal::unless_within("The interval", instructions, 1..=1 << 52)
+            .map(|()| Interval(Some(instructions)))
     }
 }
 
@@ -183,6 +150,7 @@ pub struct Blueprint {
     pub walk_cache: Vec<Option<Shape>>,
     pub nested_walk_cache: Vec<Option<Shape>>,
     pub nested_tlb: Option<Shape>,
+    pub interval: Option<u64>,
     pub costs: Costs,
 }
 
@@ -226,6 +194,7 @@ impl Blueprint {
                 .transpose()
                 .map_err(under("nestedTlb"))?,
             costs: costs(&spec.costs).map_err(under("costs"))?,
+            interval: spec.interval.and_then(|interval| interval.0),
             backing: host_spec.backing.unwrap_or_default(),
             guest,
             guest_leaf,
@@ -246,6 +215,7 @@ impl GuestSpec {
         match self.format.as_ref().unwrap_or(&Either::Short(guest::Format::LongMode)) {
             Either::Short(guest::Format::LongMode) => Ok(formats::long_mode(4, real_width(physical_bits))),
             Either::Short(guest::Format::FiveLevels) => Ok(formats::long_mode(5, real_width(physical_bits))),
+            Either::Short(guest::Format::TwoLevels) => Ok(formats::two_level()),
             Either::Long(custom) => custom.build(physical_bits),
         }
     }
@@ -272,49 +242,6 @@ fn paging(format: Result<Format, Refusal>, page_size: Option<Size>) -> Result<(R
         .map_or(Ok(Level::LEAF), |size| format.level_of(size.0))
         .map_err(|refusal| refusal.at("pageSize"))?;
     Ok((Rc::new(format), level))
-}
-
-fn when_on<T>(setting: Either<Off, T>) -> Option<T> {
-    match setting {
-        Either::Short(Off) => None,
-        Either::Long(on) => Some(on),
-    }
-}
-
-fn tlb(spec: Option<Either<Off, Vec<TlbSpec>>>) -> Result<Vec<(Shape, Serves)>, Refusal> {
-    let default = TlbSpec { entries: 16, ways: None, replacement: None, serves: None };
-    let parts = spec.map_or(Some(vec![default]), when_on).unwrap_or_default();
-    Refusal::unless_within("The number of TLBs", parts.len(), 0..=MAX_TLBS)?;
-    let part = |(index, TlbSpec { entries, ways, replacement, serves }): (usize, TlbSpec)| {
-        let shape = CacheSpec { entries, ways, replacement }.shape().map_err(|refusal| refusal.at(index))?;
-        Ok((shape, serves.unwrap_or_default()))
-    };
-    parts.into_iter().enumerate().map(part).collect()
-}
-
-fn walk_cache(spec: Option<WalkCacheSpec>, format: &Format) -> Result<Vec<Option<Shape>>, Refusal> {
-    let levels = spec.and_then(when_on).unwrap_or_default();
-    let wanted = usize::from(format.root_level().0 - 1);
-    if !levels.is_empty() && levels.len() != wanted {
-        let message = format!(
-            "This lists {} levels, but the {} format has {wanted} above its leaf.",
-            levels.len(),
-            format.name
-        );
-        return Err(Refusal::new(
-            message,
-            format!("Give {wanted} sizes, root first; 0 leaves a level uncached."),
-        ));
-    }
-    let shape = |(index, level): (usize, Either<u32, CacheSpec>)| {
-        let spec = match level {
-            Either::Short(0) => return Ok(None),
-            Either::Short(entries) => CacheSpec { entries, ways: None, replacement: None },
-            Either::Long(spec) => spec,
-        };
-        spec.shape().map(Some).map_err(|refusal| refusal.at(index))
-    };
-    levels.into_iter().enumerate().map(shape).collect()
 }
 
 fn costs(given: &Pairs<u64>) -> Result<Costs, Refusal> {

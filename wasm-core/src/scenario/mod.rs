@@ -1,7 +1,10 @@
 //! The scenario format: from text that a person typed to checked, typed values.
 
 mod blueprint;
+mod caches;
 mod document;
+mod edit;
+mod expectation;
 mod lanes;
 mod operation;
 mod program;
@@ -14,8 +17,10 @@ use std::rc::Rc;
 
 pub use blueprint::Blueprint;
 pub use document::VERSION;
+pub use edit::{Edit, Target};
+pub use expectation::AccessExpectation;
 pub use lanes::Lane;
-pub use operation::{Access, AccessExpectation, Edit, Op, Target};
+pub use operation::{Access, Op, Reclaim};
 pub use program::{Action, Program};
 use serde_json::Value;
 pub use setup::{Dump, ProcessSpec, RegionSpec, Setup};
@@ -24,9 +29,10 @@ pub use spelling::{Address, Size};
 
 #[cfg(test)]
 pub(crate) use self::{
-    blueprint::{MachineSpec, Off},
+    blueprint::{Interval, MachineSpec},
+    caches::Off,
     document::Document,
-    operation::ExpectedFault,
+    expectation::ExpectedFault,
     spelling::{Number, Permissions},
 };
 use crate::refusal::Refusal;

@@ -142,10 +142,17 @@ impl Compiler {
                     | Fork { .. }
                     | Exit { .. }
                     | Workload { .. }
+                    | Reclaim(_)
+                    | Balloon { .. }
+                    | Migrate
             )
         {
             let hint = "Describe \"processes\" in place of the dump, or change entries with \"set-entry\".";
-            return Err(Refusal::new("This operation needs an OS, and a raw dump has none.", hint).at("op"));
+            return Err(Refusal::new(
+                "This operation needs an OS or a host that manages memory, and a raw dump has neither.",
+                hint,
+            )
+            .at("op"));
         }
         let address = match op {
             Read(access) | Execute(access) if access.value.is_some() => {
@@ -153,7 +160,11 @@ impl Compiler {
                 return Err(Refusal::new("Only a write takes a value.", hint).at("value"));
             }
             Read(access) | Write(access) | Execute(access) => Some(&access.address),
-            Unmap { address, .. } | Protect { address, .. } | Invalidate { address } => Some(address),
+            Unmap { address, .. }
+            | Protect { address, .. }
+            | Invalidate { address }
+            | Balloon { address, .. } => Some(address),
+            Reclaim(reclaim) => Some(&reclaim.address),
             SetEntry(edit) | Poke(edit) => {
                 edit.check(matches!(op, SetEntry(_))).map(|()| edit.address.as_ref())?
             }
@@ -161,7 +172,10 @@ impl Compiler {
             Workload { region, .. } => {
                 return known("region", region, &self.regions).map_err(|refusal| refusal.at("region"));
             }
-            Switch { process } | Exit { process: Some(process) } => {
+            Switch { process }
+            | Exit { process: Some(process) }
+            | Enable { process: Some(process) }
+            | Disable { process: Some(process) } => {
                 return known("process", process, &self.processes).map_err(|refusal| refusal.at("process"));
             }
             Fork { process } => {

@@ -98,7 +98,9 @@ impl<'a> Reader<'a> {
                 )
             }
             ("Op", _) => {
-                return Err(self.mismatch("an operation", "Write it as { \"op\": \"read\", \"address\": … }."));
+                return Err(
+                    self.mismatch("an operation", "Write it as { \"op\": \"read\", \"address\": … }.")
+                );
             }
             (_, Value::String(word)) => (recognize(&name.to_ascii_lowercase(), word, names)?, self.skipped),
             _ => return Err(self.mismatch("a name", &format!("Use one of: {}.", variants.join(", ")))),

@@ -134,6 +134,8 @@ fn syntax_refusal(error: &ParseError, text: &str) -> Refusal {
     let found = text.get(error.range().start..).and_then(|rest| rest.chars().next());
     let hint = match (error.kind(), found) {
         (_, Some('“' | '”' | '‘' | '’')) => "Use straight quotes; a word processor has curled these.",
+        (_, Some('`')) => "Remove the ``` lines that Markdown puts around code.",
+        (NonFiniteNumbersNotAllowed, _) => "Write a finite number.",
         (UnterminatedArray | UnterminatedObject | UnterminatedCommentBlock, _) | (_, None) => {
             "Close what is opened here, or check whether the file was cut short."
         }

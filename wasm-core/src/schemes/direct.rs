@@ -1,9 +1,14 @@
 //! What all tables share that map virtual addresses straight to host frames.
 
-use crate::events::Verdict;
-use crate::paging::{Format, Gpa, Hpa, Level, PageSize, Rights, formats};
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use crate::events::{Actor, Flow, Layer, TableRef, Trap, Verdict};
+use crate::hardware::{End, Translation};
+use crate::memory::TableAllocator;
+use crate::paging::{Format, Gpa, Hex, Hpa, Level, Meaning, PageSize, Rights, Space, formats};
 use crate::refusal::Refusal;
-use crate::system::Platform;
+use crate::system::{Context, Platform};
 
 /// Where the host keeps one guest-physical byte.
 #[derive(Clone, Copy, Debug)]
@@ -14,36 +19,37 @@ pub struct Backed {
 }
 
 impl Platform {
+    /// The smallest page with which the host may back the guest.
+    pub(super) fn smallest_backing(&self) -> PageSize {
+        let format = self.formats.host.as_ref().expect("only a virtualized scheme asks");
+        self.host.as_ref().map_or(format.base_page(), |host| host.placement.page)
+    }
+
     pub fn backing_of(&self, address: Gpa) -> Option<Backed> {
         let path = self.host_path(address)?;
         let Verdict::Page { size, .. } = path.last().verdict else { return None };
         Some(Backed { physical: Hpa(path.output()?), size, rights: path.rights })
     }
 
-    /// The leaf in `format` for a byte of a guest page, and its level: huge only if both pages are.
+    /// The leaf of `format` at `level` for one piece of a guest page.
     pub(super) fn direct_leaf(
         &self,
         format: &Format,
+        level: Level,
         guest_level: Level,
         guest_entry: u64,
         backing: Backed,
-    ) -> (Level, u64) {
+    ) -> u64 {
         let guest = &self.formats.guest;
-        let fits = |&level: &Level| level <= guest_level && format.span(level) <= backing.size;
-        let level = format.leaf_levels().rev().find(fits).unwrap_or(Level::LEAF);
         let rights = guest.rights_in(guest_entry) & (backing.rights | Rights::USER);
         let global = if guest_entry & guest.masks.global != 0 { format.masks.global } else { 0 };
         let leaf = format.leaf_entry(level, format.span(level).base(backing.physical.0), rights) | global;
-        (
-            level,
-            if level < guest_level { formats::with_guest_size(leaf, guest.span(guest_level)) } else { leaf },
-        )
+        if level < guest_level { formats::with_guest_size(leaf, guest.span(guest_level)) } else { leaf }
     }
 
     /// Refuses a machine whose translations cannot be written as entries of `format`.
-    pub(super) fn check_direct_mapping(&self, format: &Format) -> Result<(), Refusal> {
-        let host = self.formats.host.as_ref().expect("a direct table stands in for a host's");
-        let host_page = self.host.as_ref().map_or(host.base_page(), |host| host.placement.page);
+    fn check_direct_mapping(&self, format: &Format) -> Result<(), Refusal> {
+        let host_page = self.smallest_backing();
         if host_page < format.base_page() {
             let guest_page = format.base_page();
             let message = format!(
@@ -63,5 +69,104 @@ impl Platform {
             return Err(Refusal::new(message, "Lower physicalBits to 44, or use \"nested\"."));
         }
         Ok(())
+    }
+}
+
+/// The memory of a scheme's own tables.
+///
+/// Most stand in for one guest table each. Under a huge guest page that the host backs with smaller
+/// ones hang fragment tables, which stand in for nothing and belong to the entry above them.
+#[derive(Clone, Debug)]
+pub struct DirectTables {
+    pub format: Rc<Format>,
+    layer: Layer,
+    writer: Actor,
+    allocator: TableAllocator,
+    fragments: BTreeSet<u64>,
+}
+
+impl DirectTables {
+    pub fn new(
+        platform: &Platform,
+        format: Format,
+        layer: Layer,
+        writer: Actor,
+    ) -> Result<DirectTables, Refusal> {
+        platform.check_direct_mapping(&format)?;
+        let allocator = TableAllocator::new(
+            platform.host_zones.private.clone(),
+            &format,
+            platform.seed,
+            "the scheme's own tables",
+        );
+        Ok(DirectTables { format: Rc::new(format), layer, writer, allocator, fragments: BTreeSet::new() })
+    }
+
+    #[inline(always)]
+    pub fn translation(&self, end: End) -> Result<Translation, Trap> {
+        let page = end.page_or_fault(&self.format, self.layer)?;
+        Ok(Translation { guest_size: page.size.max(formats::guest_size_in(end.entry)), ..page })
+    }
+
+    pub fn bytes_held(&self) -> u64 {
+        self.allocator.bytes_held()
+    }
+
+    /// An empty table with the level and the addresses of `guest_table`.
+    pub fn allocate(&mut self, guest_table: TableRef) -> Result<TableRef, Refusal> {
+        let address = Hex(self.allocator.allocate(&self.format, guest_table.level)?);
+        Ok(TableRef { layer: self.layer, address, space: Space::HostPhysical, ..guest_table })
+    }
+
+    pub fn load(&self, platform: &Platform, at: TableRef) -> u64 {
+        platform.load(&self.format, at)
+    }
+
+    pub fn entries(&self, table: TableRef) -> impl Iterator<Item = TableRef> + use<> {
+        let format = self.format.clone();
+        (0..format.entries(table.level)).map(move |index| table.at_index(&format, index))
+    }
+
+    /// Writes an entry unless it holds `entry` already, and returns whether it did.
+    pub fn put(&mut self, cx: &mut Context, at: TableRef, entry: u64) -> Flow<bool> {
+        if self.load(cx, at) == entry {
+            return Ok(false);
+        }
+        self.free_fragment(cx, at)?;
+        cx.store(self.writer, &self.format, at, entry).map(|()| true)
+    }
+
+    pub fn fragment_under(&self, platform: &Platform, at: TableRef) -> Option<TableRef> {
+        match self.format.meaning(at.level, self.load(platform, at)) {
+            Meaning::Table(table) if self.fragments.contains(&table) => Some(at.below(table)),
+            _ => None,
+        }
+    }
+
+    /// The fragment table under `at`, which is made if there is none.
+    pub fn split(&mut self, cx: &mut Context, at: TableRef) -> Flow<TableRef> {
+        if let Some(fragment) = self.fragment_under(cx, at) {
+            return Ok(fragment);
+        }
+        let fragment = self.allocate(at.below(0))?;
+        self.fragments.insert(fragment.address.0);
+        self.put(cx, at, self.format.pointer_entry(fragment.address.0, Rights::ALL)).map(|_| fragment)
+    }
+
+    pub fn free(&mut self, cx: &mut Context, table: TableRef) -> Flow {
+        if table.level > Level::LEAF && !self.fragments.is_empty() {
+            self.entries(table).try_for_each(|at| self.free_fragment(cx, at))?;
+        }
+        cx.hardware.memory.clear(Hpa(table.address.0), self.format.table_block());
+        // The frame will be reused, so no cached pointer may outlive it.
+        cx.hardware.walk_cache.drop_where(|pointer| pointer.table.0 == table.address.0);
+        self.allocator.free(&self.format, table.level, table.address.0);
+        cx.spend(1)
+    }
+
+    fn free_fragment(&mut self, cx: &mut Context, at: TableRef) -> Flow {
+        let Some(fragment) = self.fragment_under(cx, at) else { return Ok(()) };
+        self.fragments.remove(&fragment.address.0);
+        self.free(cx, fragment)
     }
 }

@@ -2,10 +2,10 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{AnyScheme, Options, Setting};
-use crate::events::{Failure, Flow, Holdings, Layer, TableRef};
+use super::{AnyScheme, Array, Detail, Focus, Listing, Options, Setting};
+use crate::events::{Activity, Event, Failure, Flow, Holdings, HostChangeKind, Layer, TableRef};
 use crate::paging::{Format, Gpa, Gva, Hpa, Request, Space};
-use crate::system::{Backend, Context, Platform};
+use crate::system::{AddressSpace, Backend, Context, EntryEdit, HostChange, Platform};
 
 /// What forms, messages and the schema need to know about a scheme.
 #[derive(Debug, Serialize)]
@@ -62,6 +62,9 @@ pub enum Protection {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct TableNote {
     pub protection: Protection,
+    /// Under agile paging: it is a switch point, and how often it has trapped in this interval.
+    pub switches: bool,
+    pub writes: u64,
 }
 
 /// How a `poke` names a register.
@@ -72,6 +75,16 @@ pub enum RegisterKey {
     GuestRoot,
     HostRoot,
     ShadowRoot,
+    AgileMode,
+    Instructions,
+    TlbMisses,
+    GuestFaults,
+    TptRoot,
+    TptTag,
+    TagBase,
+    TagEnd,
+    IoStart,
+    IoEnd,
 }
 
 /// A register that a person can see and poke.
@@ -82,6 +95,26 @@ pub struct Register<'a> {
     /// None if it holds a plain number.
     pub space: Option<Space>,
     pub value: &'a mut u64,
+}
+
+impl<'a> Register<'a> {
+    pub fn address(
+        key: RegisterKey,
+        label: &'static str,
+        value: &'a mut u64,
+        meaning: &'static str,
+    ) -> Register<'a> {
+        Register { key, label, meaning, space: Some(Space::HostPhysical), value }
+    }
+
+    pub fn number(
+        key: RegisterKey,
+        label: &'static str,
+        value: &'a mut u64,
+        meaning: &'static str,
+    ) -> Register<'a> {
+        Register { key, label, meaning, space: None, value }
+    }
 }
 
 /// The software half of a scheme. Its walk is an inherent method, generic over the recorder.
@@ -107,7 +140,53 @@ pub trait Scheme: Backend {
         None
     }
 
-    fn registers(&mut self) -> Vec<Register<'_>> {
+    /// `activity` is for registers that count.
+    fn registers(&mut self, _activity: Activity) -> Vec<Register<'_>> {
         Vec::new()
+    }
+
+    /// A policy interval has ended.
+    fn tick(&mut self, _cx: &mut Context) -> Flow {
+        Ok(())
+    }
+
+    /// Turns the scheme on or off for one process.
+    fn enable(&mut self, cx: &mut Context, _space: AddressSpace, _on: bool) -> Flow {
+        cx.record(Event::NoEffect { why: "Only agile paging and TPT can be turned on or off for a process." })
+    }
+
+    /// The hypervisor has stopped the VM, and is about to take or move its frames.
+    fn before_host_change(&mut self, _cx: &mut Context, _kind: HostChangeKind) -> Flow {
+        Ok(())
+    }
+
+    /// The host's table and caches are up to date; the scheme's own structures are not yet.
+    fn host_changed(&mut self, _cx: &mut Context, _change: &HostChange) -> Flow {
+        Ok(())
+    }
+
+    fn arrays(&self) -> &'static [Array] {
+        &[]
+    }
+
+    /// The rows of one of its arrays around the address in focus.
+    fn list(&self, _platform: &Platform, _array: Array, _focus: Focus) -> Option<Listing> {
+        None
+    }
+
+    /// Edits the word for `key` in one of its arrays, and returns the old and the new value.
+    fn poke(
+        &mut self,
+        _platform: &mut Platform,
+        _array: Array,
+        _key: u64,
+        _edit: &EntryEdit,
+    ) -> Flow<Option<(u64, u64)>> {
+        Ok(None)
+    }
+
+    /// What its picture needs beyond tables and registers.
+    fn detail(&self, _platform: &Platform, _focus: Focus) -> Option<Detail> {
+        None
     }
 }

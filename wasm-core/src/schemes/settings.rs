@@ -53,6 +53,10 @@ impl Setting {
             default: Choice::Number(default),
         }
     }
+
+    pub const fn real(key: &'static str, label: &'static str, default: f64, help: &'static str) -> Setting {
+        Setting { whole: false, ..Setting::integer(key, label, (0.0, 1e6), default, help) }
+    }
 }
 
 /// The options that a scenario set.

@@ -1,13 +1,15 @@
 //! Shadow paging: hardware walks one table that the hypervisor keeps in step with the guest's.
 
 use super::shadowing::{Shadowing, SyncPolicy};
-use super::{AnyScheme, Register, Resolution, Scheme, SchemeInfo, Setting, TableNote, Tree};
-use crate::events::{ExitReason, Failure, Flow, Holdings, Invalidation, Layer, Recorder, TableRef, Trap};
-use crate::hardware::{Mmu, Translation};
-use crate::paging::{Gpa, Request};
-use crate::system::{AddressSpace, Backend, Context, Platform};
+use super::{AnyScheme, Options, Register, Resolution, Scheme, SchemeInfo, Setting, TableNote, Tree};
+use crate::events::{
+    Activity, ExitReason, Failure, Flow, Holdings, Invalidation, Layer, Recorder, TableRef, Trap,
+};
+use crate::hardware::{Lookup, Mmu, Translation};
+use crate::paging::{Gpa, Request, formats};
+use crate::system::{AddressSpace, Backend, Context, HostChange, Platform};
 
-const SYNC: Setting = Setting::one_of(
+pub(super) const SYNC: Setting = Setting::one_of(
     "sync",
     "Keeping in step",
     &["write-protect", "unsync"],
@@ -20,20 +22,34 @@ pub const INFO: SchemeInfo = SchemeInfo {
     summary: "The hypervisor folds the guest's and the host's tables into one, and traps the guest to keep it true.",
     settings: &[SYNC],
     virtualized: |_| true,
-    start: |options, cx| {
-        let policy = if options.is(&SYNC, "unsync") { SyncPolicy::Unsync } else { SyncPolicy::WriteProtect };
-        Ok(AnyScheme::Shadow(Shadow(Shadowing::new(cx, policy)?)))
-    },
+    start: |options, cx| Shadow::new(cx, policy_in(options)).map(AnyScheme::Shadow),
 };
 
+pub(super) fn policy_in(options: &Options) -> SyncPolicy {
+    if options.is(&SYNC, "unsync") { SyncPolicy::Unsync } else { SyncPolicy::WriteProtect }
+}
+
 #[derive(Clone)]
-pub struct Shadow(pub(super) Shadowing);
+pub struct Shadow(Shadowing);
 
 impl Shadow {
+    /// Starts with an empty root for the address space that is running.
+    pub(super) fn new(cx: &mut Context, policy: SyncPolicy) -> Flow<Shadow> {
+        let mut shadowing = Shadowing::new(cx, formats::shadow(&cx.formats.guest), policy)?;
+        shadowing.select_root(cx, cx.hardware.registers.guest_root)?;
+        Ok(Shadow(shadowing))
+    }
+
+    /// Zeroes every table, so that their frames can be used again.
+    pub(super) fn destroy(&mut self, cx: &mut Context) -> Flow {
+        self.0.destroy(cx)
+    }
+
     #[inline(always)]
     pub fn walk<R: Recorder>(&self, mmu: &mut Mmu<R>, request: Request) -> Result<Translation, Trap> {
         let start = mmu.shortcut(request.address.0, self.0.root_cursor(), None)?;
-        self.0.walk_from(mmu, request, start)
+        let tables = &self.0.tables;
+        tables.translation(mmu.direct(Lookup::of(request, &tables.format), start)?)
     }
 }
 
@@ -65,7 +81,9 @@ impl Backend for Shadow {
 impl Scheme for Shadow {
     fn intercept(&mut self, cx: &mut Context, request: Request, failure: Failure) -> Flow<Resolution> {
         match failure {
-            Failure::Page { layer: Layer::Shadow, cause, .. } => self.0.resolve(cx, request, cause),
+            Failure::Page { layer: Layer::Shadow, cause, .. } => {
+                self.0.resolve(cx, request, cause, &|_| false)
+            }
             _ => Ok(Resolution::Pass(failure)),
         }
     }
@@ -75,7 +93,7 @@ impl Scheme for Shadow {
     }
 
     fn add_holdings(&self, holdings: &mut Holdings) {
-        holdings.push(("shadow", self.0.bytes_held()));
+        holdings.push(("shadow", self.0.tables.bytes_held()));
     }
 
     fn tree(&self, platform: &Platform, root: Gpa) -> Option<Tree> {
@@ -83,10 +101,14 @@ impl Scheme for Shadow {
     }
 
     fn note_on(&self, guest_table: TableRef) -> Option<TableNote> {
-        Some(TableNote { protection: self.0.protection_of(guest_table) })
+        Some(TableNote { protection: self.0.protection_of(guest_table), ..TableNote::default() })
     }
 
-    fn registers(&mut self) -> Vec<Register<'_>> {
+    fn host_changed(&mut self, cx: &mut Context, change: &HostChange) -> Flow {
+        self.0.drop_lost_frames(cx, change)
+    }
+
+    fn registers(&mut self, _: Activity) -> Vec<Register<'_>> {
         vec![self.0.root_register()]
     }
 }

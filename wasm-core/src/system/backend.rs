@@ -37,7 +37,7 @@ pub trait Backend {
     }
 
     /// An address space is complete: set up at the start, or forked from `parent`.
-    fn space_created(&mut self, _cx: &mut Context, _root: Gpa, _parent: Option<Gpa>) -> Flow {
+    fn space_created(&mut self, _cx: &mut Context, _space: AddressSpace, _parent: Option<Gpa>) -> Flow {
         Ok(())
     }
 

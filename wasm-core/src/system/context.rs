@@ -1,10 +1,10 @@
 use std::ops::{Deref, DerefMut};
 
 use super::{AddressSpace, Platform};
-use crate::events::{Actor, Event, ExitReason, Flow, Invalidation, Recorder, Silent, TableRef};
+use crate::events::{Actor, Event, ExitReason, Flow, Invalidation, Layer, Recorder, Silent, TableRef};
 use crate::hardware::verdict_on;
-use crate::memory::{EntryRun, FRAME};
-use crate::paging::{Format, Hex};
+use crate::memory::{Deferred, EntryRun, FRAME};
+use crate::paging::{Format, Hex, PageSize};
 use crate::refusal::Refusal;
 
 /// One operation cannot be interrupted, so this bounds how long a page can be kept waiting.
@@ -71,6 +71,16 @@ impl<'a> Context<'a> {
         Ok(())
     }
 
+    /// Does `task` without steps, and then records how many entries of `layer` it wrote.
+    pub fn in_one_step(&mut self, by: Actor, layer: Layer, task: impl FnOnce(&mut Context) -> Flow) -> Flow {
+        let before = self.hardware.tally.writes[layer as usize];
+        self.quietly(task)?;
+        match self.hardware.tally.writes[layer as usize] - before {
+            0 => Ok(()),
+            entries => self.record(Event::TablesUpdated { by, layer, entries }),
+        }
+    }
+
     pub fn exit(&mut self, reason: ExitReason) -> Flow {
         self.hardware.tally.exits[reason as usize] += 1;
         self.record(Event::Exit { reason })
@@ -96,9 +106,9 @@ impl<'a> Context<'a> {
         let format = run.format.clone();
         let entries = format.entries(at.level);
         let one_frame =
-            format.table_bytes(at.level) == FRAME.bytes() && self.smallest_backing() >= FRAME.bytes();
+            format.table_bytes(at.level) == FRAME.bytes() && self.contiguous_piece(FRAME) == FRAME;
         let start = self.locate_entry(&format, at.at_index(&format, 0)).filter(|_| one_frame);
-        if !start.is_some_and(|start| self.hardware.memory.defer(start, run.clone())) {
+        if !start.is_some_and(|start| self.hardware.memory.defer(start, Deferred::Entries(run.clone()))) {
             self.spend(entries)?;
             for index in 0..entries {
                 self.overwrite(&format, at.at_index(&format, index), run.entry(index));
@@ -122,9 +132,9 @@ impl<'a> Context<'a> {
         if flush { self.invalidate(space.flush()) } else { Ok(()) }
     }
 
-    /// The longest run of guest-physical bytes that is sure to be contiguous in the host.
-    pub fn smallest_backing(&self) -> u64 {
-        self.host.as_ref().map_or(u64::MAX, |host| host.placement.page.bytes())
+    /// The unit in which a guest-physical block is sure to be contiguous in simulated memory.
+    pub fn contiguous_piece(&self, block: PageSize) -> PageSize {
+        self.host.as_ref().map_or(FRAME, |host| host.placement.page.min(FRAME)).min(block)
     }
 
     fn overwrite(&mut self, format: &Format, at: TableRef, entry: u64) -> u64 {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::placement::Placement;
 use super::{Backend, Context, Platform, TableEditor};
 use crate::events::{Actor, Flow, TableRef};
-use crate::memory::{EntryRun, TableAllocator};
+use crate::memory::{EntryRun, FrameAllocator, Pool, TableAllocator};
 use crate::paging::{Format, Gpa, Hpa, Level, Rights};
 use crate::refusal::Refusal;
 
@@ -31,6 +31,8 @@ pub struct Host {
     pub tables: TableAllocator,
     /// The guest's memory so far. It grows as the guest's allocators need more.
     pub ram: Vec<Range<u64>>,
+    pub(super) spare: FrameAllocator,
+    pub(super) migrations: u64,
     format: Rc<Format>,
     leaf_level: Level,
     backing: Backing,
@@ -47,8 +49,21 @@ impl Host {
         let Platform { guest_zones, host_zones, seed, .. } = &*platform;
         let placement = Placement::new(guest_zones, host_zones, format.span(leaf_level), *seed)?;
         let mut tables = TableAllocator::new(host_zones.tables.clone(), &format, *seed, "host tables");
+        let spare = FrameAllocator::new(
+            Pool::new(host_zones.spare.clone(), placement.page, *seed),
+            "reclaimed pages",
+        );
         platform.hardware.registers.host_root = Hpa(tables.allocate(&format, format.root_level())?);
-        platform.host = Some(Host { placement, tables, ram: Vec::new(), format, leaf_level, backing });
+        platform.host = Some(Host {
+            placement,
+            tables,
+            ram: Vec::new(),
+            spare,
+            migrations: 0,
+            format,
+            leaf_level,
+            backing,
+        });
         Ok(())
     }
 

@@ -7,6 +7,7 @@ pub mod guest;
 mod host;
 mod placement;
 mod platform;
+mod reclaim;
 mod tables;
 
 pub use backend::{AddressSpace, Backend, Bare};
@@ -14,4 +15,5 @@ pub use context::Context;
 pub use edit::EntryEdit;
 pub use host::{Backing, Host};
 pub use platform::{Path, Platform, Visit};
+pub use reclaim::HostChange;
 pub use tables::TableEditor;

@@ -1,6 +1,10 @@
 //! Which host frame each guest page gets. It is a function of the address and the seed, never of the
 //! order of first touches, so every scheme ends on the same byte.
 
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::rc::Rc;
+
 use crate::memory::{GuestZones, HostZones, Pool};
 use crate::paging::{Gpa, Hpa, PageSize};
 use crate::refusal::Refusal;
@@ -17,6 +21,8 @@ struct Zone {
 pub struct Placement {
     pub page: PageSize,
     zones: Vec<Zone>,
+    /// The frames of reclaimed pages, by page number. They are chosen when the old one is taken.
+    pub moved: Rc<BTreeMap<u64, u64>>,
 }
 
 impl Placement {
@@ -48,7 +54,7 @@ impl Placement {
             let message = format!("The host's memory is too small for pages of {page}.");
             return Err(Refusal::new(message, "Use smaller host pages, or give the host wider addresses."));
         }
-        Ok(Placement { page, zones })
+        Ok(Placement { page, zones, moved: Rc::default() })
     }
 
     /// The pool and index of the first of `pages` host pages from `address`, if one pool has them all.
@@ -59,7 +65,17 @@ impl Placement {
     }
 
     pub fn locate(&self, address: Gpa) -> Option<Hpa> {
-        let (pool, index) = self.run(address, 1)?;
-        Some(Hpa(pool.frame(index) | self.page.offset(address.0)))
+        let moved = self.moved.get(&self.page.number(address.0)).copied();
+        let frame = moved.or_else(|| self.run(address, 1).map(|(pool, index)| pool.frame(index)))?;
+        Some(Hpa(frame | self.page.offset(address.0)))
+    }
+
+    /// The host-physical range behind a guest zone. It is empty if large host pages mix that zone with others.
+    pub fn frames_of(&self, zone: &Range<u64>) -> Range<u64> {
+        let own = self
+            .zones
+            .iter()
+            .find(|own| (own.first_page << self.page.0..own.end_page << self.page.0) == *zone);
+        own.map_or(0..0, |own| own.pool.extents(own.pool.capacity()))
     }
 }

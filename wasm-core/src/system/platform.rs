@@ -1,6 +1,6 @@
 use arrayvec::ArrayVec;
 
-use super::Host;
+use super::{AddressSpace, Host};
 use crate::events::{Cause, Failure, Layer, TableRef, Verdict};
 use crate::hardware::{Hardware, Mmu, verdict_on};
 use crate::memory::{GuestZones, HostZones};
@@ -87,6 +87,10 @@ impl Platform {
             let Verdict::Table { address } = verdict else { return path };
             table = table.below(address.0);
         }
+    }
+
+    pub fn running_space(&self) -> AddressSpace {
+        AddressSpace { root: self.hardware.registers.guest_root, asid: self.hardware.registers.asid }
     }
 
     pub fn guest_root(&self, root: Gpa, address: Gva) -> TableRef {

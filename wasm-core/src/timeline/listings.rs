@@ -1,14 +1,14 @@
-//! Caches and registers as rows and columns, so that one inspector shows them all.
+//! The caches and registers, listed for the inspector.
 
 use serde::Serialize;
 use serde_json::json;
 
-use super::tables::Word;
 use crate::events::Layer;
-use crate::hardware::{Associative, Serves, Shape, TlbPart, Translation, WalkCache};
+use crate::hardware::{Associative, Serves, TlbPart, Translation, WalkCache};
 use crate::machine::Machine;
 use crate::paging::formats::MAX_PHYSICAL_BITS;
 use crate::paging::{Field, Gpa, Gva, Hex, Role, Space};
+use crate::schemes::{Cell, Focus, Listing, Row, Word};
 
 /// Something that the inspector can open, and how full it is.
 #[derive(Clone, Debug, Serialize)]
@@ -19,47 +19,6 @@ pub struct Structure {
     pub used: usize,
     /// Zero if it is off, and none if it is not something that fills up.
     pub capacity: Option<usize>,
-}
-
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(untagged)]
-pub enum Cell {
-    Text(String),
-    Value { value: Hex, space: Option<Space> },
-}
-
-#[derive(Clone, Debug, Default, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Row {
-    /// An empty slot has fewer cells than there are columns.
-    pub cells: Vec<Cell>,
-    /// It covers the address in focus.
-    pub current: bool,
-    /// The next fill of its set takes it.
-    pub victim: bool,
-    /// The tables no longer say what it says.
-    pub stale: bool,
-    pub word: Option<Word>,
-}
-
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Listing {
-    pub title: String,
-    pub shape: Option<Shape>,
-    /// How many bits of a small page's address are its tag, its set and its offset.
-    pub split: Option<[u8; 3]>,
-    pub columns: Vec<&'static str>,
-    pub rows: Vec<Row>,
-}
-
-fn text(value: impl ToString) -> Cell {
-    Cell::Text(value.to_string())
-}
-
-fn address(space: Space, value: u64) -> Cell {
-    Cell::Value { value: Hex(value), space: Some(space) }
 }
 
 impl Machine {
@@ -78,12 +37,14 @@ impl Machine {
             structures.push(of_levels("nestedWalkCache", "Nested walk cache", &hardware.nested_walk_cache));
             structures.push(of_parts("nestedTlb", "Nested TLB", hardware.nested_tlb.0.as_slice()));
         }
-        structures.push(Structure { id: "registers", title: "Registers", used: 0, capacity: None });
+        let others =
+            self.scheme.get().arrays().iter().map(|array| array.names()).chain([("registers", "Registers")]);
+        structures.extend(others.map(|(id, title)| Structure { id, title, used: 0, capacity: None }));
         structures
     }
 
-    /// `focus` and `host_focus` are the addresses whose rows are marked as current.
-    pub fn list(&mut self, id: &str, focus: Gva, host_focus: Option<Gpa>) -> Vec<Listing> {
+    pub fn list(&mut self, id: &str, all: Focus) -> Vec<Listing> {
+        let (focus, host_focus) = (all.address, all.guest_physical);
         let hardware = &self.platform.hardware;
         match id {
             "tlb" => (0..hardware.tlb.parts.len()).map(|number| self.list_tlb(number, focus)).collect(),
@@ -103,7 +64,11 @@ impl Machine {
                 hardware.nested_tlb.0.iter().map(|part| list_nested_tlb(part, host_focus)).collect()
             }
             "registers" => vec![self.list_registers()],
-            _ => Vec::new(),
+            _ => {
+                let scheme = self.scheme.get();
+                let array = scheme.arrays().iter().find(|array| array.names().0 == id);
+                array.and_then(|&array| scheme.list(&self.platform, array, all)).into_iter().collect()
+            }
         }
     }
 
@@ -170,15 +135,15 @@ impl Machine {
                     (entry.global, "G"),
                 ];
                 let cells = vec![
-                    address(Space::GuestVirtual, page),
+                    Cell::address(Space::GuestVirtual, page),
                     Cell::Value { value: Hex(tag), space: None },
-                    address(Space::HostPhysical, entry.frame.0),
-                    text(entry.size),
-                    text(entry.rights & entry.host_rights),
-                    text(
+                    Cell::address(Space::HostPhysical, entry.frame.0),
+                    Cell::text(entry.size),
+                    Cell::text(entry.rights & entry.host_rights),
+                    Cell::text(
                         flags.into_iter().filter_map(|(on, letter)| on.then_some(letter)).collect::<String>(),
                     ),
-                    text(entry.asid),
+                    Cell::text(entry.asid),
                 ];
                 Row {
                     cells,
@@ -200,19 +165,13 @@ impl Machine {
             let word =
                 Word { value, fields, poke: json!({ "target": "register", "register": register.key }) };
             let cells = vec![
-                text(register.label),
+                Cell::text(register.label),
                 Cell::Value { value, space: register.space },
-                text(register.meaning),
+                Cell::text(register.meaning),
             ];
             Row { cells, word: Some(word), ..Row::default() }
         });
-        Listing {
-            title: String::new(),
-            shape: None,
-            split: None,
-            columns: vec!["register", "value", "meaning"],
-            rows: rows.collect(),
-        }
+        Listing { columns: vec!["register", "value", "meaning"], rows: rows.collect(), ..Listing::default() }
     }
 }
 
@@ -240,8 +199,8 @@ fn list_slots<V: Copy + Default>(
     });
     let rows = rows.map(|(set, slot, victim)| {
         let mut row = array.held(slot).map(|(key, value)| row(slot, key, value)).unwrap_or_default();
-        row.cells.extend(array.held(slot).map(|_| text(ages[slot])));
-        row.cells.splice(..0, [text(set), text(slot % shape.ways)]);
+        row.cells.extend(array.held(slot).map(|_| Cell::text(ages[slot])));
+        row.cells.splice(..0, [Cell::text(set), Cell::text(slot % shape.ways)]);
         Row { victim, ..row }
     });
     Listing {
@@ -258,12 +217,12 @@ fn list_walk_cache(cache: &WalkCache, space: Space, focus: Option<u64>, asid: u1
         let columns = ["addresses from", "next table", "mode", "rights"];
         list_slots(format!("L{} entries", cached.level.0), &cached.entries, &columns, |_, key, pointer| {
             let first = cached.span.base(key);
-            let mode = json!(pointer.layer).as_str().map(text).unwrap_or(text(""));
+            let mode = json!(pointer.layer).as_str().map(Cell::text).unwrap_or(Cell::text(""));
             let cells = vec![
-                address(space, first),
-                address(Space::HostPhysical, pointer.table.0),
+                Cell::address(space, first),
+                Cell::address(Space::HostPhysical, pointer.table.0),
                 mode,
-                text(pointer.rights),
+                Cell::text(pointer.rights),
             ];
             let usable = pointer.layer == Layer::Host || pointer.asid == asid;
             Row {
@@ -280,11 +239,11 @@ fn list_nested_tlb(part: &TlbPart, focus: Option<Gpa>) -> Listing {
     let current = focus.and_then(|focus| part.find(focus.0, 0)).map(|(_, slot)| slot);
     list_slots(String::new(), &part.entries, &["page", "frame", "size", "rights"], |slot, key, entry| {
         let (page, frame) = (
-            address(Space::GuestPhysical, entry.size.base(key)),
-            address(Space::HostPhysical, entry.frame.0),
+            Cell::address(Space::GuestPhysical, entry.size.base(key)),
+            Cell::address(Space::HostPhysical, entry.frame.0),
         );
         Row {
-            cells: vec![page, frame, text(entry.size), text(entry.rights)],
+            cells: vec![page, frame, Cell::text(entry.size), Cell::text(entry.rights)],
             current: current == Some(slot),
             ..Row::default()
         }

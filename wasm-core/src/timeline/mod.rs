@@ -8,7 +8,7 @@ mod seek;
 mod snapshot;
 mod tables;
 
-pub use listings::{Listing, Structure};
+pub use listings::Structure;
 pub use overview::Overview;
 pub use run::{Mismatch, Progress, Report, Run};
 pub use seek::{Move, Sought, Timeline};

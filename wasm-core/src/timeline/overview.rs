@@ -83,6 +83,7 @@ pub struct LaneInfo {
     pub host: Option<FormatInfo>,
     pub caches: CacheSizes,
     pub asids: bool,
+    pub interval: Option<u64>,
     pub backing: Backing,
     pub prices: Vec<Price>,
     /// Things that work, but perhaps not as the author meant.
@@ -125,6 +126,7 @@ impl Run {
             host: lane.is_virtualized().then(|| FormatInfo::new(&machine.host, machine.host_leaf)),
             caches: CacheSizes::new(machine),
             asids: machine.asids,
+            interval: machine.interval,
             backing: machine.backing,
             prices: machine.costs.0.to_vec(),
             warnings: self

@@ -19,7 +19,7 @@ pub struct Run {
     pub machine: Machine,
     /// The number of the next action.
     pub action: u64,
-    /// Accesses and table writes so far: a measure of time that is the same on every computer.
+    /// Accesses, table writes and ticks so far: a measure of time that is the same on every computer.
     pub(super) effort: u64,
     pub(super) scenario: Rc<Scenario>,
     lane: Rc<Lane>,
@@ -128,7 +128,9 @@ impl Run {
         let action = scenario.program.action(self.action);
         let count =
             if let Op::Workload { count, .. } = action.op { room.min(count - action.index) } else { 1 };
-        let writes = |machine: &Machine| machine.platform.hardware.tally.writes.iter().sum::<u64>();
+        let writes = |machine: &Machine| {
+            machine.platform.hardware.tally.writes.iter().sum::<u64>() + machine.clock.ticks
+        };
         let written = writes(&self.machine);
         let outcome = self.machine.perform(&action, count, recorder)?;
         self.action += count;

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::checkpoints::Checkpoints;
 use super::run::SLICE;
 use super::{Progress, Run};
-use crate::events::{Event, Halt, TlbVerdict};
+use crate::events::{Call, Event, Halt, TlbVerdict};
 use crate::machine::Machine;
 use crate::scenario::{Lane, Problem, Scenario};
 
@@ -21,6 +21,7 @@ pub enum Sought {
     Miss,
     Fault,
     Exit,
+    Tick,
 }
 
 impl Sought {
@@ -28,6 +29,7 @@ impl Sought {
         match self {
             Sought::Miss => matches!(event, Event::TlbLookup { verdict: TlbVerdict::Miss, retry: false, .. }),
             Sought::Fault => matches!(event, Event::Fault { .. }),
+            Sought::Tick => matches!(event, Event::Call(Call::Tick { .. })),
             Sought::Exit => matches!(event, Event::Exit { .. }),
         }
     }

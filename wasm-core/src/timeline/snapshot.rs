@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use serde::Serialize;
 
-use super::{EntryDetail, Listing, Structure, TableView, Timeline};
+use super::{EntryDetail, Structure, TableView, Timeline};
 use crate::events::{Breakdowns, Counters, Event, Invalidation, Layer, TableRef};
 use crate::machine::Machine;
 use crate::paging::{Gpa, Gva, Hex};
+use crate::schemes::{Detail, Focus, Listing};
 use crate::system::Path;
 
 /// A step, as links store it. `iteration` counts the actions within a top-level operation.
@@ -53,6 +54,7 @@ pub struct Snapshot {
     /// The table and the entry that this step reads or writes.
     pub table: Option<TableView>,
     pub entry: Option<EntryDetail>,
+    pub detail: Option<Detail>,
     /// The scheme's registers by their keys.
     #[cfg_attr(test, ts(type = "Record<string, string>"))]
     pub registers: serde_json::Map<String, serde_json::Value>,
@@ -104,6 +106,7 @@ impl Timeline {
             walked: walked.collect(),
             table: table.and_then(|table| machine.view_around(table)),
             entry: table.and_then(|table| machine.view_entry(table)),
+            detail: machine.scheme.get().detail(&machine.platform, self.addresses()),
             registers,
         }
     }
@@ -114,9 +117,16 @@ impl Timeline {
     }
 
     pub fn list(&mut self, id: &str) -> Vec<Listing> {
-        let focus = self.focus();
-        let host_focus = self.host_focus(&self.present.platform.guest_path(focus));
-        self.present.list(id, focus, host_focus)
+        self.present.list(id, self.addresses())
+    }
+
+    fn addresses(&self) -> Focus {
+        let (platform, address) = (&self.present.platform, self.focus());
+        let guest_physical = self.host_focus(&platform.guest_path(address));
+        let checked = self
+            .past()
+            .find_map(|event| if let Event::TagCheck(check) = event { Some(check.physical) } else { None });
+        Focus { address, guest_physical, physical: checked.or_else(|| platform.locate(guest_physical?)) }
     }
 
     /// The current step and those before it, latest first.
@@ -186,7 +196,9 @@ impl Timeline {
 fn table_of(event: &Event) -> Option<TableRef> {
     match *event {
         Event::EntryRead(read) => Some(read.table),
-        Event::TableWrite { table, .. } | Event::TableFill { table, .. } => Some(table),
+        Event::TableWrite { table, .. }
+        | Event::TableFill { table, .. }
+        | Event::ModeChange { table, .. } => Some(table),
         _ => None,
     }
 }

@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 use crate::events::{Layer, TableRef, Verdict};
 use crate::hardware::verdict_on;
 use crate::machine::Machine;
-use crate::paging::{Field, Format, Hex, Hpa, Rights};
-use crate::schemes::TableNote;
+use crate::paging::{Format, Hex, Hpa, Rights};
+use crate::schemes::{TableNote, Word};
 
 const MAX_ROWS: u64 = 4096;
 const NEIGHBOURHOOD: u64 = 5;
@@ -33,18 +33,6 @@ pub struct TableView {
     pub index: u64,
     pub note: Option<TableNote>,
     pub rows: Vec<EntryRow>,
-}
-
-/// Bits with names, which a person can flip.
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Word {
-    pub value: Hex,
-    /// From bit 0 up, with no gaps.
-    pub fields: Vec<Field>,
-    /// The keys of a `poke` that aims at it.
-    #[cfg_attr(test, ts(type = "Record<string, string | number>"))]
-    pub poke: Value,
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -14,24 +14,26 @@ fn poke(target: &str, fields: Value) -> Value {
 fn page_faults_carry_the_manuals_error_codes() {
     let supervisor = json!({ "op": "read", "address": "heap", "mode": "supervisor" });
     let execute = json!({ "op": "execute", "address": "heap" });
+    let store = |fields| {
+        let mut edit = poke("guest", fields);
+        edit["op"] = "set-entry".into();
+        edit
+    };
     let cases = [
         (json!([read("0x5000"), write("0x5000")]), ["page-fault 0x4", "page-fault 0x6"]),
         (
-            json!([poke("guest", json!({ "level": 3, "writable": false })), write("heap"), read("heap")]),
+            json!([store(json!({ "level": 3, "writable": false })), write("heap"), read("heap")]),
             ["page-fault 0x7", "ok"],
         ),
         (json!([execute, read("0x8000_0000_0000")]), ["page-fault 0x15", "general-protection"]),
         (
-            json!([poke("guest", json!({ "flip": 50 })), read("heap"), supervisor]),
+            json!([store(json!({ "flip": 50 })), read("heap"), supervisor]),
             ["page-fault 0xd", "page-fault 0x9"],
         ),
-        (
-            json!([poke("guest", json!({ "user": false })), read("heap"), supervisor]),
-            ["page-fault 0x5", "ok"],
-        ),
+        (json!([store(json!({ "user": false })), read("heap"), supervisor]), ["page-fault 0x5", "ok"]),
     ];
     for (program, endings) in cases {
-        for scheme in ["native", "nested", "shadow"] {
+        for scheme in ["native", "nested", "shadow", "agile", "dsp", "tpt"] {
             assert_eq!(run(scheme, json!({}), program.clone()).endings(), endings, "{scheme}: {program}");
         }
     }
@@ -99,7 +101,7 @@ fn a_split_level_keeps_fetches_from_data() {
 fn a_global_page_survives_a_flushing_switch() {
     let map = json!({ "op": "map", "name": "shared", "start": "0x2000_0000", "size": "4KiB", "populate": true, "global": true });
     let program = json!([map, read("shared"), read("heap"), { "op": "switch", "process": "b" }, read("shared"), read("heap")]);
-    for scheme in ["native", "nested", "shadow"] {
+    for scheme in ["native", "nested", "shadow", "agile", "dsp", "tpt"] {
         assert_eq!(
             run(scheme, json!({ "asids": false }), program.clone()).counters.tlb_misses,
             3,
@@ -112,7 +114,7 @@ fn a_global_page_survives_a_flushing_switch() {
 fn invalidating_a_huge_page_drops_every_piece() {
     let machine = json!({ "guest": { "pageSize": "2MiB" } });
     let program = json!([read("heap"), read("heap+0x5000"), { "op": "invalidate", "address": "heap" }, read("heap+0x5000")]);
-    for scheme in ["nested", "shadow"] {
+    for scheme in ["nested", "shadow", "agile", "tpt"] {
         assert_eq!(run(scheme, machine.clone(), program.clone()).counters.tlb_misses, 3, "{scheme}");
     }
 }
@@ -160,4 +162,18 @@ fn a_counting_run_allocates_nothing_once_its_tables_exist() {
         assert_eq!(allocation_counter::measure(|| drop(run.count_slice())).count_total, 0, "{}", scheme.name);
         assert!(run.machine.counters().tlb_misses > before + 10_000);
     }
+}
+
+#[test]
+fn a_32_bit_guest_has_two_levels_and_no_execute_bit() {
+    let mut document = document(
+        "nested".into(),
+        json!({ "preset": "dsp-2011" }),
+        json!([{ "op": "execute", "address": "heap" }]),
+    );
+    document["processes"] = json!([{ "name": "a", "regions": [{ "name": "heap", "start": "0x840_0000", "size": "4MiB", "populate": true }] }]);
+    let small = record(start(&parse(&document), 0));
+    assert_eq!((small.endings(), small.counters.references), (vec!["ok".to_owned()], 14));
+    document["machine"]["guest"] = json!({ "pageSize": "4MiB" });
+    assert_eq!(record(start(&parse(&document), 0)).counters.references, 9);
 }

@@ -1,8 +1,12 @@
 //! Tests through the crate's public surface. They are one binary, so that it links once.
 
+mod agile;
+mod dsp;
 mod hardware;
+mod host;
 mod model;
 mod os;
 mod properties;
 mod shadow;
 mod support;
+mod tpt;

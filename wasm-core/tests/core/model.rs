@@ -32,6 +32,10 @@ pub enum Step {
         address: u64,
         pages: u64,
     },
+    Balloon {
+        address: u64,
+        pages: u64,
+    },
     Remap {
         region: usize,
         populate: bool,
@@ -55,34 +59,39 @@ pub fn steps() -> impl Strategy<Value = Vec<Step>> {
         3 => (address(), pages(), select(&["r", "rw", "rw", "none"])).prop_map(|(address, pages, permissions)| Step::Protect { address, pages, permissions }),
         1 => (address(), pages()).prop_map(|(address, pages)| Step::Unmap { address, pages }),
         1 => (0..REGIONS.len(), any::<bool>()).prop_map(|(region, populate)| Step::Remap { region, populate }),
+        1 => (address(), pages()).prop_map(|(address, pages)| Step::Balloon { address, pages }),
         1 => Just(Step::Fork),
         3 => (0..4usize).prop_map(Step::Switch),
         1 => (0..4usize).prop_map(Step::Exit),
-        3 => harmless().prop_map(Step::Harmless),
+        7 => harmless().prop_map(Step::Harmless),
     ];
     prop::collection::vec(step, 1..50)
 }
 
 fn harmless() -> impl Strategy<Value = Value> {
     prop_oneof![
-        select(&["flush", "clear-caches"]).prop_map(|op| json!({ "op": op })),
-        address().prop_map(|address| json!({ "op": "invalidate", "address": address })),
+        8 => select(&["flush", "clear-caches", "tick", "tick", "tick", "enable", "enable", "disable"]).prop_map(|op| json!({ "op": op })),
+        1 => Just(json!({ "op": "migrate" })),
+        2 => select(&[100, 10_000_000]).prop_map(|instructions| json!({ "op": "compute", "instructions": instructions })),
+        2 => address().prop_map(|address| json!({ "op": "invalidate", "address": address })),
+        3 => (address(), prop::option::of(1..=2)).prop_map(|(address, level)| json!({ "op": "reclaim", "address": address, "guestLevel": level })),
     ]
 }
 
 pub fn machines() -> impl Strategy<Value = Value> {
     let page_size = || select(&["4KiB", "2MiB"]);
-    let formats = (select(&["x86-64", "x86-64-la57"]), select(&["ept", "ept-5", "npt"]));
+    let formats = (select(&["x86-64", "x86-64", "x86-64-la57", "x86-32"]), select(&["ept", "ept-5", "npt"]));
     let choices =
         (formats, page_size(), page_size(), select(&["eager", "lazy"]), any::<[bool; 3]>(), 0..100u64);
     choices.prop_map(|((guest, host), guest_page, host_page, backing, [asids, caches, accessed_dirty], seed)| {
+        let guest_page = if (guest, guest_page) == ("x86-32", "2MiB") { "4MiB" } else { guest_page };
         let mut machine = json!({
             "guest": { "format": guest, "pageSize": guest_page },
             "host": { "format": host, "pageSize": host_page, "backing": backing, "accessedDirty": accessed_dirty },
             "asids": asids,
         });
         if caches {
-            let levels = |format| vec![2; if matches!(format, "x86-64-la57" | "ept-5") { 4 } else { 3 }];
+            let levels = |format| vec![2; match format { "x86-64-la57" | "ept-5" => 4, "x86-32" => 1, _ => 3 }];
             let replacement = ["lru", "fifo", "plru", "random"][seed as usize % 4];
             machine["tlb"] = json!([{ "entries": 2 }, { "entries": 8, "ways": 4, "replacement": replacement }]);
             (machine["walkCache"], machine["nestedWalkCache"]) = (levels(guest).into(), levels(host).into());
@@ -170,6 +179,13 @@ impl Model {
             Step::Unmap { address, pages } => {
                 self.pages(address).retain(|page, _| !(address..address + pages * PAGE).contains(page));
                 json!({ "op": "unmap", "address": address, "size": pages * PAGE })
+            }
+            Step::Balloon { address, pages } => {
+                self.processes[self.running]
+                    .pages
+                    .range_mut(address..address + pages * PAGE)
+                    .for_each(|(_, page)| page.byte = 0);
+                json!({ "op": "balloon", "address": address, "size": pages * PAGE })
             }
             Step::Remap { region: number, populate } => {
                 self.apply(&Step::Unmap { address: REGIONS[number], pages: REGION_PAGES });

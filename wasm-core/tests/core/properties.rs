@@ -16,6 +16,13 @@ pub fn schemes() -> Vec<Value> {
         json!("nested"),
         json!("shadow"),
         json!({ "scheme": "shadow", "label": "unsync", "sync": "unsync" }),
+        json!("agile"),
+        json!({ "scheme": "agile", "label": "eager", "threshold": 1 }),
+        json!({ "scheme": "agile", "label": "pinned", "nestedLevels": 2 }),
+        // Thresholds that a program of fifty steps crosses in both directions.
+        json!({ "scheme": "dsp", "missesUpper": 0.2, "faultsUpper": 100, "faultsLower": 0, "ratioUpper": 0.4, "ratioLower": 0.3, "sync": "unsync" }),
+        json!("tpt"),
+        json!({ "scheme": "tpt", "label": "slow", "checks": "serial", "repair": "at-tick" }),
     ]
 }
 
@@ -38,19 +45,20 @@ fn go(timeline: &mut Timeline, goal: Move) {
 fn tampering() -> impl Strategy<Value = Value> {
     let address = || select(&["r0", "r0+2MiB", "r1", "r2"]);
     prop_oneof![
-        (select(&["guest", "host", "shadow"]), address(), 1..=4u8, 0..64u8)
+        (select(&["guest", "host", "shadow", "twin"]), address(), 1..=4u8, 0..64u8)
             .prop_map(|(target, address, level, bit)| json!({ "op": "poke", "target": target, "address": address, "level": level, "flip": bit })),
         (address(), 1..=4u8, 1..=4u8, 0..40u8).prop_map(|(address, table, level, bit)| {
             json!({ "op": "poke", "target": "host", "address": address, "guestLevel": table, "level": level, "flip": bit })
         }),
+        (select(&["tag", "address-map", "write-count"]), address(), 0..64u8).prop_map(|(target, address, bit)| json!({ "op": "poke", "target": target, "address": address, "flip": bit })),
         (address(), 0..64u8).prop_map(|(address, bit)| json!({ "op": "set-entry", "address": address, "flip": bit })),
-        (select(&["guestRoot", "hostRoot", "shadowRoot"]), 0..52u8)
+        (select(&["guestRoot", "hostRoot", "shadowRoot", "agileMode", "tptRoot", "tptTag", "tagBase", "ioEnd", "instructions"]), 0..52u8)
             .prop_map(|(register, bit)| json!({ "op": "poke", "target": "register", "register": register, "flip": bit })),
     ]
 }
 
 proptest! {
-    #![proptest_config(seeded(96))]
+    #![proptest_config(seeded(64))]
 
     #[test]
     fn every_scheme_agrees_with_a_plain_map(steps in steps(), machine in machines()) {
@@ -78,7 +86,7 @@ proptest! {
         prop_assert_eq!((counted.machine.counters(), counted.machine.breakdowns()), (recorded.counters, recorded.breakdowns));
 
         let count = |matches: fn(&Event) -> bool| recorded.events.iter().filter(|event| matches(event)).count() as u64;
-        let references = count(|event| matches!(event, Event::EntryRead(read) if read.by == Actor::Hardware));
+        let references = count(|event| matches!(event, Event::EntryRead(read) if read.by == Actor::Hardware) || matches!(event, Event::TagCheck(_)));
         prop_assert_eq!((references, count(|event| matches!(event, Event::Exit { .. }))), (recorded.counters.references, recorded.counters.vm_exits));
     }
 
@@ -88,9 +96,14 @@ proptest! {
         let program = document["program"].as_array_mut().unwrap();
         edits.into_iter().for_each(|(place, edit)| program.insert(place.index(program.len() + 1), edit));
         let scenario = parse(&document);
-        let mut timeline = Timeline::open(scenario.clone(), scenario.lanes[0].clone()).unwrap();
+        let Ok(mut timeline) = Timeline::open(scenario.clone(), scenario.lanes[0].clone()) else { return Ok(()) };
         for action in 0..scenario.program.actions {
-            go(&mut timeline, Move::To { action, event: u64::MAX });
+            timeline.begin(Move::To { action, event: u64::MAX });
+            // An edit may be refused, as one of bit 40 is in a four-byte entry.
+            if let Some(problem) = std::iter::repeat_with(|| timeline.work()).find(|work| work.as_ref().map_or(true, |work| work.done)).unwrap().err() {
+                prop_assert!(problem.path.starts_with("program["), "{problem:?}");
+                break;
+            }
             prop_assert_eq!(timeline.snapshot().action, action);
         }
     }

@@ -62,7 +62,25 @@ pub fn op(name: &str) -> Value {
     json!({ "op": name })
 }
 
+pub fn protect(address: &str, size: &str) -> Value {
+    json!({ "op": "protect", "address": address, "size": size, "permissions": "r" })
+}
+
 impl Recorded {
+    /// One key of each step of a kind.
+    pub fn each(&self, kind: &str, key: &str) -> Value {
+        self.events
+            .iter()
+            .map(|event| json!(event))
+            .filter(|event| event["kind"] == kind)
+            .map(|event| event[key].clone())
+            .collect()
+    }
+
+    pub fn walk_lengths(&self) -> Value {
+        json!(self.breakdowns.walk_lengths)
+    }
+
     /// Each access as "ok", or as its fault's name and code.
     pub fn endings(&self) -> Vec<String> {
         let ending = |outcome| {

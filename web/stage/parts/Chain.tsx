@@ -14,8 +14,8 @@ interface Props {
   links: Link[];
   columns: Column[];
   y: number;
-  /** Where the last entry's arrow ends. */
-  endX: number;
+  /** Where the last entry's arrow ends, unless the caller draws it. */
+  endX: number | undefined;
 }
 
 /** A path from left to right. Each arrow carries the frame that its entry names. */
@@ -24,8 +24,10 @@ export function Chain({ links, columns, y, endX }: Props): ReactElement {
   const xOf = (position: number): number => (columns[position] as Column).middle;
   const arrowFrom = (position: number): [Point, Point] => [
     [xOf(position) + 20, y],
-    [position + 1 < links.length ? xOf(position + 1) - 21 : endX, y],
+    [position + 1 < links.length ? xOf(position + 1) - 21 : (endX ?? 0), y],
   ];
+  // Without room between the nodes, the values go above them.
+  const cramped = (columns[0]?.width ?? 0) < 140;
   const skipped = links.filter((link) => link.skipper).length;
   const current = links.findIndex((link) => link.state === "current");
   const [moving, skipper] = [links[current], links[0]?.skipper];
@@ -33,12 +35,19 @@ export function Chain({ links, columns, y, endX }: Props): ReactElement {
     <g>
       {links.map(({ layer, level, view, read, state, revealed, leadsOn }, position) => {
         const [from, to] = arrowFrom(position);
-        const verdict = revealed && state !== "skipped" && view ? selectedRow(view)?.verdict : undefined;
+        const drawn = endX !== undefined || position + 1 < links.length;
+        const verdict = drawn && revealed && state !== "skipped" && view ? selectedRow(view)?.verdict : undefined;
         const tone = leadsOn && state !== "skipped" ? layerTones[layer] : undefined;
         return (
           <g key={level}>
-            <Arrow points={[from, to]} tone={tone} />
-            <Label at={[(from[0] + to[0]) / 2, y - 12]} tone={tone} size={12} fit={to[0] - from[0] - 12} mono>
+            {drawn && <Arrow points={[from, to]} tone={tone} />}
+            <Label
+              at={[(from[0] + to[0]) / 2, y - (cramped ? 26 : 12)]}
+              tone={tone}
+              size={12}
+              fit={cramped ? (columns[0]?.width ?? 0) - 8 : to[0] - from[0] - 12}
+              mono
+            >
               {verdict ? frameText(verdict, lane.guest, say) : ""}
             </Label>
             <EntryNode

@@ -4,6 +4,7 @@ import { type Column, columnsBetween } from "../geometry.ts";
 import { canvas, useScene } from "../scene.ts";
 import { type Player, type Turn, turnsOf } from "../turns.ts";
 import { Arrow } from "./Arrow.tsx";
+import { Box } from "./Box.tsx";
 import { Label } from "./Label.tsx";
 import { Pressable } from "./Pressable.tsx";
 
@@ -57,25 +58,18 @@ export function Lanes({ top }: { top: number }): ReactElement {
 }
 
 function TurnBox({ turn, middle, y, width }: { turn: Turn; middle: number; y: number; width: number }): ReactElement {
-  const { palette } = useScene();
   const { player, label, phase, alarming } = turn;
-  const tone = phase === "future" ? "muted" : alarming ? "fault" : player === "guest" ? "guest" : "plain";
-  const fill = { future: palette.card, past: palette[tone].wash, current: palette[tone].ink }[phase];
   const text = player === "hardware" && alarming ? `${label}: fault` : label;
   return (
     <Pressable choice={{ event: turn.first }} name={`${player}: ${text}`}>
-      <rect
-        x={middle - width / 2}
-        y={y - 12}
+      <Box
+        at={[middle, y]}
         width={width}
-        height={24}
-        rx={5}
-        fill={fill}
-        stroke={phase === "future" ? palette.line : palette[tone].ink}
-      />
-      <Label at={[middle, y]} tone={tone} inverse={phase === "current"} size={12.5} fit={width - 4} bold>
+        tone={alarming ? "fault" : player === "guest" ? "guest" : "plain"}
+        phase={phase}
+      >
         {text}
-      </Label>
+      </Box>
     </Pressable>
   );
 }

@@ -10,7 +10,7 @@ import { Pressable } from "./Pressable.tsx";
 export type Shape = "square" | "circle" | "hexagon" | "diamond" | "pill";
 export type NodeState = "idle" | "skipped" | "future" | "past" | "current";
 
-export const layerShapes: Record<Layer, Shape> = { guest: "square", host: "circle", shadow: "hexagon" };
+export const layerShapes: Record<Layer, Shape> = { guest: "square", host: "circle", shadow: "hexagon", twin: "square" };
 
 export function outline(shape: Shape, r: number): string {
   const rounded = (w: number, h: number, corner: number): string => {
@@ -57,7 +57,7 @@ export function Node({ at: [x, y], radius, shape, state, text, failed, selected,
         strokeWidth={1.8}
         strokeDasharray={state === "idle" ? "4 3" : undefined}
       />
-      <Label at={[0, 0]} tone={tone} inverse={state === "current"} size={Math.min(14, radius)} bold>
+      <Label at={[0, 0]} tone={tone} inverse={state === "current"} size={Math.min(14, Math.max(11, radius))} bold>
         {text}
       </Label>
       {failed && lit && (

@@ -49,19 +49,24 @@ export function WalkGrid({ grid, attempt, headingY }: Props): ReactElement {
 }
 
 function GridColumnParts({ column, grid, attempt, headingY }: Props & { column: GridColumn }): ReactElement {
-  const { say, lane } = useScene();
+  const { say, lane, snapshot } = useScene();
   const { level, middle, width, guestPhysical, cells } = column;
+  const located = cells.length === 1;
   return (
     <g>
       <Label at={[middle, headingY - 17]} size={12.5} fit={width - 4}>
-        {level === null ? "data at gPA" : `L${level} table at gPA`}
+        {level === null ? "data at gPA" : located ? `L${level} table` : `L${level} table at gPA`}
       </Label>
       <Label at={[middle, headingY]} tone={guestPhysical ? "guest" : "muted"} fit={width - 8} mono>
-        {guestPhysical ? say.number(guestPhysical) : cells[0]?.skipper ? "not needed" : "?"}
+        {located ? "hPA known" : guestPhysical ? say.number(guestPhysical) : cells[0]?.skipper ? "not needed" : "?"}
       </Label>
       {cells.map(({ layer, level, at, read, skipper, entry }) => {
         if (level === 0) return <DataNode key="data" at={at} attempt={attempt} width={width} />;
         const radius = layer === "host" ? grid.radius : 18;
+        const touched = snapshot.table?.table;
+        // A guest entry that this walk does not read may still exist, and software may be writing it.
+        const unread =
+          layer === "guest" && entry && (touched?.layer === layer && touched.level === level ? "current" : "future");
         const showsIndex = layer === "host" && read && read.phase !== "future" && width > 110;
         return (
           <g key={`${layer}${level}`}>
@@ -71,8 +76,8 @@ function GridColumnParts({ column, grid, attempt, headingY }: Props & { column: 
               layer={layer}
               level={level}
               read={read}
-              state={skipper && "skipped"}
-              entry={skipper && entry}
+              state={skipper ? "skipped" : unread || undefined}
+              entry={skipper || unread ? entry : undefined}
             />
             {showsIndex && (
               <Label at={[at[0] + radius + 9, at[1]]} anchor="start" size={11.5} fit={width / 2 - radius - 12} mono>

@@ -10,6 +10,7 @@ const glossary = [
   ["Guest table", "Maps gVA to gPA. Drawn as a blue square."],
   ["Host table", "Maps gPA to hPA: EPT, NPT, stage 2 or G-stage. An orange circle."],
   ["Shadow table", "Maps gVA straight to hPA, and belongs to the hypervisor. A purple hexagon."],
+  ["Twin table", "Under TPT, the guest’s copy of its table, with hPAs. Its tags are green diamonds."],
   ["Reference", "One memory read by the translation hardware."],
   ["Walk cache", "Remembers where tables are. Also called a PWC or paging-structure cache."],
   ["VM exit", "The guest stops and the hypervisor runs. Exits and faults are red."],

@@ -15,7 +15,7 @@ interface Props {
 }
 
 /** Takes the picture's place. The timeline and the side panel stay live around it. */
-export function Inspector({ inspection, ...settings }: Props): ReactElement {
+export default function Inspector({ inspection, ...settings }: Props): ReactElement {
   const { say, snapshot, inspect } = useWalk();
   const back = useRef<HTMLButtonElement>(null);
   useEffect(() => back.current?.focus(), []);

@@ -22,6 +22,22 @@ pub fn long_mode(levels: usize, physical_bits: u8) -> Format {
     Format::new(name, Architecture::X86, geometry, |level, leaf| fields(level, leaf, physical_bits))
 }
 
+/// The SDM's "32-Bit Paging", with PSE on and 32 physical address bits.
+pub fn two_level() -> Format {
+    let geometry = Geometry {
+        index_bits: vec![10, 10],
+        entry_bytes: 4,
+        highest_leaf: Level(2),
+        ..nine_bit_levels(2, 32)
+    };
+    Format::new("x86-32", Architecture::X86, geometry, |level, leaf| {
+        let frame_low = if leaf && level > Level::LEAF { 22 } else { 12 };
+        let mut fields = common_fields(level, leaf, frame_low);
+        fields.push(Field::frame(frame_low, 32, leaf));
+        fields
+    })
+}
+
 /// AMD's nested tables have the ordinary entry format.
 pub fn npt(physical_bits: u8) -> Format {
     let geometry = nine_bit_levels(4, physical_bits);
@@ -45,11 +61,17 @@ pub(super) fn page_bits(level: Level) -> u8 {
 }
 
 fn fields(level: Level, leaf: bool, physical_bits: u8) -> Vec<Field> {
-    let attribute = |bit| Field::bit("PAT", bit, Role::Other, "Selects a memory type. No effect here.");
     let frame_low = if leaf { page_bits(level) } else { 12 };
-    let mut fields = vec![PRESENT, WRITABLE, USER, WRITE_THROUGH, CACHE_DISABLE, ACCESSED, NO_EXECUTE];
-    fields.push(Field::frame(frame_low, physical_bits, leaf));
+    let mut fields = common_fields(level, leaf, frame_low);
+    fields.extend([NO_EXECUTE, Field::frame(frame_low, physical_bits, leaf)]);
     fields.push(Field::reserved(physical_bits.max(frame_low), MAX_PHYSICAL_BITS));
+    fields
+}
+
+/// The bits below the frame number, which every x86 format shares.
+fn common_fields(level: Level, leaf: bool, frame_low: u8) -> Vec<Field> {
+    let attribute = |bit| Field::bit("PAT", bit, Role::Other, "Selects a memory type. No effect here.");
+    let mut fields = vec![PRESENT, WRITABLE, USER, WRITE_THROUGH, CACHE_DISABLE, ACCESSED];
     match (level.0, leaf) {
         (1, _) => fields.extend([DIRTY, attribute(7), GLOBAL]),
         (_, true) => fields.extend([DIRTY, HUGE, GLOBAL, attribute(12), Field::reserved(13, frame_low)]),

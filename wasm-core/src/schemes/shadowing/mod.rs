@@ -1,19 +1,17 @@
 //! Shadow tables and their upkeep, after KVM's MMU. Every scheme that shadows is built on this.
 //!
-//! Each guest table in use has a mirror: a shadow table with the same indices. Under a huge guest page
-//! that the host backs with smaller ones hang fragment tables, which mirror nothing.
+//! Each guest table in use has a mirror: a shadow table with the same indices.
 
 mod fill;
 mod sync;
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
+use std::collections::BTreeMap;
 
+use super::direct::DirectTables;
 use super::{Protection, Register, RegisterKey, Tree};
-use crate::events::{Actor, Flow, Layer, Recorder, TableRef, Trap};
-use crate::hardware::{Cursor, End, Lookup, Mmu, Translation};
-use crate::memory::TableAllocator;
-use crate::paging::{Format, Gpa, Hex, Hpa, Level, Meaning, Request, Space, formats};
+use crate::events::{Actor, Flow, Layer, TableRef};
+use crate::hardware::Cursor;
+use crate::paging::{Format, Gpa, Hpa, Level, Meaning, Space};
 use crate::refusal::Refusal;
 use crate::system::{Context, Platform};
 
@@ -24,70 +22,47 @@ pub enum SyncPolicy {
 }
 
 /// A guest table, and the level at which it is used: a table that maps itself has several.
-type MirrorKey = (Gpa, Level);
+pub type MirrorKey = (Gpa, Level);
 
+/// A table that stands in for one of the guest's.
 #[derive(Clone, Debug)]
-struct Mirror {
-    table: TableRef,
+pub struct Mirror {
+    pub table: TableRef,
+    /// The root of the address space that last filled it.
+    pub owner: Gpa,
     protection: Protection,
-    /// The address space that last filled it.
-    owner: Gpa,
     /// Shadow entries that have pointed to it. Some may have been dropped since.
     links: Vec<TableRef>,
 }
 
-#[derive(Clone, Debug)]
-pub struct Shadowing {
-    format: Rc<Format>,
-    policy: SyncPolicy,
-    /// The register from which hardware walks.
-    root: u64,
-    tables: TableAllocator,
-    mirrors: BTreeMap<MirrorKey, Mirror>,
-    fragments: BTreeSet<u64>,
+impl Mirror {
+    pub fn new(table: TableRef, owner: Gpa) -> Mirror {
+        Mirror { table, owner, protection: Protection::Writable, links: Vec::new() }
+    }
 }
 
-fn key_of(guest_table: TableRef) -> MirrorKey {
+#[derive(Clone, Debug)]
+pub struct Shadowing {
+    pub tables: DirectTables,
+    /// The register from which hardware walks.
+    pub root: u64,
+    policy: SyncPolicy,
+    mirrors: BTreeMap<MirrorKey, Mirror>,
+}
+
+pub fn key_of(guest_table: TableRef) -> MirrorKey {
     (Gpa(guest_table.address.0), guest_table.level)
 }
 
 impl Shadowing {
-    /// Starts with an empty root for the address space that is running.
-    pub fn new(cx: &mut Context, policy: SyncPolicy) -> Flow<Shadowing> {
-        let format = Rc::new(formats::shadow(&cx.formats.guest));
-        cx.check_direct_mapping(&format)?;
-        let tables = TableAllocator::new(cx.host_zones.private.clone(), &format, cx.seed, "shadow tables");
-        let mut shadowing = Shadowing {
-            format,
-            policy,
-            root: 0,
-            tables,
-            mirrors: BTreeMap::new(),
-            fragments: BTreeSet::new(),
-        };
-        shadowing.select_root(cx, cx.hardware.registers.guest_root)?;
-        Ok(shadowing)
+    pub fn new(platform: &Platform, format: Format, policy: SyncPolicy) -> Flow<Shadowing> {
+        let tables = DirectTables::new(platform, format, Layer::Shadow, Actor::Hypervisor)?;
+        Ok(Shadowing { tables, root: 0, policy, mirrors: BTreeMap::new() })
     }
 
     #[inline(always)]
     pub fn root_cursor(&self) -> Cursor {
-        Cursor::root(Layer::Shadow, &self.format, self.root, Space::HostPhysical)
-    }
-
-    #[inline(always)]
-    pub fn walk_from<R: Recorder>(
-        &self,
-        mmu: &mut Mmu<R>,
-        request: Request,
-        start: Cursor,
-    ) -> Result<Translation, Trap> {
-        self.translation(mmu.direct(Lookup::of(request, &self.format), start)?)
-    }
-
-    #[inline(always)]
-    fn translation(&self, end: End) -> Result<Translation, Trap> {
-        let page = end.page_or_fault(&self.format, Layer::Shadow)?;
-        Ok(Translation { guest_size: page.size.max(formats::guest_size_in(end.entry)), ..page })
+        Cursor::root(Layer::Shadow, &self.tables.format, self.root, Space::HostPhysical)
     }
 
     pub fn select_root(&mut self, platform: &Platform, root: Gpa) -> Flow {
@@ -95,93 +70,61 @@ impl Shadowing {
         Ok(())
     }
 
-    pub fn bytes_held(&self) -> u64 {
-        self.tables.bytes_held()
+    pub fn tree(&self, platform: &Platform, root: Gpa) -> Option<Tree> {
+        let format = self.tables.format.clone();
+        let mirror = self.mirrors.get(&(root, format.root_level()))?;
+        let running = root == platform.hardware.registers.guest_root;
+        Some(Tree {
+            layer: Layer::Shadow,
+            format,
+            root: Hpa(if running { self.root } else { mirror.table.address.0 }),
+        })
     }
 
-    pub fn tree(&self, platform: &Platform, root: Gpa) -> Option<Tree> {
-        let running = root == platform.hardware.registers.guest_root;
-        let root = if running {
-            self.root
-        } else {
-            self.mirrors.get(&(root, self.format.root_level()))?.table.address.0
-        };
-        Some(Tree { layer: Layer::Shadow, format: self.format.clone(), root: Hpa(root) })
+    pub fn mirror_of(&self, guest_table: TableRef) -> Option<&Mirror> {
+        self.mirrors.get(&key_of(guest_table))
     }
 
     pub fn protection_of(&self, guest_table: TableRef) -> Protection {
-        self.mirrors.get(&key_of(guest_table)).map_or(Protection::Writable, |mirror| mirror.protection)
+        self.mirror_of(guest_table).map_or(Protection::Writable, |mirror| mirror.protection)
     }
 
     pub fn root_register(&mut self) -> Register<'_> {
-        let meaning = "The root of the shadow table, which is all that the hardware walks.";
-        Register {
-            key: RegisterKey::ShadowRoot,
-            label: "sCR3",
-            meaning,
-            space: Some(Space::HostPhysical),
-            value: &mut self.root,
-        }
+        Register::address(RegisterKey::ShadowRoot, "sCR3", &mut self.root, "The root of the shadow table.")
+    }
+
+    /// The shadow entries that point to the mirror of `guest_table`.
+    pub fn links_to(&self, platform: &Platform, guest_table: TableRef) -> Vec<TableRef> {
+        let Some(Mirror { table, links, .. }) = self.mirror_of(guest_table) else { return Vec::new() };
+        let holds = |link: &TableRef| {
+            self.tables.format.meaning(link.level, self.tables.load(platform, *link))
+                == Meaning::Table(table.address.0)
+        };
+        links.iter().copied().filter(holds).collect()
     }
 
     /// Destroys the mirrors of a guest table, and the entries that point to them.
     pub fn forget(&mut self, cx: &mut Context, guest_table: Gpa) -> Flow {
-        for level in self.format.levels() {
-            let Some(Mirror { table, links, .. }) = self.mirrors.remove(&(guest_table, level)) else {
-                continue;
-            };
-            for link in links {
-                if self.format.meaning(link.level, cx.load(&self.format, link))
-                    == Meaning::Table(table.address.0)
-                {
-                    self.put(cx, link, 0)?;
-                }
+        for level in self.tables.format.levels() {
+            let links =
+                self.links_to(cx, TableRef { level, ..cx.guest_root(guest_table, Default::default()) });
+            if let Some(mirror) = self.mirrors.remove(&(guest_table, level)) {
+                self.tables.free(cx, mirror.table)?;
+                self.drop_entries(cx, links)?;
             }
-            self.free_table(cx, table)?;
         }
         Ok(())
+    }
+
+    pub fn destroy(&mut self, cx: &mut Context) -> Flow {
+        std::mem::take(&mut self.mirrors).values().try_for_each(|mirror| self.tables.free(cx, mirror.table))
     }
 
     fn mirror(&mut self, guest_table: TableRef, owner: Gpa) -> Result<&mut Mirror, Refusal> {
         let key = key_of(guest_table);
         if !self.mirrors.contains_key(&key) {
-            let address = Hex(self.tables.allocate(&self.format, guest_table.level)?);
-            let table = TableRef { layer: Layer::Shadow, address, space: Space::HostPhysical, ..guest_table };
-            self.mirrors
-                .insert(key, Mirror { table, protection: Protection::Writable, owner, links: Vec::new() });
+            self.mirrors.insert(key, Mirror::new(self.tables.allocate(guest_table)?, owner));
         }
         Ok(self.mirrors.get_mut(&key).expect("it was just made"))
-    }
-
-    /// Writes a shadow entry unless it holds `entry` already, and returns whether it did.
-    fn put(&mut self, cx: &mut Context, at: TableRef, entry: u64) -> Flow<bool> {
-        let old = cx.load(&self.format, at);
-        if old != entry {
-            cx.store(Actor::Hypervisor, &self.format, at, entry)?;
-            self.free_fragment(cx, at, old)?;
-        }
-        Ok(old != entry)
-    }
-
-    /// Frees what hung under `entry`, if that is a fragment table.
-    fn free_fragment(&mut self, cx: &mut Context, at: TableRef, entry: u64) -> Flow {
-        match self.format.meaning(at.level, entry) {
-            Meaning::Table(table) if self.fragments.remove(&table) => self.free_table(cx, at.below(table)),
-            _ => Ok(()),
-        }
-    }
-
-    fn free_table(&mut self, cx: &mut Context, table: TableRef) -> Flow {
-        if table.level > Level::LEAF && !self.fragments.is_empty() {
-            for index in 0..self.format.entries(table.level) {
-                let at = table.at_index(&self.format, index);
-                self.free_fragment(cx, at, cx.load(&self.format, at))?;
-            }
-        }
-        cx.hardware.memory.clear(Hpa(table.address.0), self.format.table_block());
-        // The frame will be reused, so no cached pointer may outlive it.
-        cx.hardware.walk_cache.drop_where(|pointer| pointer.table.0 == table.address.0);
-        self.tables.free(&self.format, table.level, table.address.0);
-        cx.spend(1)
     }
 }

@@ -1,10 +1,11 @@
-//! Keeping mirrors true as the guest changes its tables.
+//! Keeping mirrors true as the guest and the host change their tables.
 
 use super::{MirrorKey, Shadowing, SyncPolicy, key_of};
-use crate::events::{Event, ExitReason, Flow, Invalidation, Layer, TableRef};
-use crate::paging::{Gpa, Gva, Hex, Level, Space};
+use crate::events::{Actor, Event, ExitReason, Flow, Invalidation, Layer, TableRef, Verdict};
+use crate::hardware::verdict_on;
+use crate::paging::{Gpa, Gva, Hex, Hpa, Level, Space};
 use crate::schemes::Protection;
-use crate::system::{Context, Platform};
+use crate::system::{Context, HostChange, Platform};
 
 impl Shadowing {
     pub fn store_guest_entry(&mut self, cx: &mut Context, at: TableRef, entry: u64) -> Flow {
@@ -32,7 +33,7 @@ impl Shadowing {
                 let roots: Vec<_> = self
                     .mirrors
                     .keys()
-                    .filter(|(_, level)| *level == self.format.root_level())
+                    .filter(|(_, level)| *level == self.tables.format.root_level())
                     .copied()
                     .collect();
                 roots.into_iter().try_for_each(|(root, _)| self.drop_if_unsynced(cx, root, address))
@@ -40,6 +41,34 @@ impl Shadowing {
             Invalidation::Space { root, .. } => self.resync(cx, Some(root)),
             Invalidation::Everything => self.resync(cx, None),
         }
+    }
+
+    /// Drops every entry that leads to a frame which the host has taken or moved.
+    pub fn drop_lost_frames(&mut self, cx: &mut Context, change: &HostChange) -> Flow {
+        let tables: Vec<TableRef> = self.mirrors.values().map(|mirror| mirror.table).collect();
+        change.update(cx, Actor::Hypervisor, Layer::Shadow, &mut |cx| {
+            tables.iter().try_for_each(|&table| self.drop_lost_in(cx, table, change))
+        })
+    }
+
+    // KVM finds these entries through a reverse map. A search finds the same ones.
+    fn drop_lost_in(&mut self, cx: &mut Context, table: TableRef, change: &HostChange) -> Flow {
+        for at in self.tables.entries(table) {
+            match verdict_on(&self.tables.format, at.level, self.tables.load(cx, at), || true) {
+                Verdict::Page { address, .. } | Verdict::Switch { address }
+                    if change.lost(Hpa(address.0)) =>
+                {
+                    self.tables.put(cx, at, 0)?;
+                }
+                Verdict::Table { .. } => {
+                    self.tables
+                        .fragment_under(cx, at)
+                        .map_or(Ok(()), |fragment| self.drop_lost_in(cx, fragment, change))?;
+                }
+                _ => {}
+            }
+        }
+        Ok(())
     }
 
     /// Exits if the write falls in a protected table. Returns the shadow entries that it outdates.
@@ -72,21 +101,21 @@ impl Shadowing {
             let index_of = |address: u64| address.saturating_sub(key.0.0) / guest.entry_bytes();
             if mirror.protection == Protection::ReadOnly {
                 let indices = index_of(address.0)..(index_of(last) + 1).min(guest.entries(key.1));
-                entries.extend(indices.map(|index| (key, mirror.table.at_index(&self.format, index))));
+                entries.extend(indices.map(|index| (key, mirror.table.at_index(&self.tables.format, index))));
             }
         }
         entries
     }
 
-    fn drop_entries(&mut self, cx: &mut Context, entries: Vec<TableRef>) -> Flow {
-        entries.into_iter().try_for_each(|at| self.put(cx, at, 0).map(drop))
+    pub(super) fn drop_entries(&mut self, cx: &mut Context, entries: Vec<TableRef>) -> Flow {
+        entries.into_iter().try_for_each(|at| self.tables.put(cx, at, 0).map(drop))
     }
 
     fn drop_if_unsynced(&mut self, cx: &mut Context, root: Gpa, address: Gva) -> Flow {
         let table = cx.path(&cx.formats.guest, cx.guest_root(root, address)).last().table;
         match self.mirrors.get(&key_of(table)) {
             Some(mirror) if mirror.protection == Protection::Unsynced => {
-                self.put(cx, mirror.table.for_input(address.0), 0).map(drop)
+                self.tables.put(cx, mirror.table.for_input(address.0), 0).map(drop)
             }
             _ => Ok(()),
         }
@@ -112,15 +141,14 @@ impl Shadowing {
     /// Drops each entry of a leaf mirror that a fill would no longer write.
     pub(super) fn drop_outdated(&mut self, cx: &mut Context, key: MirrorKey) -> Flow {
         let table = self.mirrors[&key].table;
-        for index in 0..self.format.entries(table.level) {
-            let at = table.at_index(&self.format, index);
-            let entry = cx.load(&self.format, at);
+        for at in self.tables.entries(table) {
+            let entry = self.tables.load(cx, at);
             let original =
                 TableRef { layer: Layer::Guest, address: Hex(key.0.0), space: Space::GuestPhysical, ..at };
             if entry != 0
                 && self.leaf_for(cx, at, cx.load(&cx.formats.guest, original)) != Some((at.level, entry))
             {
-                self.put(cx, at, 0)?;
+                self.tables.put(cx, at, 0)?;
             }
         }
         Ok(())

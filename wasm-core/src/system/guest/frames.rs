@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::Kernel;
 use super::regions::Region;
 use crate::events::Flow;
-use crate::memory::{FRAME, FrameAllocator, GuestZones, Pool, TableAllocator};
+use crate::memory::{FrameAllocator, GuestZones, Pool, TableAllocator};
 use crate::paging::{Format, Gpa, Level, PageSize};
 
 #[derive(Clone, Debug)]
@@ -16,7 +16,7 @@ pub struct Frames {
     pub data: Vec<FrameAllocator>,
     devices: FrameAllocator,
     /// How many entries map each frame that a fork shared. At 1 it is still read-only, until a write.
-    pub sharers: Rc<BTreeMap<u64, u32>>,
+    pub sharers: Rc<BTreeMap<u64, u64>>,
     /// The pages of shared regions, by region and address. They are never freed.
     homes: Rc<BTreeMap<(u32, u64), (Level, u64)>>,
 }
@@ -94,7 +94,7 @@ impl Kernel<'_, '_> {
     }
 
     pub(super) fn zero(&mut self, block: u64, size: PageSize) {
-        let piece = self.piece_of(size);
+        let piece = self.cx.contiguous_piece(size);
         for offset in (0..size.bytes()).step_by(piece.bytes() as usize) {
             if let Some(location) = self.cx.locate(Gpa(block + offset)) {
                 self.cx.hardware.memory.clear(location, piece);
@@ -103,7 +103,7 @@ impl Kernel<'_, '_> {
     }
 
     pub(super) fn copy(&mut self, from: u64, to: u64, size: PageSize) {
-        let piece = self.piece_of(size);
+        let piece = self.cx.contiguous_piece(size);
         for offset in (0..size.bytes()).step_by(piece.bytes() as usize) {
             if let (Some(from), Some(to)) =
                 (self.cx.locate(Gpa(from + offset)), self.cx.locate(Gpa(to + offset)))
@@ -112,10 +112,5 @@ impl Kernel<'_, '_> {
                 self.cx.hardware.memory.put(to, &bytes);
             }
         }
-    }
-
-    /// The unit in which a guest block is contiguous in simulated memory.
-    fn piece_of(&self, block: PageSize) -> PageSize {
-        PageSize::holding(block.min(FRAME).bytes().min(self.cx.smallest_backing()))
     }
 }

@@ -1,4 +1,6 @@
-//! `map`, `unmap` and `protect`.
+//! `map`, `unmap`, `protect`, and the guest's half of `balloon`.
+
+use std::ops::Range;
 
 use super::Kernel;
 use super::regions::{Extent, Region, RegionRequest, with_permissions};
@@ -26,12 +28,12 @@ impl Kernel<'_, '_> {
     }
 
     pub fn unmap(&mut self, extent: Extent) -> Flow {
-        self.change(extent, &|kernel, piece| kernel.clear_leaves(&piece))
+        self.change(extent, &mut |kernel, piece| kernel.clear_leaves(&piece))
     }
 
     pub fn protect(&mut self, extent: Extent, rights: Rights) -> Flow {
         let format = self.format();
-        self.change(extent, &|kernel, piece| {
+        self.change(extent, &mut |kernel, piece| {
             let range = piece.extent.range();
             kernel.process_mut().regions.put_back(Region { rights, ..piece });
             kernel.for_each_leaf(kernel.root(0), range, &mut |kernel, at, entry| {
@@ -42,6 +44,26 @@ impl Kernel<'_, '_> {
                 )
             })
         })
+    }
+
+    /// Gives up the private pages in `extent`, and returns the frames that nobody maps any more.
+    /// The balloon keeps those, so they are never allocated again.
+    pub fn inflate_balloon(&mut self, extent: Extent) -> Flow<Vec<Range<u64>>> {
+        let (format, mut frames) = (self.format(), Vec::new());
+        self.change(extent, &mut |kernel, piece| {
+            kernel.process_mut().regions.put_back(piece.clone());
+            if piece.is_shared() {
+                return Ok(());
+            }
+            kernel.for_each_leaf(kernel.root(0), piece.extent.range(), &mut |kernel, at, entry| {
+                let frame = format.page_in(at.level, entry);
+                if !kernel.unshare_frame(frame) {
+                    frames.push(frame..frame + format.span(at.level).bytes());
+                }
+                kernel.store(at, 0)
+            })
+        })?;
+        Ok(frames)
     }
 
     pub(super) fn clear_leaves(&mut self, region: &Region) -> Flow {
@@ -117,7 +139,7 @@ impl Kernel<'_, '_> {
     }
 
     /// Cuts `extent` out of the address space, hands each piece to `apply`, then invalidates the range.
-    fn change(&mut self, extent: Extent, apply: &dyn Fn(&mut Self, Region) -> Flow) -> Flow {
+    fn change(&mut self, extent: Extent, apply: &mut dyn FnMut(&mut Self, Region) -> Flow) -> Flow {
         let format = self.format();
         let touched = || self.process().regions.overlapping(extent);
         let clip = |region: &Region| Extent {
@@ -141,7 +163,11 @@ impl Kernel<'_, '_> {
     }
 
     /// Returns the level of the smallest page that the pieces have, or could have had.
-    fn change_here(&mut self, extent: Extent, apply: &dyn Fn(&mut Self, Region) -> Flow) -> Flow<Level> {
+    fn change_here(
+        &mut self,
+        extent: Extent,
+        apply: &mut dyn FnMut(&mut Self, Region) -> Flow,
+    ) -> Flow<Level> {
         self.split_pages_at(extent.start)?;
         self.split_pages_at(extent.last.wrapping_add(1))?;
         let pieces = self.process_mut().regions.cut_out(extent);

@@ -63,8 +63,8 @@ impl Kernel<'_, '_> {
         }
         let child = Rc::make_mut(&mut self.os.processes[child]);
         (child.parent, child.regions) = (Some(parent), regions);
-        let root = child.space.root;
-        self.backend.space_created(self.cx, root, Some(space.root))?;
+        let created = child.space;
+        self.backend.space_created(self.cx, created, Some(space.root))?;
         self.backend.invalidate(self.cx, space.flush())
     }
 

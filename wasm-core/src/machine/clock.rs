@@ -1,0 +1,61 @@
+//! Time, which is counted in instructions and divided into policy intervals.
+
+use super::Machine;
+use crate::events::{Call, Event, Flow, Recorder};
+use crate::refusal::Refusal;
+use crate::system::Context;
+
+const MAX_TICKS_AT_ONCE: u64 = 100_000;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Clock {
+    interval: u64,
+    /// Never zero between operations.
+    pub(super) until_tick: u64,
+    pub ticks: u64,
+}
+
+impl Clock {
+    pub(super) fn new(interval: Option<u64>) -> Clock {
+        let interval = interval.unwrap_or(u64::MAX);
+        Clock { interval, until_tick: interval, ticks: 0 }
+    }
+}
+
+impl Machine {
+    /// These instructions have run. They do not reach past the next automatic tick.
+    #[inline(always)]
+    pub(super) fn pass_time(&mut self, instructions: u64, recorder: &mut dyn Recorder) -> Flow {
+        self.clock.until_tick -= instructions;
+        if self.clock.until_tick == 0 { self.tick(true, recorder) } else { Ok(()) }
+    }
+
+    pub(super) fn compute(&mut self, mut remaining: u64, recorder: &mut dyn Recorder) -> Flow {
+        if remaining / self.clock.interval > MAX_TICKS_AT_ONCE {
+            let message = format!("This spans more than {MAX_TICKS_AT_ONCE} intervals, which is the limit.");
+            return Err(Refusal::new(message, "Compute for less, or lengthen the machine's interval.")
+                .at("instructions")
+                .into());
+        }
+        loop {
+            let instructions = remaining.min(self.clock.until_tick);
+            self.platform.hardware.tally.computed += instructions;
+            recorder.record(Event::Call(Call::Compute { instructions }))?;
+            self.pass_time(instructions, recorder)?;
+            remaining -= instructions;
+            if remaining == 0 {
+                return Ok(());
+            }
+        }
+    }
+
+    /// A tick that the program asks for does not move the automatic ones.
+    pub(super) fn tick(&mut self, automatic: bool, recorder: &mut dyn Recorder) -> Flow {
+        if automatic {
+            self.clock.until_tick = self.clock.interval;
+        }
+        self.clock.ticks += 1;
+        recorder.record(Event::Call(Call::Tick { automatic }))?;
+        self.scheme.get_mut().tick(&mut Context::new(&mut self.platform, recorder))
+    }
+}

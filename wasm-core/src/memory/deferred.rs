@@ -1,0 +1,66 @@
+//! Regular contents, described so that they need not be written until something touches them.
+
+use std::rc::Rc;
+
+use super::Pool;
+use crate::paging::Format;
+
+/// A table that maps consecutive frames of a pool.
+#[derive(Clone, Debug)]
+pub struct EntryRun {
+    pub format: Rc<Format>,
+    /// Each entry, less its frame number.
+    pub template: u64,
+    pub pool: Pool,
+    pub first_index: u64,
+}
+
+impl EntryRun {
+    pub fn entry(&self, position: u64) -> u64 {
+        self.format.with_frame(self.template, self.pool.frame(self.first_index + position))
+    }
+}
+
+/// What a frame will hold once something touches it.
+#[derive(Clone, Debug)]
+pub enum Deferred {
+    Entries(EntryRun),
+    /// Words of `width` bytes that rise by `step`.
+    Words {
+        width: u64,
+        first: u64,
+        step: u64,
+    },
+}
+
+impl Deferred {
+    pub(super) fn width(&self) -> u64 {
+        match self {
+            Deferred::Entries(run) => run.format.entry_bytes(),
+            Deferred::Words { width, .. } => *width,
+        }
+    }
+
+    pub(super) fn word(&self, position: u64) -> u64 {
+        match self {
+            Deferred::Entries(run) => run.entry(position),
+            Deferred::Words { first, step, .. } => first + position * step,
+        }
+    }
+
+    pub(super) fn byte(&self, offset: u64) -> u8 {
+        self.word(offset / self.width()).to_le_bytes()[(offset % self.width()) as usize]
+    }
+
+    pub(super) fn write_out(&self, frame: &mut [u8]) {
+        let width = self.width() as usize;
+        for (slot, position) in frame.chunks_exact_mut(width).zip(0..) {
+            let bytes = self.word(position).to_le_bytes();
+            // A copy of variable length is a slow call in WebAssembly.
+            match slot.first_chunk_mut() {
+                Some(word) => *word = bytes,
+                None => slot.copy_from_slice(&bytes[..width]),
+            }
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! Structures as rows and columns, so that one inspector shows them all.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::hardware::Shape;
+use crate::paging::{Field, Gpa, Gva, Hex, Hpa, Space};
+
+/// What a scheme keeps beside its tables and registers. Each is also the target of a poke.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Array {
+    WriteCounts,
+    Samples,
+    Tags,
+    AddressMap,
+}
+
+impl Array {
+    /// Its name in a poke, and its title.
+    pub fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Array::WriteCounts => ("write-count", "Write counts"),
+            Array::Samples => ("sample", "Samples"),
+            Array::Tags => ("tag", "Frame tags"),
+            Array::AddressMap => ("address-map", "Address map"),
+        }
+    }
+}
+
+/// The addresses that a step is about, as far as they are known.
+#[derive(Clone, Copy, Debug)]
+pub struct Focus {
+    pub address: Gva,
+    pub guest_physical: Option<Gpa>,
+    pub physical: Option<Hpa>,
+}
+
+/// Bits with names, which a person can flip.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Word {
+    pub value: Hex,
+    /// From bit 0 up, with no gaps.
+    pub fields: Vec<Field>,
+    /// The keys of a `poke` that aims at it.
+    #[cfg_attr(test, ts(type = "Record<string, string | number>"))]
+    pub poke: Value,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(untagged)]
+pub enum Cell {
+    Text(String),
+    Value { value: Hex, space: Option<Space> },
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Row {
+    /// An empty slot has fewer cells than there are columns.
+    pub cells: Vec<Cell>,
+    /// It covers the address in focus.
+    pub current: bool,
+    /// The next fill of its set takes it.
+    pub victim: bool,
+    /// The tables no longer say what it says.
+    pub stale: bool,
+    pub word: Option<Word>,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Listing {
+    pub title: String,
+    pub shape: Option<Shape>,
+    /// How many bits of a small page's address are its tag, its set and its offset.
+    pub split: Option<[u8; 3]>,
+    pub columns: Vec<&'static str>,
+    pub rows: Vec<Row>,
+}
+
+impl Cell {
+    pub fn text(value: impl ToString) -> Cell {
+        Cell::Text(value.to_string())
+    }
+
+    pub fn address(space: Space, value: u64) -> Cell {
+        Cell::Value { value: Hex(value), space: Some(space) }
+    }
+}

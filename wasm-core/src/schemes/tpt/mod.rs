@@ -1,0 +1,276 @@
+//! Translation pass-through (Bergman et al., USENIX ATC 2023): the guest keeps twin tables that hold
+//! host addresses, and hardware keeps it honest by checking a tag on every frame.
+
+mod records;
+mod twins;
+mod view;
+mod walk;
+
+use std::ops::Range;
+
+pub use view::{MapRow, TagRow};
+
+use self::records::THIS_VM;
+use self::twins::Twins;
+use super::probe::Probe;
+use super::{
+    AnyScheme, Array, Detail, Focus, Listing, Options, Register, RegisterKey, Resolution, Scheme, SchemeInfo,
+    Setting, Tree,
+};
+use crate::events::{
+    Activity, Actor, Cause, Event, ExitReason, Failure, Flow, Handling, Holdings, HostChangeKind, Layer,
+    TableRef, Verdict,
+};
+use crate::paging::{Gpa, Hpa, Request};
+use crate::system::{AddressSpace, Backend, Context, EntryEdit, HostChange, Path, Platform};
+
+const CHECKS: Setting = Setting::one_of(
+    "checks",
+    "Tag checks",
+    &["overlapped", "serial"],
+    "Beside the reads that they guard (TPT-opt), or one after another (TPT-naive).",
+);
+
+const REPAIR: Setting = Setting::one_of(
+    "repair",
+    "Repair",
+    &["at-once", "at-tick"],
+    "When the guest mends its twins after a reclaim or a migration. Until then it walks nested.",
+);
+
+pub const INFO: SchemeInfo = SchemeInfo {
+    name: "tpt",
+    title: "Translation pass-through",
+    summary: "The guest's twin table holds host addresses, and every frame's tag must match the VM's.",
+    settings: &[CHECKS, REPAIR],
+    virtualized: |_| true,
+    start: |options, cx| Tpt::new(options, cx).map(AnyScheme::Tpt),
+};
+
+const TAGS_DRAWN: u64 = 5;
+
+#[derive(Clone)]
+pub struct Tpt {
+    twins: Twins,
+    /// TPT-cr3 and the VMCS's TPT-tag. Zero in either turns TPT off.
+    root: u64,
+    vm_tag: u64,
+    overlapped: bool,
+    repairs_at_once: bool,
+    /// The change that the guest has been told of, and has not repaired yet.
+    unrepaired: Option<HostChange>,
+}
+
+impl Tpt {
+    fn new(options: &Options, cx: &mut Context) -> Flow<Tpt> {
+        let mut twins = Twins::new(cx)?;
+        twins.records.backed(cx, 0..u64::MAX)?;
+        let (overlapped, repairs_at_once) =
+            (options.is(&CHECKS, "overlapped"), options.is(&REPAIR, "at-once"));
+        Ok(Tpt { twins, root: 0, vm_tag: THIS_VM, overlapped, repairs_at_once, unrepaired: None })
+    }
+
+    fn load_root(&mut self, root: Gpa) {
+        self.root = self.twins.root_of(root).map_or(0, |twin| twin.0);
+    }
+
+    /// Steps 4 and 5 of §3.4.
+    fn repair(&mut self, cx: &mut Context) -> Flow {
+        let Some(change) = self.unrepaired.take() else { return Ok(()) };
+        cx.record(Event::Protocol { step: 4, change: change.kind })?;
+        change.update(cx, Actor::Guest, Layer::Twin, &mut |cx| self.twins.refresh_all(cx))?;
+        cx.exit(ExitReason::Hypercall)?;
+        self.vm_tag = THIS_VM;
+        cx.record(Event::Protocol { step: 5, change: change.kind })
+    }
+
+    /// The twin refused the access. If the guest's own table allows it, the guest mends the twin.
+    fn twin_fault(&mut self, cx: &mut Context, request: Request, failure: Failure) -> Flow<Resolution> {
+        if cx.host.is_none() {
+            // A dump has no OS. Its twin leaves out what the host refuses, so the fault may be the host's.
+            return Ok(Resolution::Pass(Probe::run(cx, request)?.failure.unwrap_or(failure)));
+        }
+        let allowed = |path: &Path| path.output().filter(|_| path.rights.allow(request.needs()));
+        let own = cx.guest_path(request.address);
+        let twin = self
+            .tree(cx, cx.hardware.registers.guest_root)
+            .map(|tree| cx.path(&tree.format, tree.root_for(request.address)));
+        match (allowed(&own), twin.as_ref().and_then(allowed)) {
+            (Some(address), None) => {
+                cx.hardware.tally.guest_faults += 1;
+                cx.record(Event::Handler { address: request.address, handling: Handling::RepairTwin })?;
+                self.twins.touch_frame(cx, Gpa(address))?;
+                own.visits
+                    .iter()
+                    .try_for_each(|visit| self.twins.refresh(cx, visit.table))
+                    .map(|()| Resolution::Retry)
+            }
+            // An illegal entry has no twin, but the fault is still one of a reserved bit.
+            _ if own.last().verdict == Verdict::Malformed => Ok(Resolution::Pass(Failure::Page {
+                layer: Layer::Guest,
+                cause: Cause::Malformed,
+                from_tlb: false,
+            })),
+            _ => Ok(Resolution::Pass(failure)),
+        }
+    }
+}
+
+impl Backend for Tpt {
+    fn load_entry(&self, platform: &Platform, at: TableRef) -> u64 {
+        self.twins.merged_entry(platform, at)
+    }
+
+    fn store_entry(&mut self, cx: &mut Context, at: TableRef, entry: u64) -> Flow {
+        cx.store_guest_entry(at, entry)?;
+        self.twins.follow_store(cx, at)
+    }
+
+    fn switch_root(&mut self, cx: &mut Context, space: AddressSpace, flush: bool) -> Flow {
+        self.load_root(space.root);
+        cx.switch_root(space, flush)
+    }
+
+    fn space_created(&mut self, cx: &mut Context, space: AddressSpace, parent: Option<Gpa>) -> Flow {
+        if parent.is_none_or(|parent| self.twins.root_of(parent).is_some()) {
+            self.twins.build(cx, space.root)?;
+        }
+        self.load_root(cx.hardware.registers.guest_root);
+        Ok(())
+    }
+
+    fn space_destroyed(&mut self, cx: &mut Context, root: Gpa, _: &[Gpa]) -> Flow {
+        self.twins.release(cx, root)
+    }
+
+    fn backed(&mut self, cx: &mut Context, addresses: Range<u64>) -> Flow {
+        self.twins.records.backed(cx, addresses)
+    }
+}
+
+impl Scheme for Tpt {
+    fn intercept(&mut self, cx: &mut Context, request: Request, failure: Failure) -> Flow<Resolution> {
+        match failure {
+            Failure::Tag { .. } => cx.exit(ExitReason::TptFault).map(|()| Resolution::Abandon(failure)),
+            Failure::Page { layer: Layer::Twin, .. } => self.twin_fault(cx, request, failure),
+            _ => Ok(Resolution::Pass(failure)),
+        }
+    }
+
+    fn enable(&mut self, cx: &mut Context, space: AddressSpace, on: bool) -> Flow {
+        if on == self.twins.root_of(space.root).is_some() {
+            return cx.record(Event::NoEffect { why: "The process keeps the mode that it has." });
+        }
+        if on {
+            self.twins.build(cx, space.root)?;
+        } else {
+            cx.in_one_step(Actor::Guest, Layer::Guest, |cx| self.twins.merge_marks(cx, space.root))?;
+            self.twins.release(cx, space.root)?;
+        }
+        self.load_root(cx.hardware.registers.guest_root);
+        cx.invalidate(space.flush())
+    }
+
+    fn before_host_change(&mut self, cx: &mut Context, kind: HostChangeKind) -> Flow {
+        // The guest has unmapped a balloon's pages itself, so its twins are right already.
+        if kind == HostChangeKind::Balloon {
+            return Ok(());
+        }
+        self.vm_tag = 0;
+        cx.record(Event::Protocol { step: 1, change: kind })
+    }
+
+    fn host_changed(&mut self, cx: &mut Context, change: &HostChange) -> Flow {
+        self.twins.records.apply(cx, change)?;
+        if change.kind == HostChangeKind::Balloon {
+            return cx.record(Event::Retagged { pages: change.frames.len() as u64 });
+        }
+        self.unrepaired = Some(change.clone());
+        cx.record(Event::Protocol { step: 2, change: change.kind })?;
+        cx.record(Event::Protocol { step: 3, change: change.kind })?;
+        if self.repairs_at_once { self.repair(cx) } else { Ok(()) }
+    }
+
+    fn tick(&mut self, cx: &mut Context) -> Flow {
+        self.repair(cx)
+    }
+
+    fn add_holdings(&self, holdings: &mut Holdings) {
+        holdings.push(("twin", self.twins.tables.bytes_held()));
+        self.twins.records.add_holdings(holdings);
+    }
+
+    fn tree(&self, platform: &Platform, root: Gpa) -> Option<Tree> {
+        let own = self.twins.root_of(root)?;
+        let root = if root == platform.hardware.registers.guest_root { Hpa(self.root) } else { own };
+        Some(Tree { layer: Layer::Twin, format: self.twins.tables.format.clone(), root })
+    }
+
+    fn registers(&mut self, _: Activity) -> Vec<Register<'_>> {
+        let records = &mut self.twins.records;
+        vec![
+            Register::address(
+                RegisterKey::TptRoot,
+                "TPT-cr3",
+                &mut self.root,
+                "The root of the twin table; 0 turns TPT off.",
+            ),
+            Register::number(
+                RegisterKey::TptTag,
+                "TPT-tag",
+                &mut self.vm_tag,
+                "The VM's tag, set by the hypervisor; 0 turns TPT off.",
+            ),
+            Register::address(
+                RegisterKey::TagBase,
+                "tag_base",
+                &mut records.tags.start,
+                "The start of the tag array.",
+            ),
+            Register::address(RegisterKey::TagEnd, "tag_end", &mut records.tags.end, "Its end."),
+            Register::address(
+                RegisterKey::IoStart,
+                "IORR start",
+                &mut records.devices.start,
+                "The start of the I/O range, which needs no tags.",
+            ),
+            Register::address(RegisterKey::IoEnd, "IORR end", &mut records.devices.end, "Its end."),
+        ]
+    }
+
+    fn arrays(&self) -> &'static [Array] {
+        &[Array::Tags, Array::AddressMap]
+    }
+
+    fn list(&self, platform: &Platform, array: Array, focus: Focus) -> Option<Listing> {
+        let records = &self.twins.records;
+        Some(match array {
+            Array::Tags => records.list_tags(platform, focus.physical.unwrap_or(Hpa(self.root))),
+            _ => records
+                .list_map(platform, focus.guest_physical.unwrap_or(platform.hardware.registers.guest_root)),
+        })
+    }
+
+    fn poke(
+        &mut self,
+        platform: &mut Platform,
+        array: Array,
+        key: u64,
+        edit: &EntryEdit,
+    ) -> Flow<Option<(u64, u64)>> {
+        match array {
+            Array::Tags => self.twins.records.poke_tag(platform, Hpa(key), edit),
+            Array::AddressMap => self.twins.records.poke_map(platform, Gpa(key), edit),
+            _ => Ok(None),
+        }
+    }
+
+    fn detail(&self, platform: &Platform, focus: Focus) -> Option<Detail> {
+        let records = &self.twins.records;
+        let tags = records.tag_rows(platform, focus.physical.unwrap_or(Hpa(self.root)), TAGS_DRAWN);
+        Some(Detail::Tpt {
+            tags,
+            map: focus.guest_physical.map(|address| records.map_row(platform, address)),
+        })
+    }
+}

@@ -1,0 +1,147 @@
+//! The two arrays that the hypervisor keeps for TPT (§4.1): a tag per host frame, which hardware checks,
+//! and the guest address map, from which the guest learns where its frames really are.
+
+use std::ops::Range;
+
+use crate::events::{Flow, Holdings, HostChangeKind};
+use crate::paging::{Field, Gpa, Hpa, PageSize, Rights, Role};
+use crate::schemes::direct::Backed;
+use crate::system::{Backend, Context, HostChange, Platform};
+
+pub const THIS_VM: u64 = 7;
+pub const OTHER_VM: u64 = 3;
+
+pub const TAG_BYTES: u64 = 4;
+pub const OWNER: Field = Field::span("VM", 0, 24, Role::Frame, "The VM that owns the frame; 0 is none.");
+/// Our addition, which lets one tag vouch for a huge page.
+pub const WHOLE: Field =
+    Field::span("whole", 24, 32, Role::Frame, "Offset bits of the aligned block that the VM owns all of.");
+
+pub const MAP_BYTES: u64 = 8;
+pub const MAP_FIELDS: [Field; 4] = [
+    Field::span("hPA", 0, 52, Role::Frame, "Where the frame really is."),
+    Field::span("rights", 52, 55, Role::Other, "What the host allows: read, write and execute."),
+    Field::span("size", 55, 63, Role::Other, "Offset bits of the host's page."),
+    Field::bit("V", 63, Role::Present, "Valid. If 0, the guest frame has no host frame."),
+];
+
+#[derive(Clone, Debug)]
+pub struct Records {
+    /// Each array has a word per frame of this size.
+    pub frame: PageSize,
+    pub tags: Range<u64>,
+    pub map: Range<u64>,
+    /// Host-physical addresses that belong to the VM's devices, and have no tags.
+    pub devices: Range<u64>,
+    guest_frames: u64,
+}
+
+impl Records {
+    /// The arrays lie above every frame that they describe, so no tag can be the VM's to write.
+    pub fn new(platform: &Platform) -> Records {
+        let (zones, guest) = (&platform.host_zones, &platform.formats.guest);
+        let frame = guest.base_page();
+        let memory_end = zones.private.end.max(zones.spare.end).next_multiple_of(1 << 32);
+        let tags = memory_end..memory_end + frame.number(memory_end) * TAG_BYTES;
+        let map = tags.end..tags.end + frame.number(1 << guest.geometry.output_bits) * MAP_BYTES;
+        let devices = platform
+            .host
+            .as_ref()
+            .map_or(0..0, |host| host.placement.frames_of(&platform.guest_zones.devices));
+        Records { frame, tags, map, devices, guest_frames: 0 }
+    }
+
+    pub fn tag_address(&self, physical: Hpa) -> Option<Hpa> {
+        word_in(&self.tags, self.frame.number(physical.0), TAG_BYTES)
+    }
+
+    pub fn map_address(&self, address: Gpa) -> Option<Hpa> {
+        word_in(&self.map, self.frame.number(address.0), MAP_BYTES)
+    }
+
+    /// What the guest reads in its address map.
+    pub fn look_up(&self, platform: &Platform, address: Gpa) -> Option<Backed> {
+        let word = platform.hardware.memory.peek(self.map_address(address)?, MAP_BYTES);
+        let [physical, rights, size, valid] = MAP_FIELDS.map(|field| field.value_in(word));
+        (valid == 1).then(|| Backed {
+            physical: Hpa(physical),
+            size: PageSize(size.min(52) as u8),
+            rights: Rights::from_rwx_bits(rights),
+        })
+    }
+
+    /// Tags the aligned block at `start`.
+    pub fn tag(&self, platform: &mut Platform, start: Hpa, size: PageSize, owner: u64) {
+        if let Some(first) = self.tag_address(start).filter(|_| !self.devices.contains(&start.0)) {
+            let tag = if owner == 0 { 0 } else { owner | u64::from(size.0) << WHOLE.low };
+            platform.hardware.memory.write_words(first, self.frame.number(size.bytes()), TAG_BYTES, tag, 0);
+        }
+    }
+
+    /// Takes lost frames out of both arrays. After a migration, it enters the new ones.
+    pub fn apply(&mut self, cx: &mut Context, change: &HostChange) -> Flow {
+        let migrated = change.kind == HostChangeKind::Migrate;
+        for (&frame, &page) in &change.frames {
+            self.tag(cx, Hpa(frame), change.page, if migrated { 0 } else { OTHER_VM });
+            self.enter(cx, Gpa(page), change.page, 0);
+        }
+        if migrated { self.backed(cx, 0..u64::MAX) } else { Ok(()) }
+    }
+
+    /// Only the words for the VM's own frames count.
+    pub fn add_holdings(&self, holdings: &mut Holdings) {
+        holdings
+            .extend([("tags", self.guest_frames * TAG_BYTES), ("addressMap", self.guest_frames * MAP_BYTES)]);
+    }
+
+    /// Writes the address map for one host page. `first_word` is zero if it has no frame.
+    fn enter(&mut self, platform: &mut Platform, page: Gpa, size: PageSize, first_word: u64) {
+        let Some(start) = self.map_address(page) else { return };
+        let frames = self.frame.number(size.bytes()).min((self.map.end - start.0) / MAP_BYTES);
+        let held = if self.look_up(platform, page).is_some() { frames } else { 0 };
+        let (step, holds) = if first_word == 0 { (0, 0) } else { (self.frame.bytes(), frames) };
+        self.guest_frames = (self.guest_frames + holds).saturating_sub(held);
+        platform.hardware.memory.write_words(start, frames, MAP_BYTES, first_word, step);
+    }
+
+    /// Other VMs exist, so that a guest can try to reach one: the frame beside each of its own is theirs.
+    fn tag_neighbour(&self, platform: &mut Platform, Backed { physical, size, .. }: Backed) {
+        let neighbour = Hpa(physical.0 ^ size.bytes());
+        let untagged =
+            self.tag_address(neighbour).is_some_and(|tag| platform.hardware.memory.peek(tag, TAG_BYTES) == 0);
+        // A dump's huge page may have small pages of the VM's own beside it.
+        if untagged && (size == self.frame || platform.host.is_some()) {
+            self.tag(platform, neighbour, size, OTHER_VM);
+        }
+    }
+}
+
+fn word_in(array: &Range<u64>, index: u64, width: u64) -> Option<Hpa> {
+    Some(array.start.saturating_add(index.saturating_mul(width)))
+        .filter(|address| array.contains(address))
+        .map(Hpa)
+}
+
+impl Backend for Records {
+    /// Enters whatever the host's table maps among `addresses`.
+    fn backed(&mut self, cx: &mut Context, addresses: Range<u64>) -> Flow {
+        let mut address = addresses.start;
+        while let Some(path) = cx.host_path(Gpa(address)).filter(|_| address < addresses.end) {
+            let size = cx.formats.host.as_ref().map_or(self.frame, |host| host.span(path.last().table.level));
+            if let Some(physical) = path.output().map(Hpa) {
+                let [_, rights, page, valid] = MAP_FIELDS.map(|field| field.low);
+                self.enter(
+                    cx,
+                    Gpa(address),
+                    size,
+                    physical.0 | path.rights.rwx_bits() << rights | u64::from(size.0) << page | 1 << valid,
+                );
+                self.tag(cx, physical, size, THIS_VM);
+                self.tag_neighbour(cx, Backed { physical, size, rights: path.rights });
+            }
+            cx.spend(1)?;
+            address += size.bytes();
+        }
+        Ok(())
+    }
+}

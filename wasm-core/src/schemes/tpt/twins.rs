@@ -1,0 +1,213 @@
+//! The guest's dual tables (§4.2): beside each of its own it keeps a twin that holds host addresses.
+
+use std::collections::BTreeMap;
+
+use super::records::{Records, THIS_VM};
+use crate::events::{Actor, ExitReason, Flow, Layer, TableRef};
+use crate::paging::{Format, Gpa, Hex, Hpa, Level, Meaning, Space, formats};
+use crate::schemes::direct::DirectTables;
+use crate::schemes::shadowing::{Mirror, MirrorKey, key_of};
+use crate::system::{Context, Platform};
+
+#[derive(Clone, Debug)]
+pub struct Twins {
+    pub tables: DirectTables,
+    pub records: Records,
+    twins: BTreeMap<MirrorKey, Mirror>,
+}
+
+/// The accessed and dirty bits of `entry`, moved to their places in another format.
+fn marks_in(to: &Format, from: &Format, entry: u64) -> u64 {
+    let moved = |from_mask: u64, to_mask| if entry & from_mask != 0 { to_mask } else { 0 };
+    moved(from.masks.accessed, to.masks.accessed) | moved(from.masks.dirty, to.masks.dirty)
+}
+
+fn original_of(key: MirrorKey, twin_entry: TableRef) -> TableRef {
+    TableRef { layer: Layer::Guest, address: Hex(key.0.0), space: Space::GuestPhysical, ..twin_entry }
+}
+
+impl Twins {
+    pub fn new(platform: &Platform) -> Flow<Twins> {
+        let tables =
+            DirectTables::new(platform, formats::twin(&platform.formats.guest), Layer::Twin, Actor::Guest)?;
+        Ok(Twins { tables, records: Records::new(platform), twins: BTreeMap::new() })
+    }
+
+    pub fn root_of(&self, root: Gpa) -> Option<Hpa> {
+        self.twins.get(&(root, self.tables.format.root_level())).map(|twin| Hpa(twin.table.address.0))
+    }
+
+    /// The guest's entry, with the marks that hardware has set in either copy.
+    pub fn merged_entry(&self, platform: &Platform, at: TableRef) -> u64 {
+        let guest = &platform.formats.guest;
+        let entry = platform.load(guest, at);
+        let Some(twin) = self.twins.get(&key_of(at)).filter(|_| guest.is_present(entry)) else {
+            return entry;
+        };
+        entry
+            | marks_in(
+                guest,
+                &self.tables.format,
+                self.marks_under(platform, twin.table.for_input(at.input.0)),
+            )
+    }
+
+    fn marks_under(&self, platform: &Platform, at: TableRef) -> u64 {
+        match self.tables.fragment_under(platform, at) {
+            Some(fragment) => self
+                .tables
+                .entries(fragment)
+                .fold(0, |marks, piece| marks | self.marks_under(platform, piece)),
+            None => self.tables.load(platform, at),
+        }
+    }
+
+    /// Gives the address space at `root` twins for all its tables.
+    pub fn build(&mut self, cx: &mut Context, root: Gpa) -> Flow {
+        let table = cx.guest_root(root, Default::default());
+        self.touch_below(cx, table)?;
+        cx.in_one_step(Actor::Guest, Layer::Twin, |cx| self.twin_of(cx, table, root).map(drop))
+    }
+
+    /// The second write, after the guest has stored to its own entry `at`.
+    pub fn follow_store(&mut self, cx: &mut Context, at: TableRef) -> Flow {
+        if !self.twins.contains_key(&key_of(at)) {
+            return Ok(());
+        }
+        self.touch(cx, at)?;
+        self.copy(cx, at, cx.load(&cx.formats.guest, at))
+    }
+
+    /// Writes the twin of `at` again if it is out of date.
+    pub fn refresh(&mut self, cx: &mut Context, at: TableRef) -> Flow {
+        self.copy(cx, at, self.merged_entry(cx, at))
+    }
+
+    pub fn refresh_all(&mut self, cx: &mut Context) -> Flow {
+        self.entries_of(None).into_iter().try_for_each(|(key, table)| {
+            self.tables.entries(table).try_for_each(|at| self.refresh(cx, original_of(key, at)))
+        })
+    }
+
+    /// Keeps the marks that hardware set in the twins of an address space that is about to lose them.
+    pub fn merge_marks(&self, cx: &mut Context, root: Gpa) -> Flow {
+        for (key, table) in self.entries_of(Some(root)) {
+            for at in self.tables.entries(table).map(|at| original_of(key, at)) {
+                let entry = self.merged_entry(cx, at);
+                if entry != cx.load(&cx.formats.guest, at) {
+                    cx.store_guest_entry(at, entry)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn release(&mut self, cx: &mut Context, root: Gpa) -> Flow {
+        for (key, table) in self.entries_of(Some(root)) {
+            self.twins.remove(&key);
+            self.tables.free(cx, table)?;
+        }
+        Ok(())
+    }
+
+    /// The guest touches a frame that has no entry in its address map, so that the host backs it.
+    pub fn touch_frame(&mut self, cx: &mut Context, address: Gpa) -> Flow {
+        if self.records.look_up(cx, address).is_some()
+            || !cx.host.as_ref().is_some_and(|host| host.owes(address))
+        {
+            return Ok(());
+        }
+        cx.exit(ExitReason::Backing)?;
+        cx.back_page(&mut self.records, address)
+    }
+
+    /// Touches all that the guest entry `at` newly maps.
+    fn touch(&mut self, cx: &mut Context, at: TableRef) -> Flow {
+        let guest = cx.formats.guest.clone();
+        cx.spend(1)?;
+        match guest.meaning(at.level, cx.load(&guest, at)) {
+            Meaning::Table(table) if !self.twins.contains_key(&key_of(at.below(table))) => {
+                self.touch_below(cx, at.below(table))
+            }
+            Meaning::Page(frame) => {
+                let (bytes, step) = (guest.span(at.level).bytes(), cx.smallest_backing().bytes());
+                (0..bytes.div_ceil(step)).try_for_each(|page| self.touch_frame(cx, Gpa(frame + page * step)))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn touch_below(&mut self, cx: &mut Context, table: TableRef) -> Flow {
+        // Nobody would back a dump's frames.
+        if cx.host.is_none() {
+            Ok(())
+        } else {
+            self.tables.entries(table).try_for_each(|at| self.touch(cx, at))
+        }
+    }
+
+    /// The twin tables of one address space, or of all.
+    fn entries_of(&self, root: Option<Gpa>) -> Vec<(MirrorKey, TableRef)> {
+        let owned = self.twins.iter().filter(|(_, twin)| root.is_none_or(|root| root == twin.owner));
+        owned.map(|(&key, twin)| (key, twin.table)).collect()
+    }
+
+    fn twin_of(&mut self, cx: &mut Context, guest_table: TableRef, owner: Gpa) -> Flow<TableRef> {
+        if let Some(twin) = self.twins.get(&key_of(guest_table)) {
+            return Ok(twin.table);
+        }
+        let table = self.tables.allocate(guest_table)?;
+        self.claim(cx, table)?;
+        self.twins.insert(key_of(guest_table), Mirror::new(table, owner));
+        cx.in_one_step(Actor::Guest, Layer::Twin, |cx| {
+            self.tables.entries(guest_table).try_for_each(|at| match cx.load(&cx.formats.guest, at) {
+                0 => Ok(()),
+                entry => self.copy(cx, at, entry),
+            })
+        })?;
+        Ok(table)
+    }
+
+    /// Twin tables are frames of the VM's like any other, so they need its tag.
+    fn claim(&self, cx: &mut Context, table: TableRef) -> Flow {
+        self.records.tag(cx, Hpa(table.address.0), self.tables.format.table_block(), THIS_VM);
+        cx.spend(1)
+    }
+
+    fn copy(&mut self, cx: &mut Context, original: TableRef, entry: u64) -> Flow {
+        let Some(twin) = self.twins.get(&key_of(original)) else { return Ok(()) };
+        let (at, owner) = (twin.table.for_input(original.input.0), twin.owner);
+        let (guest, format) = (cx.formats.guest.clone(), self.tables.format.clone());
+        let copy = match guest.meaning(at.level, entry) {
+            Meaning::Page(_) => return self.copy_page(cx, at, at.level, entry),
+            Meaning::Table(table) => {
+                let table = self.twin_of(cx, original.below(table), owner)?.address.0;
+                format.pointer_entry(table, guest.rights_in(entry)) | marks_in(&format, &guest, entry)
+            }
+            Meaning::Absent | Meaning::Malformed => 0,
+        };
+        self.tables.put(cx, at, copy).map(drop)
+    }
+
+    /// Copies the part of a guest page that `at` covers, in pieces if the host's pages are smaller.
+    fn copy_page(&mut self, cx: &mut Context, at: TableRef, guest_level: Level, entry: u64) -> Flow {
+        let (guest, format) = (cx.formats.guest.clone(), self.tables.format.clone());
+        let offset = guest.span(guest_level).offset(guest.span(at.level).base(at.input.0));
+        let backing = self.records.look_up(cx, Gpa(guest.page_in(guest_level, entry) | offset));
+        if backing.map_or(cx.smallest_backing(), |backing| backing.size) < guest.span(at.level)
+            && at.level > Level::LEAF
+        {
+            let fragment = self.tables.split(cx, at)?;
+            self.claim(cx, fragment)?;
+            return cx.in_one_step(Actor::Guest, Layer::Twin, |cx| {
+                self.tables
+                    .entries(fragment)
+                    .try_for_each(|piece| self.copy_page(cx, piece, guest_level, entry))
+            });
+        }
+        let leaf = backing.map(|backing| {
+            cx.direct_leaf(&format, at.level, guest_level, entry, backing) | marks_in(&format, &guest, entry)
+        });
+        self.tables.put(cx, at, leaf.unwrap_or(0)).map(drop)
+    }
+}

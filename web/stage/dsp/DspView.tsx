@@ -1,0 +1,106 @@
+import type { ReactElement } from "react";
+import type { Sample, Snapshot } from "../../engine/generated.ts";
+import { currentEvent, ofKind, reached, stepsOf } from "../attempt.ts";
+import { type Column, columnsBetween } from "../geometry.ts";
+import { NestedView } from "../NestedView.tsx";
+import { Box } from "../parts/Box.tsx";
+import { Label } from "../parts/Label.tsx";
+import { Pressable } from "../parts/Pressable.tsx";
+import { ShadowView } from "../ShadowView.tsx";
+import { canvas, useScene } from "../scene.ts";
+import { Plane } from "./Plane.tsx";
+import { Rules } from "./Rules.tsx";
+
+const intervalsShown = 9;
+const walkScale = 0.9;
+
+/** Time passing and decisions are about the policy; every other step is about a walk or a table. */
+function isPolicyStep(snapshot: Snapshot): boolean {
+  const latest = ofKind(reached(stepsOf(snapshot)), "call").at(-1)?.event.op;
+  return latest === "tick" || latest === "compute";
+}
+
+export default function DspView(): ReactElement | null {
+  const { snapshot, policyPinned } = useScene();
+  if (snapshot.detail?.scheme !== "dsp") return null;
+  const { shadow, samples } = snapshot.detail;
+  const forced = isPolicyStep(snapshot);
+  const policy = forced || policyPinned;
+  return (
+    <g>
+      <Intervals
+        samples={samples}
+        shadow={shadow}
+        y={policy ? 42 : 14}
+        right={canvas.width - (policy ? 0 : 130)}
+        detailed={policy}
+      />
+      {!forced && (
+        <Pressable choice={{ policyPinned: !policy }} name={policy ? "Show the walk" : "Show the policy"}>
+          <Box at={[canvas.width - 60, 13]} width={118} tone="plain" phase="past">
+            {policy ? "Show the walk" : "Show the policy"}
+          </Box>
+        </Pressable>
+      )}
+      {policy ? (
+        <g>
+          <Rules sample={samples.at(-1)} />
+          <Plane samples={samples} />
+        </g>
+      ) : (
+        <g
+          transform={`translate(${(canvas.width * (1 - walkScale)) / 2},${canvas.height * (1 - walkScale)}) scale(${walkScale})`}
+        >
+          {shadow ? <ShadowView /> : <NestedView />}
+        </g>
+      )}
+    </g>
+  );
+}
+
+interface IntervalsProps {
+  samples: Sample[];
+  shadow: boolean;
+  y: number;
+  right: number;
+  detailed?: boolean;
+}
+
+/** The latest intervals by the mode in which each ran, and then the one that is running. */
+function Intervals({ samples, shadow, y, right, detailed }: IntervalsProps): ReactElement {
+  const { snapshot } = useScene();
+  const running = { number: (samples.at(-1)?.number ?? 0) + 1, shadow, rule: undefined };
+  const intervals = [...samples.slice(1 - intervalsShown), running];
+  const columns = columnsBetween(detailed ? 0 : 66, right, Math.max(intervals.length, 4));
+  const event = currentEvent(snapshot);
+  const deciding = event.kind === "sample" || (event.kind === "rule" && !event.fires);
+  return (
+    <g>
+      <Label at={[0, 14]} anchor="start" tone="plain" bold>
+        {detailed ? "Intervals, and the rule that ended each" : "Intervals"}
+      </Label>
+      {intervals.map(({ number, shadow, rule }, position) => {
+        const { middle, width } = columns[position] as Column;
+        const undecided = deciding && number === running.number - 1;
+        const note = rule ? (undecided ? "deciding" : `rule ${rule}`) : "running";
+        return (
+          <g key={number}>
+            <Box
+              at={[middle, y]}
+              width={width - 3}
+              tone={shadow ? "shadow" : "guest"}
+              phase={rule ? "past" : "current"}
+            >
+              {`${number} ${shadow ? "shadow" : "nested"}`}
+            </Box>
+            {detailed && (
+              <Label at={[middle, y + 24]} size={12}>
+                {note}
+              </Label>
+            )}
+          </g>
+        );
+      })}
+    </g>
+  );
+}
