@@ -12,6 +12,4 @@ unlessFresh("wasm-core/pkg", ["wasm-core/src", "wasm-core/Cargo.toml", "wasm-cor
   const rust = rustToolchain();
   say("building the WebAssembly core");
   rust(["wasm-pack", "build", "--release", "--target", "web", "--mode", "no-install", "--no-pack"]);
-  const binary = "wasm-core/pkg/pagewalk_core_bg.wasm";
-  run(["npx", "wasm-opt", "-Os", binary, "-o", binary]);
 });

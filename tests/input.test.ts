@@ -67,6 +67,10 @@ test.each([
     "schemes[0].machine.host.pageSize",
     "4KiB or 2MiB or 1GiB",
   ],
+  ['"nested"', '{ "scheme": "agile", "nestedLevels": 5 }', 3, "schemes[0].nestedLevels", "Use 0 to 4."],
+  ['"nested"', '{ "scheme": "agile", "treshold": 3 }', 3, "schemes[0].treshold", 'Did you mean "threshold"?'],
+  ['"nested"', '{ "scheme": "dsp", "missesLower": 50 }', 3, "schemes[0]", "lower bound is the smaller"],
+  ['"nested"', '{ "scheme": "tpt", "checks": "parallel" }', 3, "schemes[0].checks", '"overlapped" or "serial"'],
   ['"entries": 16', '"entries": 16, "ways": 5', 4, "machine.tlb[0].ways", "multiple of ways"],
   ['"tlb"', '"walkCache": [2, 4], "tlb"', 4, "machine.walkCache", "Give 3 sizes"],
   [

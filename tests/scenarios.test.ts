@@ -34,3 +34,11 @@ test("the schema refuses what the core refuses", () => {
 test("the page offers every shipped scenario", () => {
   expect(examples.map(({ id }) => `scenarios/${id}.json`).sort()).toEqual(jsonFilesIn("scenarios").sort());
 });
+
+test.each(jsonFilesIn("scenarios").filter((path) => /-(wins|loses)\.json$/.test(path)))(
+  "%s does as its name says",
+  async (path) => {
+    const [own, ...others] = (await runScenario(textOf(path))).map((result) => result.counters.cycles);
+    expect(own < Math.min(...others) ? "wins" : "loses").toBe(/(wins|loses)\.json/.exec(path)[1]);
+  },
+);

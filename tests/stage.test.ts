@@ -1,5 +1,5 @@
 import { createElement } from "react";
-import { renderToStaticMarkup } from "react-dom/server";
+import { prerender } from "react-dom/static";
 import { expect, test } from "vitest";
 import { Session } from "../web/engine/session.ts";
 import { narrate } from "../web/narration/narrate.ts";
@@ -19,10 +19,11 @@ async function open(text, lane, at) {
   return { session, ...(await session.open(text, lane, at)).value };
 }
 
-function picture({ snapshot, overview: { lane } }) {
-  return renderToStaticMarkup(
+async function picture({ snapshot, overview: { lane } }) {
+  const { prelude } = await prerender(
     createElement(Stage, { snapshot, lane, say: notationFor(lane), palette: palettes.light }),
   );
+  return new Response(prelude).text();
 }
 
 const count = (markup, state) => markup.split(`data-state="${state}"`).length - 1;
@@ -30,11 +31,12 @@ const count = (markup, state) => markup.split(`data-state="${state}"`).length - 
 test.each(examples.map(({ id }) => id))("%s has a picture and a sentence at each step, with no browser", async (id) => {
   for (const [label] of (await open(textOf(id))).overview.lanes) {
     let { session, overview, snapshot } = await open(textOf(id), label);
-    for (let step = 0; step < 150 && !isLast(snapshot, overview); step++) {
+    // A long program only repeats itself.
+    for (let step = 0; step < (overview.steps ? 150 : 30) && !isLast(snapshot, overview); step++) {
       snapshot = (await session.seek(moves.nextStep(snapshot, overview))).value;
       const sentence = narrate(currentEvent(snapshot), overview.lane, notationFor(overview.lane));
       expect(sentence).toMatch(/^[A-Za-z].{15,170}\.$/);
-      expect(sentence + picture({ snapshot, overview })).not.toMatch(/NaN|undefined|null|Infinity/);
+      expect(sentence + (await picture({ snapshot, overview }))).not.toMatch(/NaN|undefined|null|Infinity/);
     }
   }
 });
@@ -46,11 +48,11 @@ test.each([
   ["basics/5-five-levels", undefined, 35],
   ["basics/7-textbook-dump", undefined, 8],
 ])("the grid of %s (%s) has %i references and the data", async (id, lane, references) => {
-  expect(count(picture(await open(textOf(id), lane)), "future")).toBe(references + 1);
+  expect(count(await picture(await open(textOf(id), lane)), "future")).toBe(references + 1);
 });
 
 test("a walk cache greys the 19 references that it skips, and is named", async () => {
-  const markup = picture(
+  const markup = await picture(
     await open(textOf("basics/3-walk-caches"), "walk cache", { operation: 1, iteration: 0, event: 2 }),
   );
   expect([count(markup, "skipped"), count(markup, "future")]).toEqual([19, 5 + 1]);
@@ -61,7 +63,7 @@ test("a guest table's address is hidden until the entry that names it is read", 
   const at = (event) => open(textOf("basics/1-cold-miss"), undefined, { operation: 0, iteration: 0, event });
   const [before, after] = [await at(5), await at(6)];
   const address = notationFor(after.overview.lane).number(currentEvent(after.snapshot).verdict.address);
-  expect([picture(before).includes(address), picture(after).includes(address)]).toEqual([false, true]);
+  expect([(await picture(before)).includes(address), (await picture(after)).includes(address)]).toEqual([false, true]);
 });
 
 test("a shadow demand fault passes between the three lanes, and counts its failed walks apart", async () => {

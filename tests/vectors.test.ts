@@ -30,7 +30,9 @@ async function markedBy(text) {
 
 describe.each(jsonFilesIn("tests/vectors/qemu"))("%s", (path) => {
   const { paging, registers, memory, cases } = jsonOf(path);
-  const schemes = registers.ncr3 ? ["nested", "shadow"] : ["native"];
+  const schemes = registers.ncr3
+    ? ["nested", "shadow", "agile", { scheme: "agile", label: "k = 2", nestedLevels: 2 }, "tpt"]
+    : ["native"];
   const scenarioFor = ({ access, address, mode }) =>
     JSON.stringify({
       schemes,

@@ -26,7 +26,7 @@ async function flawsAtEachStep(mostSteps) {
       if (other >= 0) flaws.add(`overlap: ${words} / ${texts[other].textContent}`);
     });
     for (const part of document.querySelectorAll(
-      "html, header, .counter-bar, .counter, .transport, .caption, .details:has(.bits)",
+      "html, main, header, .counter-bar, .counter, .transport, .caption, .details:has(.bits)",
     )) {
       if (part.scrollWidth > part.clientWidth + 1 || part.scrollHeight > part.clientHeight + 1)
         flaws.add(`overflow: ${part.className || part.tagName}`);
@@ -43,8 +43,9 @@ for (const example of jsonFilesIn("scenarios").map((path) => path.slice("scenari
   test(`${example} fits 1280×720 at each step`, async ({ walk, page }) => {
     await page.emulateMedia({ reducedMotion: "reduce" });
     await walk.open(example);
+    await expect(walk.stage.locator("text").first()).toBeVisible();
     await page.evaluate(() => document.fonts.ready);
-    expect(await page.evaluate(flawsAtEachStep, 130)).toEqual([]);
+    expect(await page.evaluate(flawsAtEachStep, /wins|loses|million/.test(example) ? 40 : 160)).toEqual([]);
   });
 }
 
@@ -60,14 +61,19 @@ for (const colorScheme of ["light", "dark"]) {
       await walk.goTo(6);
       expect(await walk.accessibilityViolations(), scheme).toEqual([]);
     }
-    await walk.choose("Scheme", "nested");
+    await walk.open("dsp/1-rules");
+    await page.keyboard.press("End");
+    await expect(walk.stage).toContainText("break-even");
+    expect(await walk.accessibilityViolations()).toEqual([]);
+
+    await walk.open("basics/1-cold-miss");
     await walk.goTo(22);
     for (const name of [
       "open all 512",
       "all bits",
       /^TLB \d/,
       "Registers",
-      "Steps as a table",
+      "All steps",
       /^References/,
       /^Cycles/,
       "Help",

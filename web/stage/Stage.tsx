@@ -1,4 +1,4 @@
-import { type ComponentType, lazy, type ReactElement, Suspense } from "react";
+import { type ComponentType, lazy, type ReactElement } from "react";
 import { NestedView } from "./NestedView.tsx";
 import { ShadowView } from "./ShadowView.tsx";
 import { canvas, type Scene, SceneContext } from "./scene.ts";
@@ -23,9 +23,7 @@ export function Stage(scene: Scene): ReactElement {
       aria-label={`The walk under ${scene.lane.label}`}
     >
       <SceneContext value={scene}>
-        <Suspense>
-          <View />
-        </Suspense>
+        <View />
       </SceneContext>
     </svg>
   );

@@ -32,7 +32,7 @@ export function CounterBar(): ReactElement {
           <StructureButton key={structure.id} structure={structure} />
         ))}
         <button type="button" className="card" onClick={() => inspect({ page: "steps" })}>
-          Steps as a table
+          All steps
         </button>
       </div>
     </section>

@@ -34,21 +34,21 @@ export function StageCard({ preferences, setPreferences, editingMachine, setEdit
         </button>
         <AccessForm />
       </div>
-      {inspection ? (
-        <Suspense fallback={<div />}>
+      <Suspense fallback={<div />}>
+        {inspection ? (
           <Inspector inspection={inspection} preferences={preferences} setPreferences={setPreferences} />
-        </Suspense>
-      ) : (
-        <Stage
-          snapshot={snapshot}
-          lane={overview.lane}
-          say={say}
-          palette={palettes[preferences.theme]}
-          selected={selected}
-          policyPinned={policyPinned}
-          onChoose={onChoose}
-        />
-      )}
+        ) : (
+          <Stage
+            snapshot={snapshot}
+            lane={overview.lane}
+            say={say}
+            palette={palettes[preferences.theme]}
+            selected={selected}
+            policyPinned={policyPinned}
+            onChoose={onChoose}
+          />
+        )}
+      </Suspense>
       <Caption />
     </section>
   );

@@ -1,4 +1,4 @@
-//! Nested paging (Bhargava et al., ASPLOS 2008): hardware walks both tables, and the guest runs untrapped.
+//! Nested paging: hardware walks both tables, and the guest runs untrapped.
 
 use super::native::Native;
 use super::{AnyScheme, Options, Scheme, SchemeInfo, Setting};

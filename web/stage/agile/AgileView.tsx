@@ -139,7 +139,7 @@ function ShadowedTable({ link: { level, view, read, state }, x }: { link: Link; 
       <Arrow
         points={[
           [x, guestY - 24],
-          [x, shadowY + 50],
+          [x, shadowY + 24],
         ]}
         tone={protection === "read-only" ? "shadow" : undefined}
         dashed
@@ -192,7 +192,7 @@ function SwitchArrow({
         ]}
         tone={installed && from.leadsOn ? "shadow" : undefined}
       />
-      <Pill at={[start, shadowY - 40]} tone={installed ? "shadow" : "muted"} size={12}>
+      <Pill at={[start, shadowY - 52]} tone={installed ? "shadow" : "muted"} size={12}>
         {installed ? "switch bit 1" : "not filled"}
       </Pill>
     </g>

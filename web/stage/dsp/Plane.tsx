@@ -11,7 +11,7 @@ import { breakEven, rateText, thresholdsOf } from "./figures.ts";
 
 const [left, right, top, bottom] = [500, canvas.width - 2, 86, 356];
 /** A log scale has no zero, so each axis keeps a margin for it. */
-const margin = 24;
+const margin = 36;
 const mostMisses = 1000;
 
 function decadesAround(values: number[]): [number, number] {
@@ -34,8 +34,8 @@ export function Plane({ samples }: { samples: Sample[] }): ReactElement {
     scaleLog([fewestMisses, mostMisses], [left + margin, right - 12]).clamp(true),
     scaleLog(faultRange, [bottom - margin, top + 8]).clamp(true),
   ];
-  const x = (misses: number): number => (misses > 0 ? xScale(misses) : left + margin / 2);
-  const y = (faults: number): number => (faults > 0 ? yScale(faults) : bottom - margin / 2);
+  const x = (misses: number): number => (misses > 0 ? xScale(misses) : left + margin / 3);
+  const y = (faults: number): number => (faults > 0 ? yScale(faults) : bottom - margin / 3);
   const diagonal = (ratio: number): Point[] => {
     const ends = [Math.max(fewestMisses, faultRange[0] / ratio), Math.min(mostMisses, faultRange[1] / ratio)] as const;
     return ends[0] < ends[1] ? ends.map((misses) => [x(misses), y(misses * ratio)]) : [];

@@ -43,16 +43,18 @@ export function MiniTable({ at: [left, top], width, format, view, tone, current 
         const style = { tone: chosen ? tone : "muted", inverse: chosen && current, size, mono: true } as const;
         const fill = chosen ? palette[tone][current ? "ink" : "wash"] : palette.card;
         return (
-          <Pressable key={row.index} choice={{ entry }} name={`${say.level(layer, level)} entry ${index}`}>
-            <rect
-              x={left}
-              y={y}
-              width={width}
-              height={rowHeight}
-              fill={fill}
-              stroke={palette.line}
-              data-state={chosen && current ? "current" : undefined}
-            />
+          <g key={row.index}>
+            <Pressable choice={{ entry }} name={`${say.level(layer, level)} entry ${index}: ${frame}`}>
+              <rect
+                x={left}
+                y={y}
+                width={width}
+                height={rowHeight}
+                fill={fill}
+                stroke={palette.line}
+                data-state={chosen && current ? "current" : undefined}
+              />
+            </Pressable>
             {sameEntry(selected, entry) && (
               <rect
                 x={left + 1}
@@ -70,7 +72,7 @@ export function MiniTable({ at: [left, top], width, format, view, tone, current 
             <Label at={[left + width - 7, y + rowHeight / 2]} anchor="end" {...style}>
               {frame}
             </Label>
-          </Pressable>
+          </g>
         );
       })}
     </g>

@@ -19,7 +19,7 @@ export function outline(shape: Shape, r: number): string {
   };
   const [wide, tall] = [r * 1.12, r * 0.97];
   return {
-    square: rounded(r, r, 4),
+    square: rounded(r, r, r / 4.5),
     circle: rounded(r, r, r),
     pill: rounded(r * 1.9, r, r),
     hexagon: `M${-wide},0L${-wide / 2},${-tall}H${wide / 2}L${wide},0L${wide / 2},${tall}H${-wide / 2}Z`,

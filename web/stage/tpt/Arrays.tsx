@@ -37,17 +37,38 @@ function Row({ y, cells: [first, second], tone }: RowProps): ReactElement {
   );
 }
 
+/** Lies behind an array's rows, and opens it. */
+function Opener({
+  structure,
+  name,
+  top,
+  rows,
+}: {
+  structure: string;
+  name: string;
+  top: number;
+  rows: number;
+}): ReactElement {
+  const { palette } = useScene();
+  return (
+    <Pressable choice={{ structure }} name={name}>
+      <rect x={arraysLeft} y={top - rowHeight / 2} width={width} height={rows * rowHeight} fill={palette.card} />
+    </Pressable>
+  );
+}
+
 /** How the guest learns which host frame to put in a twin entry. `y` is the middle of its first row. */
 export function AddressMap({ row, y }: { row: MapRow | null; y: number }): ReactElement {
   const { say } = useScene();
   return (
-    <Pressable choice={{ structure: "address-map" }} name="Guest address map">
+    <g>
+      <Opener structure="address-map" name="Open the guest address map" top={y} rows={2} />
       <Label at={[arraysLeft, y - 26]} anchor="start" tone="host" bold>
         Guest address map
       </Label>
       <Row y={y} cells={["guest", row ? say.number(row.guest) : "?"]} />
       <Row y={y + rowHeight} cells={["host", row ? (row.host ? say.number(row.host) : "none") : "?"]} tone="host" />
-    </Pressable>
+    </g>
   );
 }
 
@@ -56,7 +77,8 @@ export function FrameTags({ rows, y, tone }: { rows: TagRow[]; y: number; tone: 
   const { say } = useScene();
   const top = y - 2 * rowHeight;
   return (
-    <Pressable choice={{ structure: "tag" }} name="Frame tags">
+    <g>
+      <Opener structure="tag" name="Open the frame tags" top={top} rows={5} />
       <Label at={[arraysLeft, top - 26]} anchor="start" tone="tag" bold>
         Frame tags
       </Label>
@@ -69,6 +91,6 @@ export function FrameTags({ rows, y, tone }: { rows: TagRow[]; y: number; tone: 
         />
       ))}
       {rows.length === 0 && <Row y={top} cells={["beyond the array", ""]} />}
-    </Pressable>
+    </g>
   );
 }

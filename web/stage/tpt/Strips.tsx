@@ -40,13 +40,13 @@ function Strip({ title, y, items }: { title: string; y: number; items: Item[] })
 
 /** The three tests by which hardware picks a table on a miss. */
 export function TableChoice({ y }: { y: number }): ReactElement {
-  const { snapshot, say } = useScene();
+  const { snapshot } = useScene();
   const [choice] = ofKind(reached(attemptOf(snapshot)), "route");
   const failed = ["supervisor", "no-twin", "tag-zero"].indexOf(choice?.event.route ?? "");
   const { tptRoot = "0x0", tptTag = "0x0" } = snapshot.registers;
   const tests = [
     failed === 0 ? "supervisor mode" : "user mode",
-    `TPT-cr3 = ${say.number(tptRoot)}`,
+    tptRoot === "0x0" ? "TPT-cr3 = 0" : "TPT-cr3 is set",
     `TPT-tag = ${Number(tptTag)}`,
   ];
   const items = tests.map((text, test): Item => {

@@ -79,6 +79,7 @@ function TwinWalk({ attempt }: { attempt: Step[] }): ReactElement {
           key={level}
           x={(columns[position] as Column).middle}
           step={checks.find(({ event }) => event.serves === level)}
+          labelled={level === null && ofKind(reached(attempt), "done").length > 0}
           skipped={skipperOf(attempt, level ?? 0) !== undefined}
         />
       ))}
@@ -127,22 +128,22 @@ function comparison({ verdict, owner, vm }: TagCheck): string {
   }[verdict];
 }
 
-function Check({
-  x,
-  step,
-  skipped,
-}: {
+interface CheckProps {
   x: number;
   step: Step<EventOf<"tag-check">> | undefined;
   skipped: boolean;
-}): ReactElement {
+  /** The node above has a label under it, which the line must leave clear. */
+  labelled: boolean;
+}
+
+function Check({ x, step, skipped, labelled }: CheckProps): ReactElement {
   const made = step?.phase === "future" ? undefined : step?.event;
   const tone = made && (passes(made) ? "tag" : "fault");
   return (
     <g>
       <Arrow
         points={[
-          [x, twinY + 48],
+          [x, twinY + (labelled ? 48 : 24)],
           [x, tagY - 22],
         ]}
         tone={tone}
