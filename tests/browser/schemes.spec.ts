@@ -66,7 +66,7 @@ test("DSP: a tick goes through the rules, and an edited threshold changes the de
   await expect(walk.stage).toContainText("misses > 30");
   await expect(walk.stage).toContainText("rule 6");
   await walk.button("Samples").click();
-  await expect(page.getByRole("row", { name: "2 nested 2000 40 0 6" })).toBeVisible();
+  await expect(page.getByRole("row", { name: "2 nested 2000 40 0 0 6" })).toBeVisible();
 });
 
 test("TPT: a twin entry pointed at another VM's frame ends in a TPT fault", async ({ walk, page }) => {

@@ -40,7 +40,11 @@ export type Choice = string | number;
 
 export type Counters = { accesses: number, tlbMisses: number, references: number, sequentialReferences: number, tagChecks: number, guestFaults: number, vmExits: number, signals: number, modeSwitches: number, tableWrites: number, tableBytes: number, cycles: number, };
 
-export type Counts = { instructions: number, misses: number, faults: number, };
+export type Counts = { instructions: number, misses: number, faults: number,
+/**
+ * No rule looks at them, but they are what a switch and its refills cost.
+ */
+exits: number, };
 
 /**
  * What a scheme's picture needs beyond tables and registers.

@@ -35,6 +35,7 @@ pub struct Activity {
     pub instructions: u64,
     pub tlb_misses: u64,
     pub guest_faults: u64,
+    pub exits: u64,
 }
 
 impl Tally {
@@ -86,6 +87,7 @@ impl Tally {
             instructions: self.before_reset.instructions + self.accesses + self.computed,
             tlb_misses: self.before_reset.tlb_misses + self.tlb_misses,
             guest_faults: self.before_reset.guest_faults + self.guest_faults,
+            exits: self.before_reset.exits + self.exits.iter().sum::<u64>(),
         }
     }
 }

@@ -108,6 +108,10 @@ impl<V: Copy + Default> Associative<V> {
         &mut self.values[slot]
     }
 
+    pub fn value_mut(&mut self, slot: usize) -> &mut V {
+        &mut self.values[slot]
+    }
+
     /// Returns the key and value that made room, if any did.
     #[inline(always)]
     pub fn insert(&mut self, set: usize, key: u64, value: V) -> Option<(u64, V)> {

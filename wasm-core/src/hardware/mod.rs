@@ -1,6 +1,7 @@
 //! The memory-management unit: one radix walker, and the caches around it.
 
 mod associative;
+mod cached_words;
 mod faults;
 mod tlb;
 mod walk_cache;
@@ -8,6 +9,7 @@ mod walker;
 mod walks;
 
 pub use associative::{Associative, Replacement, Shape};
+pub use cached_words::{POINTER_FIELDS, TRANSLATION_FIELDS};
 pub use faults::report;
 pub use tlb::{NestedTlb, Serves, Tlb, TlbPart, Translation};
 pub use walk_cache::{Pointer, WalkCache};

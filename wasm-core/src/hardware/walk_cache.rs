@@ -22,6 +22,15 @@ pub struct CachedLevel {
     pub entries: Associative<Pointer>,
 }
 
+impl CachedLevel {
+    /// The set and slot of the entry on the path of `address`.
+    #[inline(always)]
+    pub fn find(&self, address: u64, accepts: impl Fn(&Pointer) -> bool) -> Option<(usize, usize)> {
+        let set = self.entries.set_of(self.span.number(address));
+        Some((set, self.entries.find(set, self.span.base(address) | 1, accepts)?))
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct WalkCache {
     /// Deepest first, the order in which a hit is best.
@@ -42,10 +51,9 @@ impl WalkCache {
     /// The deepest cached entry on the path of `address`, with its level.
     #[inline(always)]
     pub fn look_up(&mut self, address: u64, accepts: impl Fn(&Pointer) -> bool) -> Option<(Level, Pointer)> {
-        for CachedLevel { level, span, entries } in &mut self.levels {
-            let set = entries.set_of(span.number(address));
-            if let Some(slot) = entries.find(set, span.base(address) | 1, &accepts) {
-                return Some((*level, *entries.use_slot(set, slot)));
+        for cached in &mut self.levels {
+            if let Some((set, slot)) = cached.find(address, &accepts) {
+                return Some((cached.level, *cached.entries.use_slot(set, slot)));
             }
         }
         None

@@ -59,6 +59,7 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
     }
 
     /// The two-dimensional walk, after the SDM's "EPT Translation Mechanism".
+    #[inline(always)]
     pub fn nested(&mut self, request: Request) -> Result<Translation, Trap> {
         let root = self.hardware.registers.guest_root.0;
         let root = Cursor::root(Layer::Guest, &self.formats.guest, root, Space::GuestPhysical);

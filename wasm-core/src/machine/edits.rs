@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::Machine;
 use super::boot::check_physical;
-use crate::events::{Actor, Call, Event, Flow, Layer, Recorder, TableRef};
+use crate::events::{Actor, CacheId, Call, Event, Flow, Layer, Recorder, TableRef};
 use crate::paging::{Format, Gpa, Gva, Hex, Hpa, Level};
 use crate::refusal::Refusal;
 use crate::scenario::{Edit, Target};
@@ -37,6 +37,10 @@ impl Machine {
         let event = match edit.target.unwrap_or_default() {
             Target::Memory => Some(self.poke_memory(edit)?),
             Target::Register => self.poke_register(edit)?,
+            Target::Tlb => self.poke_cache(CacheId::Tlb, edit)?,
+            Target::WalkCache => self.poke_cache(CacheId::WalkCache, edit)?,
+            Target::NestedTlb => self.poke_cache(CacheId::NestedTlb, edit)?,
+            Target::NestedWalkCache => self.poke_cache(CacheId::NestedWalkCache, edit)?,
             Target::Tag => self.poke_array(Array::Tags, edit)?,
             Target::AddressMap => self.poke_array(Array::AddressMap, edit)?,
             Target::WriteCount => self.poke_array(Array::WriteCounts, edit)?,
@@ -131,6 +135,18 @@ impl Machine {
         let new = edit.change().apply_to_word(old, bytes)?;
         memory.write(Hpa(address), bytes, new);
         Ok(Event::Poke { target: "Memory", old: Hex(old), new: Hex(new) })
+    }
+
+    fn poke_cache(&mut self, cache: CacheId, edit: &Edit) -> Result<Option<Event>, Refusal> {
+        let address = match &edit.address {
+            Some(address) => self.resolve(address)?.0,
+            None => edit.guest_physical.map_or(0, |given| given.0),
+        };
+        let words = self
+            .platform
+            .hardware
+            .poke_cache(cache, address, edit.level, &|word| edit.change().apply_to_word(word, 8))?;
+        Ok(words.map(|(old, new)| Event::Poke { target: "Cache", old: Hex(old), new: Hex(new) }))
     }
 
     fn poke_array(&mut self, array: Array, edit: &Edit) -> Flow<Option<Event>> {

@@ -9,7 +9,7 @@ use crate::paging::{AccessKind, Format, Gpa, Gva, Hpa, Mode, Request};
 use crate::system::Context;
 use crate::system::guest::Extent;
 
-const BATCH: usize = 16;
+const BATCH: usize = 32;
 /// Smaller tables stay in the real processor's cache without help.
 const PRELOAD_ABOVE_BYTES: u64 = 2 << 20;
 
@@ -76,13 +76,21 @@ impl Machine {
         addresses: &[u64],
         locate: impl Fn(u64) -> Option<Hpa>,
     ) -> [u64; BATCH] {
-        let mut tables = [root; BATCH];
+        let (mut tables, memory) = ([root; BATCH], &self.platform.hardware.memory);
         for level in format.levels() {
-            for (table, &address) in tables.iter_mut().zip(addresses) {
-                let entry = locate(format.entry_address(*table, level, address));
-                *table = format.frame_in(
-                    entry.and_then(|entry| self.platform.hardware.memory.resident_word(entry)).unwrap_or(0),
-                );
+            // Upper levels are mostly shared, so an entry is found once for a run of addresses.
+            let mut latest = (u64::MAX, None);
+            let mut words = [None; BATCH];
+            for ((word, &table), &address) in words.iter_mut().zip(&tables).zip(addresses) {
+                let entry = format.entry_address(table, level, address);
+                if entry != latest.0 {
+                    latest = (entry, locate(entry).and_then(|entry| memory.resident_bytes_at(entry)));
+                }
+                *word = latest.1;
+            }
+            // Nothing but loads in this loop, so that many are in flight at once.
+            for (table, word) in tables.iter_mut().zip(words) {
+                *table = word.map_or(0, |word| format.frame_in(u64::from_le_bytes(*word)));
             }
         }
         tables

@@ -178,8 +178,13 @@ impl Memory {
 
     /// The eight bytes at `address`, if they are stored and in one frame.
     #[inline(always)]
-    pub fn resident_word(&self, address: Hpa) -> Option<u64> {
-        self.frame(address)?[trie_path(address).3..].first_chunk().map(|word| u64::from_le_bytes(*word))
+    pub fn resident_bytes_at(&self, address: Hpa) -> Option<&[u8; 8]> {
+        self.frame(address)?[trie_path(address).3..].first_chunk()
+    }
+
+    #[inline(always)]
+    fn resident_word(&self, address: Hpa) -> Option<u64> {
+        self.resident_bytes_at(address).map(|word| u64::from_le_bytes(*word))
     }
 
     #[inline(always)]

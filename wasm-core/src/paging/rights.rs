@@ -31,8 +31,13 @@ impl Rights {
         Rights(self.0 * u8::from(condition))
     }
 
-    pub fn from_rwx_bits(bits: u64) -> Rights {
-        Rights(bits as u8 & 7)
+    /// Read, write, execute and user, from bit 0 up.
+    pub fn bits(self) -> u64 {
+        self.0.into()
+    }
+
+    pub fn from_bits(bits: u64) -> Rights {
+        Rights(bits as u8) & Rights::ALL
     }
 
     /// Read, write and execute as bits 0 to 2, the order of an EPT exit qualification.

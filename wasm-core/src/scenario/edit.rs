@@ -29,6 +29,14 @@ pub enum Target {
     WriteCount,
     /// DSP's sample of the `interval` with this number.
     Sample,
+    /// The cached entry for `address`.
+    Tlb,
+    /// The cached entry for `address` at `level`.
+    WalkCache,
+    /// The cached entry for `guestPhysical`.
+    NestedTlb,
+    /// The cached entry for `guestPhysical` at `level`.
+    NestedWalkCache,
     /// `size` bytes at `physical`.
     Memory,
     /// The one that `register` names.
@@ -113,10 +121,14 @@ impl Edit {
         ];
         // The first is required.
         let keys: &[&str] = match target {
-            Target::Guest | Target::Shadow | Target::Twin | Target::WriteCount => &["address", "level"],
+            Target::Guest | Target::Shadow | Target::Twin | Target::WriteCount | Target::WalkCache => {
+                &["address", "level"]
+            }
             Target::Tag if self.physical.is_some() => &["physical"],
             Target::AddressMap if self.guest_physical.is_some() => &["guestPhysical"],
-            Target::Tag | Target::AddressMap => &["address"],
+            Target::Tag | Target::AddressMap | Target::Tlb => &["address"],
+            Target::NestedTlb => &["guestPhysical"],
+            Target::NestedWalkCache => &["guestPhysical", "level"],
             Target::Sample => &["interval"],
             Target::Host if self.guest_physical.is_some() => &["guestPhysical", "level"],
             Target::Host => &["address", "guestLevel", "level"],

@@ -4,7 +4,9 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::events::Layer;
-use crate::hardware::{Associative, Serves, TlbPart, Translation, WalkCache};
+use crate::hardware::{
+    Associative, POINTER_FIELDS, Serves, TRANSLATION_FIELDS, TlbPart, Translation, WalkCache,
+};
 use crate::machine::Machine;
 use crate::paging::formats::MAX_PHYSICAL_BITS;
 use crate::paging::{Field, Gpa, Gva, Hex, Role, Space};
@@ -145,10 +147,20 @@ impl Machine {
                     ),
                     Cell::text(entry.asid),
                 ];
+                // A poke reaches only what the running process would hit.
+                let usable = entry.global || entry.asid == hardware.registers.asid;
+                let word = usable.then(|| {
+                    word_of(
+                        entry.word(),
+                        &TRANSLATION_FIELDS,
+                        json!({ "target": "tlb", "address": Hex(page) }),
+                    )
+                });
                 Row {
                     cells,
                     current: current == Some(slot),
                     stale: self.is_stale(Gva(page), &entry),
+                    word,
                     ..Row::default()
                 }
             });
@@ -173,6 +185,10 @@ impl Machine {
         });
         Listing { columns: vec!["register", "value", "meaning"], rows: rows.collect(), ..Listing::default() }
     }
+}
+
+fn word_of(value: u64, fields: &[Field], poke: serde_json::Value) -> Word {
+    Word { value: Hex(value), fields: fields.to_vec(), poke }
 }
 
 fn summary<'a, V: Copy + Default + 'a>(
@@ -225,9 +241,22 @@ fn list_walk_cache(cache: &WalkCache, space: Space, focus: Option<u64>, asid: u1
                 Cell::text(pointer.rights),
             ];
             let usable = pointer.layer == Layer::Host || pointer.asid == asid;
+            let (target, key) = if pointer.layer == Layer::Host {
+                ("nested-walk-cache", "guestPhysical")
+            } else {
+                ("walk-cache", "address")
+            };
+            let word = usable.then(|| {
+                word_of(
+                    pointer.word(),
+                    POINTER_FIELDS,
+                    json!({ "target": target, key: Hex(first), "level": cached.level }),
+                )
+            });
             Row {
                 cells,
                 current: usable && focus.map(|focus| cached.span.base(focus)) == Some(first),
+                word,
                 ..Row::default()
             }
         })
@@ -245,6 +274,11 @@ fn list_nested_tlb(part: &TlbPart, focus: Option<Gpa>) -> Listing {
         Row {
             cells: vec![page, frame, Cell::text(entry.size), Cell::text(entry.rights)],
             current: current == Some(slot),
+            word: Some(word_of(
+                entry.word(),
+                &TRANSLATION_FIELDS,
+                json!({ "target": "nested-tlb", "guestPhysical": Hex(entry.size.base(key)) }),
+            )),
             ..Row::default()
         }
     })

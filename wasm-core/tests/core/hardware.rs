@@ -177,3 +177,19 @@ fn a_32_bit_guest_has_two_levels_and_no_execute_bit() {
     document["machine"]["guest"] = json!({ "pageSize": "4MiB" });
     assert_eq!(record(start(&parse(&document), 0)).counters.references, 9);
 }
+
+#[test]
+fn a_poked_cache_answers_with_what_was_poked() {
+    let read_only = poke("tlb", json!({ "flip": 53 }));
+    let counters = run("native", json!({}), json!([write("heap"), read_only, write("heap")])).counters;
+    // The hit faults, the OS finds nothing wrong, and the retry walks.
+    assert_eq!((counters.guest_faults, counters.tlb_misses, counters.references), (1, 1, 8));
+
+    let astray = poke("walk-cache", json!({ "level": 2, "flip": 40 }));
+    let recorded =
+        run("native", json!({ "walkCache": [1, 1, 1] }), json!([read("heap"), astray, read("heap+0x1000")]));
+    assert_eq!(
+        (recorded.each("handler", "handling"), recorded.counters.references),
+        (json!(["spurious"]), 4 + 1 + 4)
+    );
+}

@@ -50,7 +50,7 @@ fn tampering() -> impl Strategy<Value = Value> {
         (address(), 1..=4u8, 1..=4u8, 0..40u8).prop_map(|(address, table, level, bit)| {
             json!({ "op": "poke", "target": "host", "address": address, "guestLevel": table, "level": level, "flip": bit })
         }),
-        (select(&["tag", "address-map", "write-count"]), address(), 0..64u8).prop_map(|(target, address, bit)| json!({ "op": "poke", "target": target, "address": address, "flip": bit })),
+        (select(&["tag", "address-map", "write-count", "tlb", "walk-cache"]), address(), 0..64u8).prop_map(|(target, address, bit)| json!({ "op": "poke", "target": target, "address": address, "flip": bit })),
         (address(), 0..64u8).prop_map(|(address, bit)| json!({ "op": "set-entry", "address": address, "flip": bit })),
         (select(&["guestRoot", "hostRoot", "shadowRoot", "agileMode", "tptRoot", "tptTag", "tagBase", "ioEnd", "instructions"]), 0..52u8)
             .prop_map(|(register, bit)| json!({ "op": "poke", "target": "register", "register": register, "flip": bit })),

@@ -1,5 +1,6 @@
 import type { ReactElement } from "react";
 import type { Sample, Snapshot } from "../../engine/generated.ts";
+import { compactText } from "../../narration/notation.ts";
 import { currentEvent, ofKind, reached, stepsOf } from "../attempt.ts";
 import { type Column, columnsBetween } from "../geometry.ts";
 import { NestedView } from "../NestedView.tsx";
@@ -11,7 +12,7 @@ import { canvas, useScene } from "../scene.ts";
 import { Plane } from "./Plane.tsx";
 import { Rules } from "./Rules.tsx";
 
-const intervalsShown = 9;
+const intervalsShown = 7;
 const walkScale = 0.9;
 
 /** Time passing and decisions are about the policy; every other step is about a walk or a table. */
@@ -69,7 +70,7 @@ interface IntervalsProps {
 /** The latest intervals by the mode in which each ran, and then the one that is running. */
 function Intervals({ samples, shadow, y, right, detailed }: IntervalsProps): ReactElement {
   const { snapshot } = useScene();
-  const running = { number: (samples.at(-1)?.number ?? 0) + 1, shadow, rule: undefined };
+  const running = { number: (samples.at(-1)?.number ?? 0) + 1, shadow, rule: undefined, counts: undefined };
   const intervals = [...samples.slice(1 - intervalsShown), running];
   const columns = columnsBetween(detailed ? 0 : 66, right, Math.max(intervals.length, 4));
   const event = currentEvent(snapshot);
@@ -77,12 +78,13 @@ function Intervals({ samples, shadow, y, right, detailed }: IntervalsProps): Rea
   return (
     <g>
       <Label at={[0, 14]} anchor="start" tone="plain" bold>
-        {detailed ? "Intervals, and the rule that ended each" : "Intervals"}
+        {detailed ? "Intervals: their mode, their exits, and the rule that ended each" : "Intervals"}
       </Label>
-      {intervals.map(({ number, shadow, rule }, position) => {
+      {intervals.map(({ number, shadow, rule, counts }, position) => {
         const { middle, width } = columns[position] as Column;
         const undecided = deciding && number === running.number - 1;
-        const note = rule ? (undecided ? "deciding" : `rule ${rule}`) : "running";
+        const exits = counts && `${compactText(counts.exits, 1e3, 2)} exit${counts.exits === 1 ? "" : "s"}`;
+        const note = rule ? `${exits} · ${undecided ? "…" : `rule ${rule}`}` : "running";
         return (
           <g key={number}>
             <Box

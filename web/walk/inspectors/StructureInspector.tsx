@@ -51,15 +51,17 @@ function Rows({ listing: { columns, rows, shape } }: { listing: Listing }): Reac
     const [space, ...others] = new Set(cells.map((cell) => (typeof cell === "string" ? null : cell.space)));
     return others.length === 0 ? space : null;
   });
+  // In a cache, the set and the way come before the address that names a row.
+  const opening = shape ? 2 : 0;
   const row = (index: number) => {
     const listed = rows[index] as Row;
     const texts = columns.map((_, position) => {
-      const cell = listed.cells[position] ?? (position === 2 ? "empty" : "");
+      const cell = listed.cells[position] ?? (position === opening ? "empty" : "");
       return cellText(typeof cell === "string" || !spaces[position] ? cell : { ...cell, space: null }, say);
     });
     const opener = listed.word && (
       <button key="open" type="button" className="link" onClick={() => open(index)}>
-        {texts[0]}
+        {texts[opening]}
       </button>
     );
     const remark = (
@@ -68,7 +70,7 @@ function Rows({ listing: { columns, rows, shape } }: { listing: Listing }): Reac
       </span>
     );
     return {
-      cells: [opener || texts[0], ...texts.slice(1), remark],
+      cells: [...texts.map((text, position) => (position === opening && opener) || text), remark],
       current: opened === undefined ? listed.current : opened === index,
     };
   };

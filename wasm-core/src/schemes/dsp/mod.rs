@@ -83,8 +83,7 @@ impl Dsp {
         let policy = policy_in(options);
         // Made in either case, so that a machine which cannot be shadowed is refused at the start.
         let shadow = Some(Shadow::new(cx, policy)?).filter(|_| options.is(&START, "shadow"));
-        let (thresholds, counters) =
-            (Thresholds::new(options), Counts { instructions: 0, misses: 0, faults: 0 });
+        let (thresholds, counters) = (Thresholds::new(options), Counts::default());
         Ok(Dsp {
             nested: Nested,
             shadow,
@@ -116,6 +115,7 @@ impl Dsp {
         self.counters.instructions += now.instructions - before.instructions;
         self.counters.misses += now.tlb_misses - before.tlb_misses;
         self.counters.faults += now.guest_faults - before.guest_faults;
+        self.counters.exits += now.exits - before.exits;
     }
 
     /// A shadow table is never kept: keeping it true would cost what nested paging saves.
@@ -157,7 +157,7 @@ impl Scheme for Dsp {
         if self.counters.instructions == 0 {
             return Ok(());
         }
-        let counts = std::mem::replace(&mut self.counters, Counts { instructions: 0, misses: 0, faults: 0 });
+        let counts = std::mem::take(&mut self.counters);
         let inputs = Inputs::new(counts, self.samples.iter().rev().map(|sample| sample.counts));
         let ((rule, wanted), shadow) = (self.thresholds.decide(inputs), self.shadow.is_some());
         let number = self.samples.back().map_or(1, |latest| latest.number + 1);
@@ -201,7 +201,7 @@ impl Scheme for Dsp {
 
     fn registers(&mut self, activity: Activity) -> Vec<Register<'_>> {
         self.update_counters(activity);
-        let (Counts { instructions, misses, faults }, meaning) =
+        let (Counts { instructions, misses, faults, .. }, meaning) =
             (&mut self.counters, "Counted since the last tick.");
         let mut registers = self.shadow.as_mut().map_or(Vec::new(), |shadow| shadow.registers(activity));
         registers.extend([
@@ -218,9 +218,10 @@ impl Scheme for Dsp {
 
     fn list(&self, _: &Platform, _: Array, _: Focus) -> Option<Listing> {
         let rows = self.samples.iter().map(|&Sample { number, counts, rule, shadow, .. }| {
-            let mut cells = [number, counts.instructions, counts.misses, counts.faults, rule.into()]
-                .map(Cell::text)
-                .to_vec();
+            let mut cells =
+                [number, counts.instructions, counts.misses, counts.faults, counts.exits, rule.into()]
+                    .map(Cell::text)
+                    .to_vec();
             cells.insert(1, Cell::text(if shadow { "shadow" } else { "nested" }));
             let word = Word {
                 value: Hex(packed(counts)),
@@ -235,7 +236,15 @@ impl Scheme for Dsp {
             }
         });
         Some(Listing {
-            columns: vec!["interval", "ran as", "instructions", "TLB misses", "guest faults", "rule"],
+            columns: vec![
+                "interval",
+                "ran as",
+                "instructions",
+                "TLB misses",
+                "guest faults",
+                "exits",
+                "rule",
+            ],
             rows: rows.collect(),
             ..Listing::default()
         })

@@ -22,12 +22,14 @@ pub const BOUNDS: [[&Setting; 2]; 3] =
 /// The history is the mean of this many samples, the latest included.
 const HISTORY: usize = 3;
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Counts {
     pub instructions: u64,
     pub misses: u64,
     pub faults: u64,
+    /// No rule looks at them, but they are what a switch and its refills cost.
+    pub exits: u64,
 }
 
 impl Counts {
@@ -113,8 +115,12 @@ mod tests {
 
     /// The rule for the last of these (misses, faults), each in ten million instructions.
     fn rule(samples: &[(u64, u64)]) -> u8 {
-        let mut counts =
-            samples.iter().rev().map(|&(misses, faults)| Counts { instructions: 10_000_000, misses, faults });
+        let mut counts = samples.iter().rev().map(|&(misses, faults)| Counts {
+            instructions: 10_000_000,
+            misses,
+            faults,
+            exits: 0,
+        });
         Thresholds::new(&Options::default()).decide(Inputs::new(counts.next().unwrap(), counts)).0
     }
 

@@ -66,7 +66,7 @@ impl Records {
         (valid == 1).then(|| Backed {
             physical: Hpa(physical),
             size: PageSize(size.min(52) as u8),
-            rights: Rights::from_rwx_bits(rights),
+            rights: Rights::from_bits(rights),
         })
     }
 

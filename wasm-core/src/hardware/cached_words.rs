@@ -1,0 +1,87 @@
+//! A cache's entry as one word with named bits, so that it can be inspected and poked like any other.
+
+use super::{Hardware, Pointer, TlbPart, Translation};
+use crate::events::CacheId;
+use crate::paging::{Field, Hpa, Level, Rights, Role};
+use crate::refusal::Refusal;
+
+const ADDRESS: Field = Field::span("hPA", 0, 52, Role::Frame, "The host-physical address that a hit gives.");
+const DIRTY: Field = Field::bit("D", 56, Role::Dirty, "Dirty. If 0, a write walks again.");
+const GLOBAL: Field = Field::bit("G", 57, Role::Global, "Global. The entry serves every process.");
+
+pub const TRANSLATION_FIELDS: [Field; 7] = [
+    ADDRESS,
+    Field::bit("R", 52, Role::Read, "Readable."),
+    Field::bit("W", 53, Role::Write, "Writable."),
+    Field::bit("X", 54, Role::Execute, "Executable."),
+    Field::bit("U", 55, Role::User, "A user may access it."),
+    DIRTY,
+    GLOBAL,
+];
+
+/// A pointer has no D or G.
+pub const POINTER_FIELDS: &[Field] = TRANSLATION_FIELDS.split_at(5).0;
+
+fn packed(address: Hpa, rights: Rights) -> u64 {
+    address.0 & ADDRESS.mask() | rights.bits() << ADDRESS.width
+}
+
+fn unpacked(word: u64) -> (Hpa, Rights) {
+    (Hpa(ADDRESS.value_in(word)), Rights::from_bits(word >> ADDRESS.width))
+}
+
+impl Translation {
+    pub fn word(&self) -> u64 {
+        packed(self.frame, self.rights)
+            | u64::from(self.dirty) << DIRTY.low
+            | u64::from(self.global) << GLOBAL.low
+    }
+
+    fn set_word(&mut self, word: u64) {
+        (self.frame, self.rights) = unpacked(word);
+        (self.dirty, self.global) = (DIRTY.value_in(word) == 1, GLOBAL.value_in(word) == 1);
+    }
+}
+
+impl Pointer {
+    pub fn word(&self) -> u64 {
+        packed(self.table, self.rights)
+    }
+}
+
+impl Hardware {
+    /// Changes what `cache` holds for `address`, in each level that has it, and leaves their order alone.
+    /// Returns the old and the new word.
+    pub fn poke_cache(
+        &mut self,
+        cache: CacheId,
+        address: u64,
+        level: Option<Level>,
+        change: &dyn Fn(u64) -> Result<u64, Refusal>,
+    ) -> Result<Option<(u64, u64)>, Refusal> {
+        let mut words = None;
+        let mut apply = |old| change(old).inspect(|&new| words = Some((old, new)));
+        let asid = self.registers.asid;
+        let (parts, asid_of_parts, levels): (&mut [TlbPart], _, &mut [_]) = match cache {
+            CacheId::Tlb => (&mut self.tlb.parts, asid, &mut []),
+            CacheId::NestedTlb => (self.nested_tlb.0.as_mut_slice(), 0, &mut []),
+            CacheId::WalkCache => (&mut [], 0, &mut self.walk_cache.levels),
+            CacheId::NestedWalkCache => (&mut [], 0, &mut self.nested_walk_cache.levels),
+        };
+        for part in parts {
+            if let Some((_, slot)) = part.find(address, asid_of_parts) {
+                let entry = part.entries.value_mut(slot);
+                entry.set_word(apply(entry.word())?);
+            }
+        }
+        for cached in levels.iter_mut().filter(|cached| level.is_none_or(|level| level == cached.level)) {
+            if let Some((_, slot)) =
+                cached.find(address, |pointer| cache == CacheId::NestedWalkCache || pointer.asid == asid)
+            {
+                let pointer = cached.entries.value_mut(slot);
+                (pointer.table, pointer.rights) = unpacked(apply(pointer.word())?);
+            }
+        }
+        Ok(words)
+    }
+}
