@@ -1,8 +1,8 @@
 import type { ReactElement } from "react";
-import { activeLevel, attemptOf, currentEvent, isSoftwareStep, levelsOf, readsIn } from "./attempt.ts";
-import { columnsBetween, splitAddress } from "./geometry.ts";
+import { attemptOf, isSoftwareStep, levelsOf, readsIn } from "./attempt.ts";
+import { columnsBetween } from "./geometry.ts";
 import { layOutGrid } from "./grid.ts";
-import { AddressBar } from "./parts/AddressBar.tsx";
+import { FocusBar } from "./parts/AddressBar.tsx";
 import { Label } from "./parts/Label.tsx";
 import { WalkGrid } from "./parts/WalkGrid.tsx";
 import { canvas, useScene } from "./scene.ts";
@@ -22,15 +22,7 @@ export function NestedWalk({ top, bottom }: { top: number; bottom: number }): Re
   const grid = layOutGrid({ snapshot, lane, attempt, levels, columns, top, bottom });
   return (
     <g>
-      <Label at={[4, 33]} anchor="start" tone="guest" bold>
-        gVA
-      </Label>
-      <AddressBar
-        parts={splitAddress(snapshot.focus, lane.guest, levels)}
-        columns={columns}
-        tone="guest"
-        active={activeLevel(currentEvent(snapshot))}
-      />
+      <FocusBar levels={levels} columns={columns} />
       {grid.rows.map(({ level, y }) => (
         <Label key={level} at={[4, y]} anchor="start" tone="host" bold>
           {`host L${level}`}

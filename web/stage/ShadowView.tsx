@@ -1,8 +1,8 @@
 import type { ReactElement } from "react";
-import { activeLevel, attemptOf, currentEvent, levelsOf } from "./attempt.ts";
+import { attemptOf, levelsOf } from "./attempt.ts";
 import { chainOf, directLevels, type Link } from "./chain.ts";
-import { type Column, columnsBetween, splitAddress } from "./geometry.ts";
-import { AddressBar } from "./parts/AddressBar.tsx";
+import { type Column, columnsBetween } from "./geometry.ts";
+import { FocusBar } from "./parts/AddressBar.tsx";
 import { Arrow } from "./parts/Arrow.tsx";
 import { Chain } from "./parts/Chain.tsx";
 import { DataNode } from "./parts/DataNode.tsx";
@@ -28,15 +28,7 @@ export function ShadowView(): ReactElement {
   const guest = chainOf(snapshot, "guest", guestLevels, false);
   return (
     <g>
-      <Label at={[4, 33]} anchor="start" tone="guest" bold>
-        gVA
-      </Label>
-      <AddressBar
-        parts={splitAddress(snapshot.focus, lane.guest, levels)}
-        columns={columns}
-        tone="guest"
-        active={activeLevel(currentEvent(snapshot))}
-      />
+      <FocusBar levels={levels} columns={columns} />
       <RowTitle y={guestY} tone="guest" name="guest" note="gVA → gPA" />
       <RowTitle y={shadowY} tone="shadow" name="shadow" note="gVA → hPA" />
       {guest.map(({ level, view }, position) => {

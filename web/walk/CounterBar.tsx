@@ -22,7 +22,7 @@ export function CounterBar(): ReactElement {
         >
           <span>{counterTerms[name][0]}</span>
           <span>
-            <strong data-counter={name}>{compactText(snapshot.counters[name])}</strong>
+            <strong data-counter={name}>{compactText(snapshot.counters[name], name === "cycles" ? 1e6 : 1e5)}</strong>
             {name === "references" && <small>{referenceDetail(snapshot)}</small>}
           </span>
         </button>

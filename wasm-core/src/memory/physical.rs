@@ -135,9 +135,9 @@ impl Memory {
         }
     }
 
-    /// Removes and returns an aligned block of at most one frame, if anything was written there.
+    /// Removes and returns an aligned block of at most one frame, unless it holds only zeros.
     pub fn take(&mut self, block: Hpa, size: PageSize) -> Option<Vec<u8>> {
-        let bytes = self.contents(block, size)?;
+        let bytes = self.contents(block, size).filter(|bytes| bytes.iter().any(|&byte| byte != 0))?;
         self.clear(block, size);
         Some(bytes)
     }

@@ -58,8 +58,14 @@ impl<'a> Context<'a> {
 
     /// Accounts for work of about `entries` table writes, and refuses past the limits.
     pub fn spend(&mut self, entries: u64) -> Flow {
+        self.foresee(entries)?;
         self.work += entries;
-        if self.work > MAX_WORK {
+        Ok(())
+    }
+
+    /// Refuses now if that much more work would pass a limit, rather than after doing most of it.
+    pub fn foresee(&self, entries: u64) -> Flow {
+        if self.work.saturating_add(entries) > MAX_WORK {
             let message =
                 format!("This would write more than {MAX_WORK} entries at once, which is the limit.");
             return Err(Refusal::new(message, "Use a smaller range or larger pages.").into());

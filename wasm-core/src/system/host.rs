@@ -73,6 +73,12 @@ impl Host {
         self.ram.iter().any(|ram| (page.base(ram.start)..=page.last(ram.end - 1)).contains(&address.0))
     }
 
+    /// How many pages it has backed without being asked.
+    pub fn eager_pages(&self) -> u64 {
+        let bytes = self.ram.iter().map(|ram| ram.end - ram.start).sum();
+        if self.backing == Backing::Eager { self.placement.page.number(bytes) } else { 0 }
+    }
+
     /// Records that a pool's memory now spans `range`, and returns the part that is new.
     fn grow(&mut self, range: Range<u64>) -> Range<u64> {
         match self.ram.iter_mut().find(|known| known.start == range.start) {
@@ -93,8 +99,7 @@ impl Context<'_> {
         if added.is_empty() || host.backing == Backing::Lazy {
             return Ok(());
         }
-        if host.placement.page.number(host.ram.iter().map(|ram| ram.end - ram.start).sum()) > MAX_EAGER_PAGES
-        {
+        if host.eager_pages() > MAX_EAGER_PAGES {
             let message =
                 format!("The host would back more than {MAX_EAGER_PAGES} pages, which is the limit.");
             return Err(Refusal::new(message, "Use less memory, larger host pages or lazy backing.").into());

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::host::HostEditor;
 use super::placement::Placement;
-use super::{Context, TableEditor};
+use super::{Context, Host, TableEditor};
 use crate::events::{Actor, Event, Flow, HostChangeKind, Layer, Verdict};
 use crate::memory::FRAME;
 use crate::memory::random::split_mix;
@@ -84,6 +84,7 @@ impl Context<'_> {
 
     /// Gives every page a new frame, as on another host.
     pub fn migrate(&mut self) -> Flow<HostChange> {
+        self.foresee(self.host.as_ref().map_or(0, Host::eager_pages))?;
         let mut contents = Vec::new();
         for range in HostEditor(self).host().ram.clone() {
             contents.extend(self.take_contents(range)?);

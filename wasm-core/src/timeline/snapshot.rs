@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{EntryDetail, Structure, TableView, Timeline};
 use crate::events::{Breakdowns, Counters, Event, Invalidation, Layer, TableRef};
 use crate::machine::Machine;
-use crate::paging::{Gpa, Gva, Hex};
+use crate::paging::{Gpa, Gva, Hex, Hpa};
 use crate::schemes::{Detail, Focus, Listing};
 use crate::system::Path;
 
@@ -126,7 +126,14 @@ impl Timeline {
         let checked = self
             .past()
             .find_map(|event| if let Event::TagCheck(check) = event { Some(check.physical) } else { None });
-        Focus { address, guest_physical, physical: checked.or_else(|| platform.locate(guest_physical?)) }
+        let tree = self.present.scheme.get().tree(platform, platform.hardware.registers.guest_root);
+        let direct =
+            tree.and_then(|tree| platform.path(&tree.format, tree.root_for(address)).output().map(Hpa));
+        Focus {
+            address,
+            guest_physical,
+            physical: checked.or(direct).or_else(|| platform.locate(guest_physical?)),
+        }
     }
 
     /// The current step and those before it, latest first.

@@ -47,3 +47,13 @@ fn a_host_change_flushes_the_nested_caches() {
     let program = json!([read("heap"), { "op": "reclaim", "address": "heap+1MiB" }, op("reset-counters"), read("heap")]);
     assert_eq!(run("nested", machine, program).counters.references, 24);
 }
+
+#[test]
+fn a_tiny_guest_inside_one_host_page_survives_migration() {
+    let toy = json!({ "indexBits": [5, 5], "offsetBits": 5, "entryBytes": 1, "validBit": 7, "frameShift": 0, "frameBits": 7 });
+    let mut document =
+        document("nested".into(), json!({ "guest": { "format": toy } }), around(op("migrate"), 9));
+    document["processes"] =
+        json!([{ "name": "a", "regions": [{ "name": "heap", "start": 64, "size": 128 }] }]);
+    assert_eq!(record(start(&parse(&document), 0)).endings(), ["ok", "ok"]);
+}

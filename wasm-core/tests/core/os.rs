@@ -66,3 +66,18 @@ fn a_vast_populated_region_costs_no_memory_until_it_is_walked() {
     assert!(run.machine.counters().table_bytes > 64 << 20);
     assert!(run.machine.platform.hardware.memory.resident_bytes() < 2 << 20);
 }
+
+#[test]
+fn rewriting_a_vast_region_is_refused_before_any_entry_is_written() {
+    let map =
+        json!({ "op": "map", "name": "vast", "start": "0x100_0000_0000", "size": "64GiB", "populate": true });
+    for change in [protect("vast", "64GiB"), json!({ "op": "fork", "process": "c" }), op("exit")] {
+        let mut run = start(
+            &parse(&document("native".into(), json!({}), json!([map, op("reset-counters"), change]))),
+            0,
+        );
+        let problem = std::iter::repeat_with(|| run.count_slice()).take(3).find_map(Result::err).unwrap();
+        assert!(problem.message.contains("which is the limit"), "{problem:?}");
+        assert_eq!(run.machine.counters().table_writes, 0);
+    }
+}

@@ -1,12 +1,12 @@
 import type { ReactElement } from "react";
 import type { Route, TableView } from "../../engine/generated.ts";
 import { counted } from "../../narration/notation.ts";
-import { activeLevel, attemptOf, currentEvent, levelsOf, ofKind, reached, readsIn, selectedRow } from "../attempt.ts";
+import { attemptOf, currentEvent, levelsOf, ofKind, reached, readsIn, selectedRow } from "../attempt.ts";
 import { chainOf, directLevels, type Link } from "../chain.ts";
-import { type Column, columnsBetween, splitAddress } from "../geometry.ts";
+import { type Column, columnsBetween } from "../geometry.ts";
 import { layOutGrid } from "../grid.ts";
 import type { ToneName } from "../palette.ts";
-import { AddressBar } from "../parts/AddressBar.tsx";
+import { FocusBar } from "../parts/AddressBar.tsx";
 import { Arrow } from "../parts/Arrow.tsx";
 import { Box } from "../parts/Box.tsx";
 import { Chain } from "../parts/Chain.tsx";
@@ -52,12 +52,7 @@ export default function AgileView(): ReactElement {
   const data = columns.at(-1) as Column;
   return (
     <g>
-      <AddressBar
-        parts={splitAddress(snapshot.focus, lane.guest, levels)}
-        columns={columns}
-        tone="guest"
-        active={activeLevel(currentEvent(snapshot))}
-      />
+      <FocusBar levels={levels} columns={columns} />
       {shadowLevels.length > 0 && (
         <Zone left={0} right={boundary?.left ?? walkRight} tone="shadow" name="shadow mode" />
       )}
@@ -81,13 +76,14 @@ export default function AgileView(): ReactElement {
             >{`host L${level}`}</Label>
           ))}
           <WalkGrid grid={grid} attempt={attempt} headingY={110} />
-          {nestedLevels.map((level, position) => (
-            <Writes
-              key={level}
-              x={(nestedColumns[position] as Column).middle}
-              view={snapshot.paths.guest.find((view) => view.table.level === level)}
-            />
-          ))}
+          {agile &&
+            nestedLevels.map((level, position) => (
+              <Writes
+                key={level}
+                x={(nestedColumns[position] as Column).middle}
+                view={snapshot.paths.guest.find((view) => view.table.level === level)}
+              />
+            ))}
         </g>
       ) : (
         <DataNode at={[data.middle, shadowY]} attempt={attempt} width={data.width} />

@@ -53,7 +53,7 @@ export function Plane({ samples }: { samples: Sample[] }): ReactElement {
         <g key={rule}>
           <rect x={fromX} y={fromY} width={toX - fromX} height={toY - fromY} fill={palette[tone].wash} />
           <Label
-            at={rule === 1 ? [toX - 5, fromY + 34] : [fromX + 5, fromY + 12]}
+            at={rule === 1 ? [toX - 5, fromY + 34] : [fromX + 5, rule === 2 ? fromY + 12 : toY - 28]}
             anchor={rule === 1 ? "end" : "start"}
             tone={tone}
             size={12}

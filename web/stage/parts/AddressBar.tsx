@@ -1,5 +1,6 @@
 import type { ReactElement } from "react";
-import type { AddressPart, Column } from "../geometry.ts";
+import { activeLevel, currentEvent } from "../attempt.ts";
+import { type AddressPart, type Column, splitAddress } from "../geometry.ts";
 import type { ToneName } from "../palette.ts";
 import { useScene } from "../scene.ts";
 import { Label } from "./Label.tsx";
@@ -42,6 +43,26 @@ export function AddressBar({ parts, columns, tone, active }: Props): ReactElemen
           </g>
         );
       })}
+    </g>
+  );
+}
+
+/** The bar for the virtual address in focus, cut for these levels. */
+export function FocusBar({ levels, columns }: { levels: number[]; columns: Column[] }): ReactElement {
+  const { snapshot, lane } = useScene();
+  return (
+    <g>
+      {(columns[0]?.left ?? 0) > 0 && (
+        <Label at={[4, addressBarMiddle]} anchor="start" tone="guest" bold>
+          gVA
+        </Label>
+      )}
+      <AddressBar
+        parts={splitAddress(snapshot.focus, lane.guest, levels)}
+        columns={columns}
+        tone="guest"
+        active={activeLevel(currentEvent(snapshot))}
+      />
     </g>
   );
 }

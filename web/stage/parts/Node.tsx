@@ -61,7 +61,7 @@ export function Node({ at: [x, y], radius, shape, state, text, failed, selected,
         {text}
       </Label>
       {failed && lit && (
-        <g transform={`translate(${-radius},${-radius * 0.8})`}>
+        <g transform={`translate(${shape === "pill" ? radius * 1.7 : -radius},${-radius * 0.8})`}>
           <circle r={7.5} fill={ink} stroke={palette.card} strokeWidth={1.5} />
           <path d="M-3,-3L3,3M3,-3L-3,3" stroke={palette.card} strokeWidth={1.7} />
         </g>

@@ -1,11 +1,11 @@
 import type { ReactElement } from "react";
 import type { TagCheck } from "../../engine/generated.ts";
 import type { EventOf } from "../../narration/walks.ts";
-import { activeLevel, attemptOf, currentEvent, levelsOf, ofKind, reached, type Step, skipperOf } from "../attempt.ts";
+import { attemptOf, levelsOf, ofKind, reached, type Step, skipperOf } from "../attempt.ts";
 import { chainOf, directLevels } from "../chain.ts";
-import { type Column, columnsBetween, splitAddress } from "../geometry.ts";
+import { type Column, columnsBetween } from "../geometry.ts";
 import { NestedWalk } from "../NestedView.tsx";
-import { AddressBar } from "../parts/AddressBar.tsx";
+import { FocusBar } from "../parts/AddressBar.tsx";
 import { Arrow, Traveller } from "../parts/Arrow.tsx";
 import { Chain } from "../parts/Chain.tsx";
 import { DataNode } from "../parts/DataNode.tsx";
@@ -51,12 +51,7 @@ function TwinWalk({ attempt }: { attempt: Step[] }): ReactElement {
   const leafKnown = guest.at(-1)?.revealed;
   return (
     <g>
-      <AddressBar
-        parts={splitAddress(snapshot.focus, lane.guest, levels)}
-        columns={columns}
-        tone="guest"
-        active={activeLevel(currentEvent(snapshot))}
-      />
+      <FocusBar levels={levels} columns={columns} />
       <RowTitle y={guestY} tone="guest" name="guest" note="gVA → gPA" />
       <RowTitle y={twinY} tone="guest" name="twin" note="gVA → hPA" />
       <RowTitle y={tagY} tone="tag" name="tags" note={String(lane.options.checks)} />

@@ -63,6 +63,8 @@ pub struct Tpt {
 
 impl Tpt {
     fn new(options: &Options, cx: &mut Context) -> Flow<Tpt> {
+        // Each backed page is entered in the arrays, and at least half of them in a twin too.
+        cx.foresee(cx.host.as_ref().map_or(0, |host| 2 * host.eager_pages()))?;
         let mut twins = Twins::new(cx)?;
         twins.records.backed(cx, 0..u64::MAX)?;
         let (overlapped, repairs_at_once) =

@@ -56,7 +56,7 @@ impl Records {
     }
 
     pub(super) fn list_tags(&self, platform: &Platform, focus: Hpa) -> Listing {
-        let row = |address| {
+        self.list(focus.0, ["frame", "owner", "tag is at"], &|address| {
             let location = self.tag_address(Hpa(address))?;
             let tag = platform.hardware.memory.peek(location, TAG_BYTES);
             let owner = match OWNER.value_in(tag) {
@@ -64,51 +64,56 @@ impl Records {
                 0 => "none".to_owned(),
                 vm => format!("VM {vm}"),
             };
-            let cells = vec![
+            let cells = [
                 Cell::address(Space::HostPhysical, address),
                 Cell::text(owner),
                 Cell::address(Space::HostPhysical, location.0),
             ];
-            let word = Word {
-                value: Hex(tag),
-                fields: vec![OWNER, WHOLE],
-                poke: json!({ "target": "tag", "physical": Hex(address) }),
-            };
-            Some(Row {
+            Some((
                 cells,
-                current: address == self.frame.base(focus.0),
-                word: Some(word),
-                ..Row::default()
-            })
-        };
-        let rows = self.frames_around(focus.0, LISTED).filter_map(row).collect();
-        Listing { columns: vec!["frame", "owner", "tag is at"], rows, ..Listing::default() }
+                Word {
+                    value: Hex(tag),
+                    fields: vec![OWNER, WHOLE],
+                    poke: json!({ "target": "tag", "physical": Hex(address) }),
+                },
+            ))
+        })
     }
 
     pub(super) fn list_map(&self, platform: &Platform, focus: Gpa) -> Listing {
-        let row = |address| {
+        self.list(focus.0, ["guest frame", "host frame", "host page"], &|address| {
             let value = Hex(platform.hardware.memory.peek(self.map_address(Gpa(address))?, MAP_BYTES));
-            let mut cells = vec![Cell::address(Space::GuestPhysical, address)];
-            cells.extend(match self.look_up(platform, Gpa(address)) {
+            let [host, size] = match self.look_up(platform, Gpa(address)) {
                 Some(backed) => {
                     [Cell::address(Space::HostPhysical, backed.physical.0), Cell::text(backed.size)]
                 }
                 None => ["none", ""].map(Cell::text),
-            });
-            let word = Word {
-                value,
-                fields: MAP_FIELDS.to_vec(),
-                poke: json!({ "target": "address-map", "guestPhysical": Hex(address) }),
             };
+            let poke = json!({ "target": "address-map", "guestPhysical": Hex(address) });
+            Some((
+                [Cell::address(Space::GuestPhysical, address), host, size],
+                Word { value, fields: MAP_FIELDS.to_vec(), poke },
+            ))
+        })
+    }
+
+    /// A row for each frame around `focus` that the array has a word for.
+    fn list(
+        &self,
+        focus: u64,
+        columns: [&'static str; 3],
+        describe: &dyn Fn(u64) -> Option<([Cell; 3], Word)>,
+    ) -> Listing {
+        let rows = self.frames_around(focus, LISTED).filter_map(|address| {
+            let (cells, word) = describe(address)?;
             Some(Row {
-                cells,
-                current: address == self.frame.base(focus.0),
+                cells: cells.into(),
+                current: address == self.frame.base(focus),
                 word: Some(word),
                 ..Row::default()
             })
-        };
-        let rows = self.frames_around(focus.0, LISTED).filter_map(row).collect();
-        Listing { columns: vec!["guest frame", "host frame", "host page"], rows, ..Listing::default() }
+        });
+        Listing { columns: columns.into(), rows: rows.collect(), ..Listing::default() }
     }
 
     pub(super) fn poke_tag(

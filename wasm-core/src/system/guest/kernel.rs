@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use super::regions::Extent;
+use super::regions::{Extent, Region};
 use super::{GuestOs, Process};
 use crate::events::{Actor, Flow, Invalidation, TableRef};
 use crate::memory::EntryRun;
@@ -52,6 +52,15 @@ impl<'a, 'b> Kernel<'a, 'b> {
         let table = tables.allocate(&self.cx.formats.guest, level)?;
         self.cx.add_memory(self.backend, tables.frames.in_use())?;
         Ok(Gpa(table))
+    }
+
+    /// Refuses at once an operation that would write each leaf of vast regions.
+    pub(super) fn foresee_writes<'r>(
+        &self,
+        regions: impl Iterator<Item = &'r Region>,
+        per_leaf: u64,
+    ) -> Flow {
+        self.cx.foresee(regions.map(|region| region.known_leaves(&self.cx.formats.guest) * per_leaf).sum())
     }
 
     pub(super) fn invalidate_page(&mut self, address: u64, everywhere: bool) -> Flow {

@@ -15,13 +15,15 @@ impl Kernel<'_, '_> {
     pub fn map(&mut self, process: usize, request: &RegionRequest) -> Flow {
         let RegionRequest { name, extent, rights, populate, leaf_level, global, device } = request.clone();
         let leaf_level = if device { Level::LEAF } else { leaf_level.unwrap_or(self.os.leaf_level) };
+        let populated = populate && rights != Rights::NONE;
         self.os.regions_made += 1;
-        let region = Region { name, id: self.os.regions_made, extent, rights, leaf_level, global, device };
+        let region =
+            Region { name, id: self.os.regions_made, extent, rights, leaf_level, populated, global, device };
         for process in if global { 0..self.os.processes.len() } else { process..process + 1 } {
             self.in_process(process, |kernel| {
                 kernel.check_free(&region)?;
                 kernel.process_mut().regions.add(region.clone());
-                if populate && rights != Rights::NONE { kernel.populate(&region) } else { Ok(()) }
+                if populated { kernel.populate(&region) } else { Ok(()) }
             })?;
         }
         Ok(())
@@ -171,6 +173,7 @@ impl Kernel<'_, '_> {
         self.split_pages_at(extent.start)?;
         self.split_pages_at(extent.last.wrapping_add(1))?;
         let pieces = self.process_mut().regions.cut_out(extent);
+        self.foresee_writes(pieces.iter(), 1)?;
         let mut smallest = pieces.iter().map(|piece| piece.leaf_level).min().unwrap_or(Level::LEAF);
         for piece in pieces {
             if smallest > Level::LEAF {

@@ -55,6 +55,7 @@ impl Kernel<'_, '_> {
             let message = "Copy-on-write needs read-only pages, and this format has no writable bit.";
             return Err(Refusal::new(message, "Give the custom format a \"writableBit\".").into());
         }
+        self.foresee_writes(self.process().regions.iter(), 2)?;
         let child = self.create(name, None)?;
         let Process { name, space, regions, .. } = self.process();
         let (parent, space, regions) = (name.clone(), *space, regions.clone());
@@ -71,6 +72,7 @@ impl Kernel<'_, '_> {
     /// If the process is running, its parent or else the first other one takes over.
     pub fn exit(&mut self, process: usize) -> Flow {
         let leaving = self.os.processes[process].clone();
+        self.foresee_writes(leaving.regions.iter(), 1)?;
         if self.os.running == Some(process) {
             let parent = leaving.parent.as_deref().and_then(|parent| self.os.find(Some(parent)).ok());
             match parent.or((0..self.os.processes.len()).find(|&other| other != process)) {

@@ -63,6 +63,7 @@ pub struct Region {
     pub extent: Extent,
     pub rights: Rights,
     pub leaf_level: Level,
+    pub populated: bool,
     pub global: bool,
     pub device: bool,
 }
@@ -71,6 +72,11 @@ impl Region {
     /// Whether every process that has the region sees the same frames.
     pub fn is_shared(&self) -> bool {
         self.global || self.device
+    }
+
+    /// How many leaves it has for certain: none, if its pages arrive by demand.
+    pub fn known_leaves(&self, format: &Format) -> u64 {
+        if self.populated { format.span(self.leaf_level).number(self.extent.bytes()) } else { 0 }
     }
 
     /// The level of the largest page for `address` that lies wholly inside the region.
