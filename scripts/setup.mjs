@@ -8,8 +8,12 @@ unlessFresh("node_modules", ["package-lock.json"], () => {
   run(["npm", "ci", "--include=dev", "--ignore-scripts"]);
 });
 
-unlessFresh("wasm-core/pkg", ["wasm-core/src", "wasm-core/Cargo.toml", "wasm-core/Cargo.lock"], () => {
-  const rust = rustToolchain();
-  say("building the WebAssembly core");
-  rust(["wasm-pack", "build", "--release", "--target", "web", "--mode", "no-install", "--no-pack"]);
-});
+unlessFresh(
+  "wasm-core/pkg",
+  ["src", ".cargo", "Cargo.toml", "Cargo.lock"].map((path) => `wasm-core/${path}`),
+  () => {
+    const rust = rustToolchain();
+    say("building the WebAssembly core");
+    rust(["wasm-pack", "build", "--release", "--target", "web", "--mode", "no-install", "--no-pack"]);
+  },
+);

@@ -67,7 +67,7 @@ export function actorName(actor: Speaker, say: Notation): string {
 }
 
 /** Whether the step is a memory read by translation hardware. */
-export function isReference(event: Event): boolean {
+function isReference(event: Event): boolean {
   if (event.kind === "tag-check") return event.verdict !== "device" && event.verdict !== "beyond";
   return event.kind === "entry-read" && event.by === "hardware";
 }

@@ -56,7 +56,7 @@ const exitCauses: Record<ExitReason, string> = {
   inject: "the hypervisor must look at the guest’s table to see whose fault this is",
   tableWrite: "the guest wrote to a table that is write-protected, so the hypervisor must do it instead",
   unsync: "the guest wrote to a leaf table that is write-protected",
-  switch: "the hypervisor must load the new process’s shadow root",
+  switch: "the hypervisor must load the new process’s root registers",
   invalidate: "the hypervisor traps INVLPG, to keep the shadow table true",
   flush: "the hypervisor traps a flush, to keep the shadow table true",
   backing: "this guest frame has no host frame, so the hypervisor must find one",

@@ -108,3 +108,13 @@ export function isSoftwareStep(snapshot: Snapshot): boolean {
   );
   return editing || attemptOf(snapshot).length === 0;
 }
+
+/** The references of this action so far: those of walks that failed, and those since. */
+export function walkTally(snapshot: Snapshot): { failed: number; walking: number } {
+  let [failed, walking] = [0, 0];
+  for (const { event, reference } of reached(stepsOf(snapshot))) {
+    if (reference) walking++;
+    if (event.kind === "fault") [failed, walking] = [failed + walking, 0];
+  }
+  return { failed, walking };
+}

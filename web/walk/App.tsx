@@ -1,4 +1,4 @@
-import { type ReactElement, useEffect, useLayoutEffect, useState, useSyncExternalStore } from "react";
+import { type ReactElement, startTransition, useEffect, useLayoutEffect, useState, useSyncExternalStore } from "react";
 import type { TableRef } from "../engine/generated.ts";
 import { notationFor } from "../narration/notation.ts";
 import { cssVariables, palettes } from "../stage/palette.ts";
@@ -17,7 +17,9 @@ import { TroubleBanner } from "./TroubleBanner.tsx";
 export function App({ store }: { store: WalkStore }): ReactElement {
   const state = useSyncExternalStore(store.subscribe, store.getState);
   const [preferences, setPreferences] = usePreferences();
-  const [inspection, inspect] = useState<Inspection>();
+  const [inspection, setInspection] = useState<Inspection>();
+  // As a transition, so that the picture stays until the inspector's code has arrived.
+  const inspect = (next: Inspection | undefined): void => startTransition(() => setInspection(next));
   const [editingMachine, setEditingMachine] = useState(false);
   const [playing, setPlaying] = useState(false);
   const dropping = useFileDrop(store);

@@ -1,9 +1,8 @@
 import type { ReactElement } from "react";
 import type { Counters, Snapshot, Structure } from "../engine/generated.ts";
-import { isReference } from "../narration/narrate.ts";
 import { compactText } from "../narration/notation.ts";
 import { counterTerms } from "../narration/terms.ts";
-import { reached, stepsOf } from "../stage/attempt.ts";
+import { walkTally } from "../stage/attempt.ts";
 import { useWalk } from "./context.ts";
 
 const shown: (keyof Counters)[] = ["references", "tlbMisses", "guestFaults", "vmExits", "cycles"];
@@ -56,11 +55,7 @@ function StructureButton({ structure: { id, title, used, capacity } }: { structu
 
 /** "1 failed + 4" while an access is being retried; otherwise the split by table. */
 export function referenceDetail(snapshot: Snapshot): string {
-  let [failed, walking] = [0, 0];
-  for (const { event } of reached(stepsOf(snapshot))) {
-    walking += Number(isReference(event));
-    if (event.kind === "fault") [failed, walking] = [failed + walking, 0];
-  }
+  const { failed, walking } = walkTally(snapshot);
   if (failed > 0) return `now ${failed} failed${walking > 0 ? ` + ${walking}` : ""}`;
   const parts = Object.entries({ ...snapshot.breakdowns.references, tags: snapshot.counters.tagChecks }).filter(
     ([, count]) => count > 0,

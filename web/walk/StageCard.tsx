@@ -1,10 +1,11 @@
-import { lazy, type ReactElement, Suspense, useState } from "react";
+import { lazy, type ReactElement, useState } from "react";
 import { palettes } from "../stage/palette.ts";
 import { Stage } from "../stage/Stage.tsx";
 import type { Choice } from "../stage/scene.ts";
 import { AccessForm } from "./AccessForm.tsx";
 import { Caption } from "./Caption.tsx";
 import { useWalk } from "./context.ts";
+import { Loading } from "./Loading.tsx";
 import type { Preferences, SetPreferences } from "./preferences.ts";
 
 const Inspector = lazy(() => import("./inspectors/Inspector.tsx"));
@@ -34,7 +35,7 @@ export function StageCard({ preferences, setPreferences, editingMachine, setEdit
         </button>
         <AccessForm />
       </div>
-      <Suspense fallback={<div />}>
+      <Loading key={overview.lane.scheme}>
         {inspection ? (
           <Inspector inspection={inspection} preferences={preferences} setPreferences={setPreferences} />
         ) : (
@@ -48,7 +49,7 @@ export function StageCard({ preferences, setPreferences, editingMachine, setEdit
             onChoose={onChoose}
           />
         )}
-      </Suspense>
+      </Loading>
       <Caption />
     </section>
   );

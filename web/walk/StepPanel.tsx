@@ -3,6 +3,7 @@ import type { Event } from "../engine/generated.ts";
 import { actorName, actorOf, narrate } from "../narration/narrate.ts";
 import { type Step, stepsOf } from "../stage/attempt.ts";
 import { useWalk } from "./context.ts";
+import { AccessSummary } from "./details/AccessSummary.tsx";
 import { CacheGlance } from "./details/CacheGlance.tsx";
 import { EntryDetails, SelectedEntry } from "./details/EntryDetails.tsx";
 import { FaultCode } from "./details/FaultCode.tsx";
@@ -51,6 +52,8 @@ function Details({ event }: { event: Event }): ReactElement {
       return <TagDetails check={event} />;
     case "fault":
       return <FaultCode fault={event} />;
+    case "done":
+      return <AccessSummary outcome={event.outcome} />;
     case "inject":
       return <FaultCode fault={event.fault} />;
     default:

@@ -3,7 +3,7 @@ import type { JsonValue, Overview } from "../engine/generated.ts";
 
 export type JsonObject = { [key: string]: JsonValue };
 
-export function objectIn(value: JsonValue | undefined): JsonObject {
+function objectIn(value: JsonValue | undefined): JsonObject {
   return value && typeof value === "object" && !Array.isArray(value) ? value : {};
 }
 

@@ -116,8 +116,4 @@ impl Request {
     pub fn needs(&self) -> Rights {
         self.kind.right() | Rights::USER.when(self.mode == Mode::User)
     }
-
-    pub fn is_write(&self) -> bool {
-        self.kind == AccessKind::Write
-    }
 }

@@ -42,7 +42,7 @@ export function Chain({ links, columns, y, endX }: Props): ReactElement {
           <g key={level}>
             {drawn && <Arrow points={[from, to]} tone={tone} />}
             <Label
-              at={[(from[0] + to[0]) / 2, y - (cramped ? 26 : 12)]}
+              at={[(from[0] + to[0]) / 2, y - (cramped ? 31 : 12)]}
               tone={tone}
               size={12}
               fit={cramped ? (columns[0]?.width ?? 0) - 8 : to[0] - from[0] - 12}

@@ -10,7 +10,7 @@ import { Pressable } from "./Pressable.tsx";
 export type Shape = "square" | "circle" | "hexagon" | "diamond" | "pill";
 export type NodeState = "idle" | "skipped" | "future" | "past" | "current";
 
-export const layerShapes: Record<Layer, Shape> = { guest: "square", host: "circle", shadow: "hexagon", twin: "square" };
+const layerShapes: Record<Layer, Shape> = { guest: "square", host: "circle", shadow: "hexagon", twin: "square" };
 
 export function outline(shape: Shape, r: number): string {
   const rounded = (w: number, h: number, corner: number): string => {

@@ -60,7 +60,7 @@ export function FaultCode({ fault }: { fault: Fault }): ReactElement {
           })}
         </div>
       </div>
-      <ProgramList brief />
+      <ProgramList described={false} />
     </div>
   );
 }

@@ -6,14 +6,14 @@ import { Legend } from "./Legend.tsx";
 const mostOperations = 40;
 
 /** Where the step is in the program. Pressing an operation goes to it. */
-export function ProgramList({ brief }: { brief?: boolean }): ReactElement {
+export function ProgramList({ described = true }: { described?: boolean }): ReactElement {
   const { store, snapshot, overview } = useWalk();
   const current = snapshot.position.operation;
-  const first = Math.max(0, current - (brief ? 1 : 3));
+  const first = Math.max(0, current - (described ? 3 : 1));
   const operations = programOf(overview).slice(first, first + mostOperations);
   return (
     <div className="details scrolls">
-      {!brief && overview.description && <p className="description">{overview.description}</p>}
+      {described && overview.description && <p className="description">{overview.description}</p>}
       <div>
         <p className="subheading">
           <strong>Program</strong>
@@ -36,7 +36,7 @@ export function ProgramList({ brief }: { brief?: boolean }): ReactElement {
           })}
         </div>
       </div>
-      {!brief && <Legend />}
+      <Legend />
     </div>
   );
 }

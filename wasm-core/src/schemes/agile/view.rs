@@ -10,7 +10,7 @@ use crate::paging::{Field, Gva, Hex, Role, Space};
 use crate::schemes::{Cell, Listing, Row, TableNote, Word};
 use crate::system::Platform;
 
-pub const DRAWN_PER_LEVEL: usize = 6;
+pub const DRAWN_PER_LEVEL: usize = 5;
 const LISTED_PER_LEVEL: usize = 256;
 
 #[derive(Clone, Debug, Serialize)]

@@ -1,0 +1,39 @@
+import type { ReactElement } from "react";
+import type { Outcome } from "../../engine/generated.ts";
+import { exitNames, faultNames } from "../../narration/terms.ts";
+import { ofKind, reached, stepsOf, walkTally } from "../../stage/attempt.ts";
+import { useWalk } from "../context.ts";
+import { ProgramList } from "./ProgramList.tsx";
+
+/** What one access came to, and what it cost. */
+export function AccessSummary({ outcome }: { outcome: Outcome }): ReactElement {
+  const { snapshot, say } = useWalk();
+  const exits = ofKind(reached(stepsOf(snapshot)), "exit").map(({ event }) => exitNames[event.reason]);
+  const { failed, walking } = walkTally(snapshot);
+  const ending =
+    "fault" in outcome ? ["ends in", faultNames[outcome.fault]] : [say.space("hPA"), say.number(outcome.physical)];
+  const facts = [
+    [say.space("gVA"), say.number(outcome.address)],
+    ending,
+    ["references", failed > 0 ? `${failed} failed + ${walking}` : String(walking)],
+    ...(say.virtualized ? [["exits", exits.length > 3 ? String(exits.length) : exits.join(", ") || "none"]] : []),
+  ];
+  return (
+    <div className="details">
+      <div>
+        <p className="subheading">
+          <strong>This access</strong>
+        </p>
+        <div className={`rows ${"fault" in outcome ? "fault" : "plain"}`}>
+          {facts.map((fact) => (
+            <div key={fact[0]} aria-current={fact === ending}>
+              <small>{fact[0]}</small>
+              <span>{fact[1]}</span>
+            </div>
+          ))}
+        </div>
+      </div>
+      <ProgramList described={false} />
+    </div>
+  );
+}
