@@ -78,6 +78,7 @@ function GridColumnParts({ column, grid, attempt, headingY }: Props & { column: 
               read={read}
               state={skipper ? "skipped" : unread || undefined}
               entry={skipper || unread ? entry : undefined}
+              text={unread && !skipper ? `L${level}` : undefined}
             />
             {showsIndex && (
               <Label at={[at[0] + radius + 9, at[1]]} anchor="start" size={11.5} fit={width / 2 - radius - 12} mono>
