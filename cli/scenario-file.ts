@@ -8,9 +8,10 @@ import { type LaneResult, type RunOptions, runScenario } from "../web/engine/run
 import { decodeFile, plainProblem, sizeProblem } from "../web/engine/text.ts";
 import { failWith, report, Status } from "./output.ts";
 
+initSync({ module: Buffer.from(core.slice(core.indexOf(",") + 1), "base64") });
+
 /** Reports bad input and sets the exit status, in which case there are no results. */
 export async function runFile(file: string, options: RunOptions = {}): Promise<LaneResult[] | undefined> {
-  initSync({ module: Buffer.from(core.slice(core.indexOf(",") + 1), "base64") });
   const warned = new Set<string>();
   const onLane = async (lane: LaneInfo): Promise<void> => {
     for (const warning of lane.warnings.filter(({ message }) => !warned.has(message))) {

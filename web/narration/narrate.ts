@@ -1,6 +1,7 @@
 import type { Actor, Event, LaneInfo } from "../engine/generated.ts";
 import { capitalized, counted, type Notation } from "./notation.ts";
 import {
+  readsTag,
   routes,
   tellFramesMoved,
   tellModeChange,
@@ -68,7 +69,7 @@ export function actorName(actor: Speaker, say: Notation): string {
 
 /** Whether the step is a memory read by translation hardware. */
 function isReference(event: Event): boolean {
-  if (event.kind === "tag-check") return event.verdict !== "device" && event.verdict !== "beyond";
+  if (event.kind === "tag-check") return readsTag(event);
   return event.kind === "entry-read" && event.by === "hardware";
 }
 

@@ -13,6 +13,15 @@ export const routes: Record<Route, string> = {
   "tag-zero": "The hypervisor has set the VM’s tag to zero, which turns TPT off. The hardware takes the nested walk.",
 };
 
+export function tagPasses({ verdict }: TagCheck): boolean {
+  return verdict === "match" || verdict === "device";
+}
+
+/** A device's frame, or one beyond the array, has no tag to read. */
+export function readsTag({ verdict }: TagCheck): boolean {
+  return verdict !== "device" && verdict !== "beyond";
+}
+
 export function tellTagCheck({ serves, owner, vm, verdict }: TagCheck): string {
   const frame = serves === null ? "The data’s frame" : `The twin L${serves} table’s frame`;
   switch (verdict) {

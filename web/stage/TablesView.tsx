@@ -3,6 +3,7 @@ import { capitalized, pageSizeText } from "../narration/notation.ts";
 import { faultNames } from "../narration/terms.ts";
 import { activeLevel, currentEvent, isFailure, ofKind, reached, selectedRow } from "./attempt.ts";
 import { type Column, splitAddress } from "./geometry.ts";
+import { indexBits } from "./layers.ts";
 import { AddressBar, addressBarMiddle } from "./parts/AddressBar.tsx";
 import { Arrow, Traveller } from "./parts/Arrow.tsx";
 import { Label } from "./parts/Label.tsx";
@@ -155,7 +156,7 @@ function Travellers({ staircase: { layer, format, columns, stairs } }: { stairca
         tone={layerTones[layer]}
         flying
       >
-        {say.field(stair.view.index, format.indexBits.at(-stair.level) ?? 0)}
+        {say.field(stair.view.index, indexBits(format, stair.level))}
       </Traveller>
     </g>
   );

@@ -12,6 +12,7 @@ import {
   skipperOf,
   stepsOf,
 } from "./attempt.ts";
+import { pathOf } from "./layers.ts";
 import type { NodeState } from "./parts/Node.tsx";
 
 export interface Link {
@@ -30,7 +31,7 @@ export interface Link {
 /** `walkedByHardware` tells the tree that caches stand in for from those that only software reads. */
 export function chainOf(snapshot: Snapshot, layer: Layer, levels: number[], walkedByHardware: boolean): Link[] {
   const [attempt, event] = [attemptOf(snapshot), currentEvent(snapshot)];
-  const path = snapshot.paths[layer === "guest" || layer === "host" ? layer : "direct"];
+  const path = pathOf(layer, snapshot);
   const touches = reached(stepsOf(snapshot)).flatMap(({ event }) =>
     "table" in event && event.table.layer === layer ? [event] : [],
   );

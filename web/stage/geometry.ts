@@ -1,5 +1,6 @@
 import type { FormatInfo } from "../engine/generated.ts";
 import { bitsOf } from "../narration/notation.ts";
+import { indexBits } from "./layers.ts";
 
 export type Point = [x: number, y: number];
 
@@ -44,7 +45,7 @@ export interface AddressPart {
 export function splitAddress(address: string, format: FormatInfo, levels: number[]): AddressPart[] {
   let low = format.indexBits.reduce((sum, bits) => sum + bits, format.offsetBits);
   const indices = levels.map((level): AddressPart => {
-    const bits = format.indexBits[format.indexBits.length - level] ?? 0;
+    const bits = indexBits(format, level);
     low -= bits;
     return { level, bits, value: bitsOf(address, low, bits) };
   });

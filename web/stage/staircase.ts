@@ -13,6 +13,7 @@ import {
   skipperOf,
 } from "./attempt.ts";
 import { type Column, columnsBetween, type Point } from "./geometry.ts";
+import { formatOf, indexBits, pathOf } from "./layers.ts";
 import { rowHeight } from "./parts/MiniTable.tsx";
 import { canvas } from "./scene.ts";
 
@@ -50,8 +51,8 @@ const gap = 34;
 export function layOutStaircase(snapshot: Snapshot, lane: LaneInfo): Staircase {
   const event = currentEvent(snapshot);
   const layer = "table" in event ? event.table.layer : "guest";
-  const format = (layer === "host" && lane.host) || lane.guest;
-  const path = snapshot.paths[layer === "guest" || layer === "host" ? layer : "direct"];
+  const format = formatOf(layer, lane);
+  const path = pathOf(layer, snapshot);
   const walking = !isSoftwareStep(snapshot);
   const attempt = walking ? attemptOf(snapshot) : [];
   // A table that is being filled is not linked into the path yet.
@@ -74,7 +75,7 @@ export function layOutStaircase(snapshot: Snapshot, lane: LaneInfo): Staircase {
     const view = views.find(({ table }) => table.level === level);
     const [[left, top], [nextLeft, nextTop]] = [cornerOf(position), cornerOf(position + 1)];
     const width = (columns[position] as Column).width - gap;
-    const rows = Math.min(5, 2 ** (format.indexBits.at(-level) ?? 0));
+    const rows = Math.min(5, 2 ** indexBits(format, level));
     const rowY = top + rowHeight * (0.5 + (view ? view.index - (view.rows[0]?.index ?? 0) : rows >> 1));
     const bend = nextLeft - gap * 0.6;
     const onward: Point[] = [

@@ -28,7 +28,7 @@ impl Machine {
             ranges.extend(
                 self.guest_physical(Gva(address), reclaim.guest_level).map(|start| start..start + bytes),
             );
-            Context::new(&mut self.platform, recorder).spend(ranges.len() as u64)?;
+            Context::new(&mut self.platform, recorder).foresee(ranges.len() as u64)?;
             next = last.checked_add(1);
         }
         self.change_host(HostChangeKind::Reclaim, &ranges, recorder)

@@ -2,6 +2,7 @@ import type { ReactElement } from "react";
 import { selectedRow } from "../attempt.ts";
 import type { Link } from "../chain.ts";
 import type { Column, Point } from "../geometry.ts";
+import { indexBits } from "../layers.ts";
 import { layerTones, useScene } from "../scene.ts";
 import { addressBarMiddle } from "./AddressBar.tsx";
 import { Arrow, Traveller } from "./Arrow.tsx";
@@ -79,7 +80,7 @@ export function Chain({ links, columns, y, endX }: Props): ReactElement {
             tone="guest"
             flying
           >
-            {say.field(moving.view.index, lane.guest.indexBits.at(-moving.level) ?? 0)}
+            {say.field(moving.view.index, indexBits(lane.guest, moving.level))}
           </Traveller>
         </g>
       )}

@@ -2,6 +2,7 @@ import type { ReactElement } from "react";
 import type { FormatInfo, TableView, Verdict } from "../../engine/generated.ts";
 import type { Notation } from "../../narration/notation.ts";
 import type { Point } from "../geometry.ts";
+import { indexBits } from "../layers.ts";
 import type { ToneName } from "../palette.ts";
 import { sameEntry, useScene } from "../scene.ts";
 import { Label } from "./Label.tsx";
@@ -35,10 +36,7 @@ export function MiniTable({ at: [left, top], width, format, view, tone, current 
       {view.rows.map((row, position) => {
         const [y, chosen] = [top + position * rowHeight, row.index === view.index];
         const entry = chosen ? view.table : { ...view.table, input: row.input };
-        const [index, frame] = [
-          say.field(row.index, format.indexBits.at(-level) ?? 0),
-          frameText(row.verdict, format, say),
-        ];
+        const [index, frame] = [say.field(row.index, indexBits(format, level)), frameText(row.verdict, format, say)];
         const size = Math.min(12.5, (width - 14) / (0.6 * (index.length + frame.length + 1)));
         const style = { tone: chosen ? tone : "muted", inverse: chosen && current, size, mono: true } as const;
         const fill = chosen ? palette[tone][current ? "ink" : "wash"] : palette.card;

@@ -1,8 +1,8 @@
 import type { ReactElement } from "react";
-import type { FormatInfo } from "../../engine/generated.ts";
 import { ofKind, reached, type Step } from "../attempt.ts";
 import type { Point } from "../geometry.ts";
 import type { Cell, Grid, GridColumn } from "../grid.ts";
+import { formatOf, indexBits } from "../layers.ts";
 import { layerTones, useScene } from "../scene.ts";
 import { addressBarMiddle } from "./AddressBar.tsx";
 import { Arrow, Traveller } from "./Arrow.tsx";
@@ -82,7 +82,7 @@ function GridColumnParts({ column, grid, attempt, headingY }: Props & { column: 
             />
             {showsIndex && (
               <Label at={[at[0] + radius + 9, at[1]]} anchor="start" size={11.5} fit={width / 2 - radius - 12} mono>
-                {say.field(read.event.index, indexBits(lane.host, level))}
+                {say.field(read.event.index, indexBits(formatOf(layer, lane), level))}
               </Label>
             )}
           </g>
@@ -91,10 +91,6 @@ function GridColumnParts({ column, grid, attempt, headingY }: Props & { column: 
       {level !== null && <Label at={[middle, grid.bottom + 36]}>{`guest L${level}`}</Label>}
     </g>
   );
-}
-
-function indexBits(format: FormatInfo | null, level: number): number {
-  return format?.indexBits.at(-level) ?? 0;
 }
 
 /** The index comes from the address being translated, and the table's base from the entry before. */
@@ -117,7 +113,7 @@ function Travellers({
         </Traveller>
       )}
       <Traveller points={[source, [x + 70, (source[1] + y) / 2], [x + 42, y]]} tone={layerTones[layer]} flying>
-        {say.field(read?.event.index ?? 0, indexBits(layer === "host" ? lane.host : lane.guest, level))}
+        {say.field(read?.event.index ?? 0, indexBits(formatOf(layer, lane), level))}
       </Traveller>
     </g>
   );

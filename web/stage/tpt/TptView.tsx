@@ -1,5 +1,6 @@
 import type { ReactElement } from "react";
 import type { TagCheck } from "../../engine/generated.ts";
+import { tagPasses } from "../../narration/policies.ts";
 import type { EventOf } from "../../narration/walks.ts";
 import { attemptOf, levelsOf, ofKind, reached, type Step, skipperOf } from "../attempt.ts";
 import { chainOf, directLevels } from "../chain.ts";
@@ -97,20 +98,16 @@ function TwinWalk({ attempt }: { attempt: Step[] }): ReactElement {
             [data.middle + 26, tagY],
             [arraysLeft, tagY],
           ]}
-          tone={passes(latest) ? "tag" : "fault"}
+          tone={tagPasses(latest) ? "tag" : "fault"}
         />
       )}
       <FrameTags
         rows={detail?.tags ?? []}
         y={tagY}
-        tone={latest && !passes(latest) ? "fault" : latest || attempt.length === 0 ? "tag" : undefined}
+        tone={latest && !tagPasses(latest) ? "fault" : latest || attempt.length === 0 ? "tag" : undefined}
       />
     </g>
   );
-}
-
-function passes({ verdict }: TagCheck): boolean {
-  return verdict === "match" || verdict === "device";
 }
 
 function comparison({ verdict, owner, vm }: TagCheck): string {
@@ -133,7 +130,7 @@ interface CheckProps {
 
 function Check({ x, step, skipped, labelled }: CheckProps): ReactElement {
   const made = step?.phase === "future" ? undefined : step?.event;
-  const tone = made && (passes(made) ? "tag" : "fault");
+  const tone = made && (tagPasses(made) ? "tag" : "fault");
   return (
     <g>
       <Arrow

@@ -1,17 +1,14 @@
 import { type ReactElement, useCallback } from "react";
 import type { Engine } from "../../engine/client.ts";
-import type { EntryDetail, LaneInfo, Layer, TableRef, TableView, Verdict } from "../../engine/generated.ts";
+import type { EntryDetail, TableRef, TableView, Verdict } from "../../engine/generated.ts";
 import { capitalized, countText, type Notation, pageSizeText } from "../../narration/notation.ts";
 import { currentEvent } from "../../stage/attempt.ts";
 import { splitAddress } from "../../stage/geometry.ts";
+import { formatOf, indexBits } from "../../stage/layers.ts";
 import { layerTones } from "../../stage/scene.ts";
 import { useAnswer, useWalk } from "../context.ts";
 import { Bits } from "./Bits.tsx";
 import { Chips } from "./Chips.tsx";
-
-export function formatOf(layer: Layer, lane: LaneInfo): LaneInfo["guest"] {
-  return (layer === "host" && lane.host) || lane.guest;
-}
 
 export function verdictText(verdict: Verdict, { layer, level }: TableRef, say: Notation): string {
   const space = layer === "guest" ? "gPA" : "hPA";
@@ -57,7 +54,7 @@ export function EntryDetails({ table: view, entry, opened, serves }: Props): Rea
   const [format, tone] = [formatOf(layer, overview.lane), layerTones[layer]];
   const levels = format.indexBits.map((_, above) => format.indexBits.length - above);
   const indices = splitAddress(input, format, levels).filter((part) => part.level !== null);
-  const indexText = (index: number): string => say.field(index, format.indexBits.at(-level) ?? 0);
+  const indexText = (index: number): string => say.field(index, indexBits(format, level));
   return (
     <div className="details scrolls">
       <div>

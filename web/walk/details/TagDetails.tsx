@@ -1,6 +1,7 @@
 import { type ReactElement, useCallback } from "react";
 import type { Engine } from "../../engine/client.ts";
 import type { TagCheck } from "../../engine/generated.ts";
+import { readsTag, tagPasses } from "../../narration/policies.ts";
 import { useAnswer, useWalk } from "../context.ts";
 import { Bits } from "./Bits.tsx";
 
@@ -17,7 +18,7 @@ export function TagDetails({ check }: { check: TagCheck }): ReactElement {
   const { snapshot, overview, say, inspect } = useWalk();
   const listings = useAnswer(useCallback((engine: Engine) => engine.list("tag"), []));
   const word = listings?.[0]?.rows.find((row) => row.current)?.word;
-  const read = check.verdict !== "device" && check.verdict !== "beyond";
+  const read = readsTag(check);
   const hidden = overview.lane.options.checks === "overlapped" && check.verdict === "match";
   const facts = [
     ["address checked", say.address("hPA", check.physical)],
@@ -38,7 +39,7 @@ export function TagDetails({ check }: { check: TagCheck }): ReactElement {
             open the tags
           </button>
         </p>
-        <div className={`rows ${check.verdict === "match" || check.verdict === "device" ? "tag" : "fault"}`}>
+        <div className={`rows ${tagPasses(check) ? "tag" : "fault"}`}>
           {facts.map(
             (fact) =>
               fact && (

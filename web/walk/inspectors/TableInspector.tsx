@@ -1,9 +1,10 @@
 import { type ReactElement, useCallback, useState } from "react";
 import type { Engine } from "../../engine/client.ts";
 import type { TableRef } from "../../engine/generated.ts";
+import { formatOf, indexBits } from "../../stage/layers.ts";
 import { sameEntry } from "../../stage/scene.ts";
 import { useAnswer, useWalk } from "../context.ts";
-import { formatOf, verdictText } from "../details/EntryDetails.tsx";
+import { verdictText } from "../details/EntryDetails.tsx";
 import { VirtualTable } from "./VirtualTable.tsx";
 
 const page = 64;
@@ -23,7 +24,7 @@ export function TableInspector({ table }: { table: TableRef }): ReactElement | n
     const { input, value, verdict, rights } = entry;
     const cells = [
       <button key="index" type="button" className="link" onClick={() => select({ ...table, input })}>
-        {say.field(index, format.indexBits.at(-table.level) ?? 0)}
+        {say.field(index, indexBits(format, table.level))}
       </button>,
       say.number(input),
       say.number(value),

@@ -11,7 +11,7 @@ use super::direct::DirectTables;
 use super::{Protection, Register, RegisterKey, Tree};
 use crate::events::{Actor, Flow, Layer, TableRef};
 use crate::hardware::Cursor;
-use crate::paging::{Format, Gpa, Hpa, Level, Meaning, Space};
+use crate::paging::{Format, Gpa, Hex, Hpa, Level, Meaning, Space};
 use crate::refusal::Refusal;
 use crate::system::{Context, Platform};
 
@@ -52,6 +52,11 @@ pub struct Shadowing {
 
 pub fn key_of(guest_table: TableRef) -> MirrorKey {
     (Gpa(guest_table.address.0), guest_table.level)
+}
+
+/// The guest entry that the entry `at` of a mirror stands in for.
+pub fn original_of(key: MirrorKey, at: TableRef) -> TableRef {
+    TableRef { layer: Layer::Guest, address: Hex(key.0.0), space: Space::GuestPhysical, ..at }
 }
 
 impl Shadowing {

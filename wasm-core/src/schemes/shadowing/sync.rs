@@ -1,9 +1,9 @@
 //! Keeping mirrors true as the guest and the host change their tables.
 
-use super::{MirrorKey, Shadowing, SyncPolicy, key_of};
+use super::{MirrorKey, Shadowing, SyncPolicy, key_of, original_of};
 use crate::events::{Actor, Event, ExitReason, Flow, Invalidation, Layer, TableRef, Verdict};
 use crate::hardware::verdict_on;
-use crate::paging::{Gpa, Gva, Hex, Hpa, Level, Space};
+use crate::paging::{Gpa, Gva, Hpa, Level};
 use crate::schemes::Protection;
 use crate::system::{Context, HostChange, Platform};
 
@@ -143,8 +143,7 @@ impl Shadowing {
         let table = self.mirrors[&key].table;
         for at in self.tables.entries(table) {
             let entry = self.tables.load(cx, at);
-            let original =
-                TableRef { layer: Layer::Guest, address: Hex(key.0.0), space: Space::GuestPhysical, ..at };
+            let original = original_of(key, at);
             if entry != 0
                 && self.leaf_for(cx, at, cx.load(&cx.formats.guest, original)) != Some((at.level, entry))
             {

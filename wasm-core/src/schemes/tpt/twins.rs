@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::records::{Records, THIS_VM};
 use crate::events::{Actor, ExitReason, Flow, Layer, TableRef};
-use crate::paging::{Format, Gpa, Hex, Hpa, Level, Meaning, Space, formats};
+use crate::paging::{Format, Gpa, Hpa, Level, Meaning, formats};
 use crate::schemes::direct::DirectTables;
-use crate::schemes::shadowing::{Mirror, MirrorKey, key_of};
+use crate::schemes::shadowing::{Mirror, MirrorKey, key_of, original_of};
 use crate::system::{Context, Platform};
 
 #[derive(Clone, Debug)]
@@ -20,10 +20,6 @@ pub struct Twins {
 fn marks_in(to: &Format, from: &Format, entry: u64) -> u64 {
     let moved = |from_mask: u64, to_mask| if entry & from_mask != 0 { to_mask } else { 0 };
     moved(from.masks.accessed, to.masks.accessed) | moved(from.masks.dirty, to.masks.dirty)
-}
-
-fn original_of(key: MirrorKey, twin_entry: TableRef) -> TableRef {
-    TableRef { layer: Layer::Guest, address: Hex(key.0.0), space: Space::GuestPhysical, ..twin_entry }
 }
 
 impl Twins {
