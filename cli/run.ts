@@ -51,7 +51,7 @@ function stepLines(events: Event[], lane: LaneInfo): string[] {
   const say = notationFor(lane);
   const references = referenceNumbers(events);
   return events.flatMap((event, step) => {
-    const lead = `${String(references[step] ?? "").padStart(3)}  ${actorName(actorOf(event), say).padEnd(12)}`;
+    const lead = `${String(references[step] ?? "").padStart(3)}  ${actorName(actorOf(event, lane), say).padEnd(lane.depth > 1 ? 18 : 12)}`;
     const lines = [lead + narrate(event, lane, say)];
     if (event.kind === "entry-read") {
       const where = `index ${say.number(event.index)}, at ${say.address("hPA", event.physical)}`;

@@ -14,6 +14,8 @@ unlessFresh(
   () => {
     const rust = rustToolchain();
     say("building the WebAssembly core");
-    rust(["wasm-pack", "build", "--release", "--target", "web", "--mode", "no-install", "--no-pack"]);
+    const build = ["wasm-pack", "build", "--release", "--target", "web", "--mode", "no-install", "--no-pack"];
+    rust(build);
+    rust([...build, "--out-dir", "pkg/first-screen", "--features", "first-screen"]);
   },
 );

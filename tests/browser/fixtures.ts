@@ -25,6 +25,25 @@ class Walk {
     await expect(this.page.locator("[data-settled]")).toHaveAttribute("data-settled", String(step));
   }
 
+  /** Presses Next until the sentence says `text`. */
+  async stepTo(text) {
+    const now = async () => [
+      await this.place.textContent(),
+      await this.page.locator("[data-settled]").getAttribute("data-settled"),
+      await this.sentence.textContent(),
+    ];
+    while (!(await this.sentence.textContent()).includes(text)) {
+      await expect(this.button("Next step"), `no step says "${text}"`).toHaveAttribute("aria-disabled", "false");
+      const before = await now();
+      await this.button("Next step").click();
+      await expect(async () => expect(await now()).not.toEqual(before)).toPass({ intervals: [10] });
+    }
+  }
+
+  async skipOperations(operations) {
+    for (let press = 0; press < operations; press++) await this.page.keyboard.press("]");
+  }
+
   async open(example, lane) {
     await this.choose("Scenario", example);
     if (lane) await this.choose("Scheme", lane);

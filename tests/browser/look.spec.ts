@@ -39,13 +39,16 @@ async function flawsAtEachStep(mostSteps) {
   return [...flaws];
 }
 
-for (const example of jsonFilesIn("scenarios").map((path) => path.slice("scenarios/".length, -".json".length))) {
-  test(`${example} fits 1280×720 at each step`, async ({ walk, page }) => {
+const firstLanes = jsonFilesIn("scenarios").map((path) => [path.slice("scenarios/".length, -".json".length)]);
+const otherLanes = ["no hypervisor", "two hypervisors", "plain, two hypervisors"].map((lane) => ["dmt/1-depths", lane]);
+
+for (const [example, lane] of [...firstLanes, ...otherLanes]) {
+  test(`${example}${lane ? ` (${lane})` : ""} fits 1280×720 at each step`, async ({ walk, page }) => {
     await page.emulateMedia({ reducedMotion: "reduce" });
-    await walk.open(example);
+    await walk.open(example, lane);
     await expect(walk.stage.locator("text").first()).toBeVisible();
     await page.evaluate(() => document.fonts.ready);
-    expect(await page.evaluate(flawsAtEachStep, /wins|loses|million/.test(example) ? 40 : 160)).toEqual([]);
+    expect(await page.evaluate(flawsAtEachStep, /wins|loses|million/.test(example) ? 40 : 300)).toEqual([]);
   });
 }
 
@@ -61,6 +64,9 @@ for (const colorScheme of ["light", "dark"]) {
       await walk.goTo(6);
       expect(await walk.accessibilityViolations(), scheme).toEqual([]);
     }
+    await walk.open("dmt/2-merge");
+    await walk.button("Show the map").click();
+    expect(await walk.accessibilityViolations()).toEqual([]);
     await walk.open("dsp/1-rules");
     await page.keyboard.press("End");
     await expect(walk.stage).toContainText("break-even");

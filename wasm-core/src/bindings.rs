@@ -55,6 +55,12 @@ impl ScenarioHandle {
         self.lanes.len()
     }
 
+    /// Whether this build has the scheme of a lane. It must not be started otherwise.
+    #[wasm_bindgen(js_name = canRun)]
+    pub fn can_run(&self, lane: usize) -> Thrown<bool> {
+        Ok(self.lane(lane)?.scheme.is_built())
+    }
+
     pub fn run(&self, lane: usize) -> Thrown<RunHandle> {
         Run::new(self.scenario.clone(), self.lane(lane)?).map(RunHandle).map_err(encode)
     }

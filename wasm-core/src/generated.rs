@@ -13,7 +13,7 @@ use ts_rs::{Config, TS, TypeVisitor};
 
 use crate::events::{Costs, Counters, Fault};
 use crate::scenario::{
-    Address, Document, ExpectedFault, Interval, MachineSpec, Number, Off, Permissions, Size,
+    Address, Document, ExpectedFault, Fragmentation, Interval, MachineSpec, Number, Off, Permissions, Size,
 };
 use crate::schemes::{Listing, SCHEMES, SchemeInfo, Setting};
 use crate::timeline::{EntryDetail, Overview, Progress, Report, Snapshot, Sought};
@@ -80,8 +80,9 @@ spelled_as! {
     Size { "description": "Bytes: 4096, \"4K\" or \"4KiB\". Every unit is binary.", "type": ["integer", "string"] },
     Address { "description": "\"0x…\", a decimal, or \"region+offset\".", "type": ["integer", "string"] },
     Permissions { "description": "Letters from \"rwx\", or \"none\".", "type": "string" },
-    Interval { "anyOf": [{ "type": "integer", "minimum": 1 }, { "enum": [false, "off"] }] },
-    Off { "enum": [false, "off"] },
+    Interval { "anyOf": [{ "type": "integer", "minimum": 1 }, { "enum": [false, "off", "none"] }] },
+    Fragmentation { "description": "A size, or \"none\".", "anyOf": [{ "type": ["integer", "string"] }, { "const": false }] },
+    Off { "enum": [false, "off", "none"] },
     ExpectedFault { "anyOf": [{ "type": "boolean" }, { "enum": Fault::NAMES }] },
 }
 

@@ -2,7 +2,7 @@
 
 export type AccessKind = "read" | "write" | "execute";
 
-export type Actor = "hardware" | "guest" | "hypervisor" | "experimenter";
+export type Actor = "hardware" | "guest" | "hypervisor" | "outer" | "experimenter";
 
 export type Backing = "eager" | "lazy";
 
@@ -17,7 +17,11 @@ references: { [key in Layer]?: number }, vmExits: { [key in ExitReason]?: number
 /**
  * Completed walks, by their number of references.
  */
-walkLengths: { [key in number]: number }, failedWalks: number, };
+walkLengths: { [key in number]: number }, failedWalks: number,
+/**
+ * Under DMT: TLB misses that a register covered, and those that took the ordinary walk.
+ */
+coveredMisses: number, uncoveredMisses: number, };
 
 export type CacheId = "tlb" | "walkCache" | "nestedWalkCache" | "nestedTlb";
 
@@ -30,7 +34,7 @@ tlb: Array<[number, number]>, walkCache: Array<number>, nestedWalkCache: Array<n
 /**
  * An operation other than an access, as it begins.
  */
-export type Call = { "op": "map", name: string, address: Gva, bytes: number, populate: boolean, } | { "op": "unmap", address: Gva, bytes: number, } | { "op": "protect", address: Gva, bytes: number, rights: Rights, } | { "op": "switch", process: string, } | { "op": "fork", process: string, } | { "op": "exit", process: string, } | { "op": "invalidate", address: Gva, } | { "op": "flush" } | { "op": "set-entry", address: Gva, } | { "op": "compute", instructions: number, } | { "op": "clear-caches" } | { "op": "reset-counters" } | { "op": "tick", automatic: boolean, } | { "op": "enable", process: string | null, on: boolean, } | { "op": "reclaim" } | { "op": "balloon", address: Gva, bytes: number, } | { "op": "migrate" };
+export type Call = { "op": "map", name: string, address: Gva, bytes: number, populate: boolean, } | { "op": "resize", name: string, from: number, to: number, } | { "op": "promote", address: Gva, } | { "op": "demote", address: Gva, } | { "op": "unmap", address: Gva, bytes: number, } | { "op": "protect", address: Gva, bytes: number, rights: Rights, } | { "op": "switch", process: string, } | { "op": "fork", process: string, } | { "op": "exit", process: string, } | { "op": "invalidate", address: Gva, } | { "op": "flush" } | { "op": "set-entry", address: Gva, } | { "op": "compute", instructions: number, } | { "op": "clear-caches" } | { "op": "reset-counters" } | { "op": "tick", automatic: boolean, } | { "op": "enable", process: string | null, on: boolean, } | { "op": "reclaim" } | { "op": "balloon", address: Gva, bytes: number, } | { "op": "migrate" };
 
 export type Cause = "absent" | "malformed" | "denied";
 
@@ -49,7 +53,25 @@ exits: number, };
 /**
  * What a scheme's picture needs beyond tables and registers.
  */
-export type Detail = { "scheme": "agile", tree: Array<TreeLevel>, } | { "scheme": "dsp", shadow: boolean, samples: Array<Sample>, } | { "scheme": "tpt", tags: Array<TagRow>, map: MapRow | null, };
+export type Detail = { "scheme": "agile", tree: Array<TreeLevel>, } | { "scheme": "dmt" } & DmtPicture | { "scheme": "dsp", shadow: boolean, samples: Array<Sample>, } | { "scheme": "tpt", tags: Array<TagRow>, map: MapRow | null, };
+
+export type DmtPicture = {
+/**
+ * Those that hold anything.
+ */
+registers: Array<RegisterView>,
+/**
+ * The one in focus and the largest others, in order of level and address; and how many there are in all.
+ */
+teas: Array<TeaView>, total: number,
+/**
+ * Where the radix tree's path for the address in focus has each entry, root first.
+ */
+radix: Array<Hpa | null>,
+/**
+ * The start and the end of each block that a migration is emptying.
+ */
+retired: Array<[Hex, Hex]>, };
 
 export type EntryDetail = { table: TableRef, index: number, entryBytes: number,
 /**
@@ -73,7 +95,11 @@ rights: Rights, verdict: Verdict,
 /**
  * Reads with one group number are made in parallel.
  */
-group: number, };
+group: number,
+/**
+ * Under DMT: how many TEAs are asked at once, of which this is one. It is 0 in a radix walk.
+ */
+teas: number, };
 
 export type EntryRow = { index: number,
 /**
@@ -84,14 +110,14 @@ input: Hex, value: Hex, verdict: Verdict, rights: Rights, };
 /**
  * One step. The front end adds wording, colour and timing.
  */
-export type Event = { "kind": "call" } & Call | { "kind": "access", address: Gva, access: AccessKind, mode: Mode, bytes: number, } | { "kind": "tlb-lookup", address: Gva, verdict: TlbVerdict, retry: boolean, } | { "kind": "cache-hit", cache: CacheId, layer: Layer, level: Level, serves: Level | null, input: Hex, output: Hpa, } | { "kind": "entry-read" } & EntryRead | { "kind": "tlb-fill", address: Gva, frame: Hpa, size: PageSize, guestSize: PageSize, evicted: Gva | null, } | { "kind": "fault", layer: Layer | null, cause: Cause | null, } & ({ "fault": "page-fault", errorCode: Hex, } | { "fault": "general-protection" } | { "fault": "nested-page-fault", guestPhysical: Gpa, exitInfo: Hex, } | { "fault": "ept-misconfiguration", guestPhysical: Gpa, } | { "fault": "tpt-fault", hostPhysical: Hpa, }) | { "kind": "exit", reason: ExitReason, } | { "kind": "inject", fault: Fault, } | { "kind": "handler", address: Gva, handling: Handling, } | { "kind": "table-write", by: Actor, table: TableRef, index: number, old: Hex, new: Hex, verdict: Verdict, } | { "kind": "table-fill", by: Actor, table: TableRef, entries: number, } | { "kind": "tables-freed", tables: number, } | { "kind": "protection", tables: number, on: boolean, } | { "kind": "invalidate", dropped: number, } & ({ "scope": "page", address: Gva, everywhere: boolean, } | { "scope": "space", root: Gpa, asid: number, } | { "scope": "everything" }) | { "kind": "root-switch", root: Gpa, asid: number, } | { "kind": "route", route: Route, } | { "kind": "tag-check" } & TagCheck | { "kind": "mode-change", table: TableRef, nested: boolean, writes: number, } | { "kind": "sample", instructions: number, misses: number, faults: number, } | { "kind": "rule", rule: number, fires: boolean, } | { "kind": "paging-mode", shadow: boolean, } | { "kind": "frames-moved", change: HostChangeKind, pages: number, dropped: number, } | { "kind": "tables-updated", by: Actor, layer: Layer, entries: number, } | { "kind": "retagged", pages: number, } | { "kind": "protocol", step: number, change: HostChangeKind, } | { "kind": "poke", target: string, old: Hex, new: Hex, } | { "kind": "no-effect", why: string, } | { "kind": "done", access: AccessKind, outcome: Outcome, };
+export type Event = { "kind": "call" } & Call | { "kind": "access", address: Gva, access: AccessKind, mode: Mode, bytes: number, } | { "kind": "tlb-lookup", address: Gva, verdict: TlbVerdict, retry: boolean, } | { "kind": "cache-hit", cache: CacheId, layer: Layer, level: Level, serves: Level | null, input: Hex, output: Hpa, } | { "kind": "entry-read" } & EntryRead | { "kind": "tlb-fill", address: Gva, frame: Hpa, size: PageSize, guestSize: PageSize, evicted: Gva | null, } | { "kind": "fault", layer: Layer | null, cause: Cause | null, } & ({ "fault": "page-fault", errorCode: Hex, } | { "fault": "general-protection" } | { "fault": "nested-page-fault", guestPhysical: Gpa, exitInfo: Hex, } | { "fault": "ept-misconfiguration", guestPhysical: Gpa, } | { "fault": "tpt-fault", hostPhysical: Hpa, } | { "fault": "tea-fault", gteaId: number, }) | { "kind": "exit", reason: ExitReason, } | { "kind": "forwarded" } | { "kind": "inject", fault: Fault, } | { "kind": "handler", address: Gva, handling: Handling, } | { "kind": "table-write", by: Actor, table: TableRef, index: number, old: Hex, new: Hex, verdict: Verdict, } | { "kind": "table-fill", by: Actor, table: TableRef, entries: number, } | { "kind": "tables-freed", tables: number, } | { "kind": "protection", layer: Layer, tables: number, on: boolean, } | { "kind": "invalidate", dropped: number, } & ({ "scope": "page", address: Gva, everywhere: boolean, } | { "scope": "space", root: Gpa, asid: number, } | { "scope": "everything" }) | { "kind": "root-switch", root: Gpa, asid: number, } | { "kind": "route", route: Route, } | { "kind": "tag-check" } & TagCheck | { "kind": "mode-change", table: TableRef, nested: boolean, writes: number, } | { "kind": "sample", instructions: number, misses: number, faults: number, } | { "kind": "rule", rule: number, fires: boolean, } | { "kind": "paging-mode", shadow: boolean, } | { "kind": "frames-moved", change: HostChangeKind, pages: number, dropped: number, } | { "kind": "tables-updated", by: Actor, layer: Layer, entries: number, } | { "kind": "retagged", pages: number, } | { "kind": "protocol", step: number, change: HostChangeKind, } | { "kind": "tea-match" } & TeaMatch | { "kind": "tea-index" } & TeaIndex | { "kind": "tea" } & TeaChange | { "kind": "tea-registers", loaded: number, present: number, teas: number, } | { "kind": "poke", target: string, old: Hex, new: Hex, } | { "kind": "no-effect", why: string, } | { "kind": "done", access: AccessKind, outcome: Outcome, };
 
-export type ExitReason = "fill" | "dirty" | "inject" | "tableWrite" | "unsync" | "switch" | "invalidate" | "flush" | "backing" | "hostFault" | "modeSwitch" | "tptFault" | "hypercall" | "hostAction";
+export type ExitReason = "fill" | "dirty" | "inject" | "tableWrite" | "unsync" | "switch" | "invalidate" | "flush" | "backing" | "hostFault" | "modeSwitch" | "tptFault" | "hypercall" | "hostAction" | "teaFault" | "forward" | "resume" | "cascade";
 
 /**
  * A failure as the architecture reports it.
  */
-export type Fault = { "fault": "page-fault", errorCode: Hex, } | { "fault": "general-protection" } | { "fault": "nested-page-fault", guestPhysical: Gpa, exitInfo: Hex, } | { "fault": "ept-misconfiguration", guestPhysical: Gpa, } | { "fault": "tpt-fault", hostPhysical: Hpa, };
+export type Fault = { "fault": "page-fault", errorCode: Hex, } | { "fault": "general-protection" } | { "fault": "nested-page-fault", guestPhysical: Gpa, exitInfo: Hex, } | { "fault": "ept-misconfiguration", guestPhysical: Gpa, } | { "fault": "tpt-fault", hostPhysical: Hpa, } | { "fault": "tea-fault", gteaId: number, };
 
 /**
  * A run of bits in an entry. The walker's masks and the inspector's diagram both come from these.
@@ -116,6 +142,12 @@ leafLevel: Level, };
  * A guest-physical address: what the guest OS takes to be memory.
  */
 export type Gpa = string;
+
+export type GteaCheck = { id: number,
+/**
+ * The gTEA's size, which is zero if the ID names none.
+ */
+bytes: Hex, passes: boolean, };
 
 /**
  * A guest-virtual address: what a program uses.
@@ -154,7 +186,11 @@ options: Record<string, string | number>, guest: FormatInfo,
 /**
  * None without a hypervisor.
  */
-host: FormatInfo | null, caches: CacheSizes, asids: boolean, interval: number | null, backing: Backing, prices: Array<Price>,
+host: FormatInfo | null,
+/**
+ * The number of hypervisors.
+ */
+depth: number, caches: CacheSizes, asids: boolean, interval: number | null, fragmentation: number | null, backing: Backing, prices: Array<Price>,
 /**
  * Things that work, but perhaps not as the author meant.
  */
@@ -163,7 +199,7 @@ warnings: Array<Problem>, };
 /**
  * A tree of tables.
  */
-export type Layer = "guest" | "host" | "shadow" | "twin";
+export type Layer = "guest" | "host" | "shadow" | "twin" | "outer" | "folded";
 
 /**
  * A level of a radix table. 1 is the leaf; the root has the highest number.
@@ -189,7 +225,7 @@ export type Mode = "user" | "supervisor";
 /**
  * The end of one program access.
  */
-export type Outcome = { address: Gva, physical: Hpa, value: Hex, } | { address: Gva, } & ({ "fault": "page-fault", errorCode: Hex, } | { "fault": "general-protection" } | { "fault": "nested-page-fault", guestPhysical: Gpa, exitInfo: Hex, } | { "fault": "ept-misconfiguration", guestPhysical: Gpa, } | { "fault": "tpt-fault", hostPhysical: Hpa, });
+export type Outcome = { address: Gva, physical: Hpa, value: Hex, } | { address: Gva, } & ({ "fault": "page-fault", errorCode: Hex, } | { "fault": "general-protection" } | { "fault": "nested-page-fault", guestPhysical: Gpa, exitInfo: Hex, } | { "fault": "ept-misconfiguration", guestPhysical: Gpa, } | { "fault": "tpt-fault", hostPhysical: Hpa, } | { "fault": "tea-fault", gteaId: number, });
 
 export type Overview = { title: string | null, description: string | null, document: JsonValue,
 /**
@@ -213,7 +249,7 @@ export type PageSize = number;
 /**
  * The tables that translate the address in focus, in each tree, root first.
  */
-export type Paths = { guest: Array<TableView>, host: Array<TableView>,
+export type Paths = { guest: Array<TableView>, host: Array<TableView>, outer: Array<TableView>,
 /**
  * In the scheme's own tree, if it has one.
  */
@@ -247,6 +283,12 @@ export type Progress = { done: boolean, action: number, actions: number, };
 
 export type Protection = "writable" | "read-only" | "unsynced";
 
+export type RegisterView = { layer: Layer, number: number, present: boolean, level: Level, start: Hex, bytes: Hex, id: number,
+/**
+ * Of the first region that it covers.
+ */
+name: string | null, };
+
 export type Replacement = "lru" | "fifo" | "plru" | "random";
 
 export type Report = { label: string, scheme: string, counters: Counters, breakdowns: Breakdowns, mismatches: Array<Problem>, };
@@ -264,7 +306,7 @@ export type Role = "present" | "read" | "write" | "execute" | "no-execute" | "us
 /**
  * Where a walk starts, and why.
  */
-export type Route = "shadow" | "guest-root" | "not-agile" | "twin" | "supervisor" | "no-twin" | "tag-zero";
+export type Route = "shadow" | "guest-root" | "not-agile" | "twin" | "supervisor" | "no-twin" | "tag-zero" | "uncovered";
 
 export type Row = {
 /**
@@ -323,7 +365,7 @@ events: Array<Event>, firstEvent: number, eventCount: number, say: string | null
  */
 process: string | null, focus: Gva, focusIsStale: boolean, paths: Paths,
 /**
- * Each table that a virtual address has indexed since the TLB was last asked.
+ * Each TEA, and each table that a virtual address has indexed, since the TLB was last asked.
  */
 walked: Array<TableView>,
 /**
@@ -338,9 +380,9 @@ registers: Record<string, string>, };
 export type Sought = "miss" | "fault" | "exit" | "tick";
 
 /**
- * Which of the three an address is.
+ * Whose view of memory an address is in.
  */
-export type Space = "gVA" | "gPA" | "hPA";
+export type Space = "gVA" | "gPA" | "mPA" | "hPA";
 
 /**
  * Something that the inspector can open, and how full it is.
@@ -352,7 +394,7 @@ export type Structure = { id: string, title: string, used: number,
 capacity: number | null, };
 
 /**
- * How the hypervisor treats one guest table.
+ * How a hypervisor treats one table of its guest's.
  */
 export type TableNote = { protection: Protection,
 /**
@@ -395,6 +437,53 @@ group: number, };
 export type TagRow = { frame: Hex, owner: number, current: boolean, };
 
 export type TagVerdict = "match" | "mismatch" | "partial" | "device" | "beyond";
+
+/**
+ * What the guest OS does to one TEA.
+ */
+export type TeaChange = { change: TeaChangeKind,
+/**
+ * Of its tables, and the first address that they translate.
+ */
+level: Level, start: Gva, tables: number,
+/**
+ * Some of its tables are elsewhere until the next tick.
+ */
+migrating: boolean, };
+
+export type TeaChangeKind = "create" | "grow" | "shrink" | "merge" | "split" | "free" | "arrive";
+
+/**
+ * The arithmetic that finds an entry: `base + ((input - vmaBase) >> size) × entry size`.
+ */
+export type TeaIndex = { layer: Layer, register: number, input: Hex, vmaBase: Hex, size: PageSize, index: Hex,
+/**
+ * From the register or, as an hPA, from the gTEA table.
+ */
+base: Hex, address: Hex, gtea: GteaCheck | null, };
+
+/**
+ * The fetcher compares an address with one layer's registers.
+ */
+export type TeaMatch = { layer: Layer, input: Hex,
+/**
+ * The layer of the entry whose address this is; none if it is the data's.
+ */
+seeks: Layer | null,
+/**
+ * How many present registers cover it: one for each page size.
+ */
+registers: number,
+/**
+ * One would cover it, but its P bit is clear.
+ */
+absent: boolean, };
+
+export type TeaView = { level: Level, start: Gva, tables: number, bubbles: number, base: Hex, register: number | null, present: boolean, migrating: boolean, id: number | null,
+/**
+ * How many regions it has. Some of them, each with its name, its distance from `start` and its bytes.
+ */
+count: number, regions: Array<[string, number, number]>, };
 
 export type TlbVerdict = { "is": "miss" } | { "is": "hit", part: number, physical: Hpa, size: PageSize, } | { "is": "denied" } | { "is": "clean" };
 

@@ -25,13 +25,17 @@ export interface Opened {
   snapshot: Snapshot;
 }
 
-/** Neither is set if the request was cancelled. */
+/** None is set if the request was cancelled. */
 export interface Answer<T> {
   value?: T;
   problem?: Problem;
+  /** This build of the core lacks the scheme, and the full one must be asked. */
+  needsFullCore?: boolean;
 }
 
 const millisecondsPerTurn = 30;
+
+class NotBuilt extends Error {}
 
 export class Session {
   #timeline: TimelineHandle | undefined;
@@ -60,6 +64,7 @@ export class Session {
       const scenario = openScenario(text, lane === undefined ? [] : [lane]);
       let spare: TimelineHandle | undefined;
       try {
+        if (!call(() => scenario.canRun(0))) throw new NotBuilt();
         const timeline = call(() => scenario.timeline(0));
         spare = timeline;
         const overview = ask<Overview>(() => timeline.overview());
@@ -123,6 +128,7 @@ async function answer<T>(task: () => Promise<T | undefined>): Promise<Answer<T>>
     return { value: await task() };
   } catch (error) {
     if (error instanceof Refused) return { problem: error.problem };
+    if (error instanceof NotBuilt) return { needsFullCore: true };
     throw error;
   }
 }

@@ -12,12 +12,13 @@ import {
   tellTagCheck,
   tellUpdate,
 } from "./policies.ts";
-import { osName, tellCall, tellExit, tellHandler, tellInvalidation, tellProtection, tellWrite } from "./software.ts";
+import { tellCall, tellExit, tellHandler, tellInvalidation, tellProtection, tellWrite } from "./software.ts";
+import { tellFetch, tellIndex, tellMatch, tellRegisters, tellTeaChange } from "./teas.ts";
 import { tellAccess, tellCacheHit, tellDone, tellFault, tellFill, tellLookup, tellRead } from "./walks.ts";
 
 export type Speaker = Actor | "program";
 
-export function actorOf(event: Event): Speaker {
+export function actorOf(event: Event, { depth }: LaneInfo): Speaker {
   switch (event.kind) {
     case "entry-read":
     case "table-write":
@@ -30,10 +31,14 @@ export function actorOf(event: Event): Speaker {
       return callers[event.op] ?? "guest";
     case "handler":
     case "tables-freed":
+    case "tea":
+    case "tea-registers":
       return "guest";
     case "exit":
-    case "inject":
     case "protection":
+      return depth > 1 ? "outer" : "hypervisor";
+    case "forwarded":
+    case "inject":
     case "mode-change":
     case "sample":
     case "rule":
@@ -64,7 +69,7 @@ const callers: Record<string, Speaker> = {
 };
 
 export function actorName(actor: Speaker, say: Notation): string {
-  return capitalized(actor === "guest" ? osName(say) : actor === "experimenter" ? "experiment" : actor);
+  return capitalized(actor === "program" ? actor : say.actor(actor));
 }
 
 /** Whether the step is a memory read by translation hardware. */
@@ -92,7 +97,7 @@ export function narrate(event: Event, lane: LaneInfo, say: Notation): string {
     case "cache-hit":
       return tellCacheHit(event, say);
     case "entry-read":
-      return tellRead(event, say, lane.host?.indexBits.length ?? 0);
+      return event.teas > 0 ? tellFetch(event, say) : tellRead(event, say, lane.host?.indexBits.length ?? 0);
     case "tlb-fill":
       return tellFill(event, say);
     case "fault":
@@ -102,7 +107,9 @@ export function narrate(event: Event, lane: LaneInfo, say: Notation): string {
     case "call":
       return tellCall(event, say);
     case "exit":
-      return tellExit(event.reason);
+      return tellExit(event.reason, lane.depth);
+    case "forwarded":
+      return "The outer hypervisor enters the inner one, which sees the exit as if the hardware had delivered it.";
     case "inject":
       return "The guest’s own table refuses the access too, so the hypervisor injects the page fault into the guest.";
     case "handler":
@@ -110,9 +117,9 @@ export function narrate(event: Event, lane: LaneInfo, say: Notation): string {
     case "table-write":
       return tellWrite(event, say);
     case "table-fill":
-      return `The ${event.by === "guest" ? osName(say) : "hypervisor"} fills a new ${say.level(event.table.layer, event.table.level)} table with ${counted(event.entries, "page")}.`;
+      return `The ${say.actor(event.by)} fills a new ${say.level(event.table.layer, event.table.level)} table with ${counted(event.entries, "page")}.`;
     case "tables-freed":
-      return `The ${osName(say)} frees the process’s ${counted(event.tables, "table")}.`;
+      return `The ${say.actor("guest")} frees ${counted(event.tables, "table")} that nothing leads to any more.`;
     case "protection":
       return tellProtection(event);
     case "invalidate":
@@ -139,6 +146,14 @@ export function narrate(event: Event, lane: LaneInfo, say: Notation): string {
       return `The hypervisor gives ${counted(event.pages, "page")} to another VM. The guest unmapped them itself, so TPT stays on.`;
     case "protocol":
       return tellProtocol(event.step, event.change);
+    case "tea-match":
+      return tellMatch(event, say);
+    case "tea-index":
+      return tellIndex(event, say);
+    case "tea":
+      return tellTeaChange(event, say);
+    case "tea-registers":
+      return tellRegisters(event, say);
     case "poke":
       return `${event.target}: a word changes from ${say.number(event.old)} to ${say.number(event.new)}, behind everyone’s back.`;
     case "no-effect":

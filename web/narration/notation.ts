@@ -1,5 +1,5 @@
 // How numbers, addresses and tables are written, on screen and on the command line.
-import type { LaneInfo, Layer, PageSize, Space } from "../engine/generated.ts";
+import type { Actor, LaneInfo, Layer, PageSize, Space } from "../engine/generated.ts";
 
 export type Radix = "hex" | "decimal" | "binary";
 type Integer = string | number | bigint;
@@ -17,7 +17,17 @@ export interface Notation {
   address(space: Space, value: Integer): string;
   /** "guest L2", or without a hypervisor just "L2". */
   level(layer: Layer, level: number): string;
+  /** The space that a layer's tables translate from, and the one that they translate to. */
+  input(layer: Layer): Space;
+  output(layer: Layer): Space;
+  /** Who it is that acts, in lower case. */
+  actor(actor: Actor): string;
   virtualized: boolean;
+}
+
+/** Whether a layer's tables translate physical addresses, in the host's format. */
+export function isPhysical(layer: Layer): boolean {
+  return layer === "host" || layer === "outer" || layer === "folded";
 }
 
 export function notationFor(lane: LaneInfo, radix: Radix = "hex"): Notation {
@@ -31,12 +41,22 @@ export function notationFor(lane: LaneInfo, radix: Radix = "hex"): Notation {
     return `0x${digits.length > 5 ? digits.replace(/\B(?=(.{4})+$)/g, "_") : digits}`;
   };
   const space = (space: Space): string => (virtualized ? space : space.slice(1));
+  const actors: Record<Actor, string> = {
+    hardware: "hardware",
+    guest: virtualized ? "guest OS" : "OS",
+    hypervisor: lane.depth > 1 ? "inner hypervisor" : "hypervisor",
+    outer: "outer hypervisor",
+    experimenter: "experiment",
+  };
   return {
     number: (value) => field(value, 0),
     field,
     space,
     address: (within, value) => `${space(within)} ${field(value, 0)}`,
     level: (layer, level) => (virtualized ? `${layer} L${level}` : `L${level}`),
+    input: (layer) => (layer === "outer" ? "mPA" : isPhysical(layer) ? "gPA" : "gVA"),
+    output: (layer) => (layer === "guest" && virtualized ? "gPA" : layer === "host" && lane.depth > 1 ? "mPA" : "hPA"),
+    actor: (actor) => actors[actor],
     virtualized,
   };
 }
@@ -73,4 +93,10 @@ export function capitalized(text: string): string {
 
 export function bitsOf(value: Integer, low: number, width: number): bigint {
   return BigInt.asUintN(width, BigInt(value) >> BigInt(low));
+}
+
+/** A user's name for something, cut to fit a picture. */
+export function shortened(name: string, letters: number): string {
+  const all = [...name];
+  return all.length > letters ? `${all.slice(0, letters - 1).join("")}…` : name;
 }

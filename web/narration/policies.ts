@@ -10,6 +10,7 @@ export const routes: Record<Route, string> = {
   twin: "The access is a user’s, and both TPT-cr3 and the VM’s tag are set, so the hardware walks the twin table.",
   supervisor: "The kernel does not use TPT, so the hardware takes the nested walk from gCR3.",
   "no-twin": "TPT-cr3 is zero, as this process has no twin table. The hardware takes the nested walk.",
+  uncovered: "No TEA can answer, so the ordinary walker takes over and walks the whole way.",
   "tag-zero": "The hypervisor has set the VM’s tag to zero, which turns TPT off. The hardware takes the nested walk.",
 };
 
@@ -98,5 +99,5 @@ export function tellProtocol(step: number, change: HostChangeKind): string {
 
 export function tellUpdate({ by, layer, entries }: EventOf<"tables-updated">, say: Notation): string {
   const whose = say.virtualized ? `${layer} ` : "";
-  return `The ${by === "guest" ? "guest OS" : "hypervisor"} writes ${counted(entries, `${whose}entry`, `${whose}entries`)} at once.`;
+  return `The ${say.actor(by)} writes ${counted(entries, `${whose}entry`, `${whose}entries`)} at once.`;
 }

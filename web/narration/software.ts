@@ -1,18 +1,20 @@
 // Sentences for what the guest OS and the hypervisor do.
 import type { Call, ExitReason, Handling } from "../engine/generated.ts";
-import { bytesText, capitalized, counted, type Notation, pageSizeText } from "./notation.ts";
+import { bytesText, counted, type Notation, pageSizeText } from "./notation.ts";
 import type { EventOf } from "./walks.ts";
 
-export function osName(say: Notation): string {
-  return say.virtualized ? "guest OS" : "OS";
-}
-
 export function tellCall(call: Call, say: Notation): string {
-  const os = `The ${osName(say)}`;
+  const os = `The ${say.actor("guest")}`;
   const range = "bytes" in call ? `${bytesText(call.bytes)} from ${say.address("gVA", call.address)}` : "";
   switch (call.op) {
     case "map":
       return `${os} adds the region “${call.name}”: ${range}. ${call.populate ? "It maps every page now." : "Pages arrive when they are touched."}`;
+    case "resize":
+      return `${os} ${call.to < call.from ? "shrinks" : "grows"} the region “${call.name}” from ${bytesText(call.from)} to ${bytesText(call.to)}.`;
+    case "promote":
+      return `${os} copies the pages around ${say.address("gVA", call.address)} into one huge page.`;
+    case "demote":
+      return `${os} splits the huge page at ${say.address("gVA", call.address)} into smaller ones, on the same frames.`;
     case "unmap":
       return `${os} unmaps ${range}. It clears the entries, then invalidates them.`;
     case "protect":
@@ -22,7 +24,7 @@ export function tellCall(call: Call, say: Notation): string {
     case "fork":
       return `${os} forks “${call.process}”. Both processes share each frame, read-only, until one of them writes.`;
     case "exit":
-      return `The process “${call.process}” exits, and the ${osName(say)} takes its tables apart.`;
+      return `The process “${call.process}” exits, and the ${say.actor("guest")} takes its tables apart.`;
     case "invalidate":
       return `${os} executes INVLPG for ${say.address("gVA", call.address)}.`;
     case "flush":
@@ -40,7 +42,7 @@ export function tellCall(call: Call, say: Notation): string {
     case "reclaim":
       return "The host is short of memory, and takes some of the guest’s frames without asking.";
     case "balloon":
-      return `The balloon driver asks for memory, so the ${osName(say)} gives up its pages in ${range}.`;
+      return `The balloon driver asks for memory, so the ${say.actor("guest")} gives up its pages in ${range}.`;
     case "migrate":
       return "The VM moves to another host, where each of its pages lands in a different frame.";
     case "clear-caches":
@@ -64,11 +66,24 @@ const exitCauses: Record<ExitReason, string> = {
   tptFault: "the guest tried to reach a frame that is not its own. The access never completes",
   hypercall: "the guest calls the hypervisor",
   hostAction: "the hypervisor stops it to work on its memory",
+  teaFault: "the guest’s register points outside its own TEAs. Nothing is read, and the access never completes",
+  forward: "every exit goes to the outer hypervisor first, even one that is the inner one’s to handle",
+  resume: "the inner hypervisor resumes its guest, which only the outer one can really do",
+  cascade: "only the outer hypervisor has contiguous real memory to give, so the inner one passes the hypercall on",
   hostFault: "the host’s table refuses the access, and the hypervisor has no way to mend that",
 };
 
-export function tellExit(reason: ExitReason): string {
-  return `The VM exits: ${exitCauses[reason]}.`;
+/** Under two hypervisors, these are about the host's table and its fold. */
+const outerExitCauses: Partial<Record<ExitReason, string>> = {
+  fill: "the folded table lacks an entry, which the outer hypervisor must make from the other two",
+  dirty: "the page is folded read-only, so that the outer hypervisor can set the inner one’s dirty bit",
+  tableWrite: "the inner hypervisor wrote to its table, which is write-protected to keep the folded one true",
+  flush: "the outer hypervisor traps the inner one’s INVEPT",
+  backing: "a frame of the inner hypervisor’s has no real frame, so the outer one must find one",
+};
+
+export function tellExit(reason: ExitReason, depth: number): string {
+  return `The VM exits: ${(depth > 1 && outerExitCauses[reason]) || exitCauses[reason]}.`;
 }
 
 const handlings: Record<Handling, string> = {
@@ -84,7 +99,7 @@ const handlings: Record<Handling, string> = {
 };
 
 export function tellHandler(handling: Handling, say: Notation): string {
-  return `The ${osName(say)} ${handlings[handling]}.`;
+  return `The ${say.actor("guest")} ${handlings[handling]}.`;
 }
 
 export function tellWrite({ by, table, verdict, old, new: value }: EventOf<"table-write">, say: Notation): string {
@@ -92,8 +107,7 @@ export function tellWrite({ by, table, verdict, old, new: value }: EventOf<"tabl
   if (by === "experimenter") {
     return `The ${entry} changes from ${say.number(old)} to ${say.number(value)}, behind everyone’s back. No cache hears of it.`;
   }
-  const who = capitalized(by === "guest" ? `the ${osName(say)}` : "the hypervisor");
-  const space = table.layer === "guest" ? table.space : "hPA";
+  const [who, space] = [`The ${say.actor(by)}`, say.output(table.layer)];
   switch (verdict.is) {
     case "table":
       return `${who} points the ${entry} at an L${table.level - 1} table, at ${say.address(space, verdict.address)}.`;
@@ -104,7 +118,7 @@ export function tellWrite({ by, table, verdict, old, new: value }: EventOf<"tabl
         return `${who} writes the ${entry} too. Its address map puts the page at ${say.address("hPA", verdict.address)}.`;
       return `${who} ${old === "0x0" ? "writes" : "rewrites"} the ${entry}, which maps ${pageSizeText(verdict.size)} at ${say.address(space, verdict.address)}.`;
     case "absent":
-      return table.layer === "shadow"
+      return table.layer === "shadow" || table.layer === "folded"
         ? `${who} drops the ${entry}, which is no longer true. A later miss fills it again.`
         : `${who} makes the ${entry} not present.`;
     default:
@@ -112,9 +126,9 @@ export function tellWrite({ by, table, verdict, old, new: value }: EventOf<"tabl
   }
 }
 
-export function tellProtection({ on, tables }: EventOf<"protection">): string {
+export function tellProtection({ layer, on, tables }: EventOf<"protection">): string {
   return on
-    ? `The hypervisor write-protects ${counted(tables, "guest table")}, so that it hears of any change to what it has copied.`
+    ? `The ${layer === "host" ? "outer " : ""}hypervisor write-protects ${counted(tables, `${layer} table`)}, so that it hears of any change to what it has copied.`
     : "The hypervisor lets the guest write this table freely. Its shadow may be stale until the guest invalidates.";
 }
 

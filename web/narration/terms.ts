@@ -14,6 +14,7 @@ export const faultNames: Record<Fault["fault"], string> = {
   "nested-page-fault": "nested page fault",
   "ept-misconfiguration": "EPT misconfiguration",
   "tpt-fault": "TPT fault",
+  "tea-fault": "TEA fault",
 };
 
 export const exitNames: Record<ExitReason, string> = {
@@ -31,6 +32,10 @@ export const exitNames: Record<ExitReason, string> = {
   tptFault: "TPT fault",
   hypercall: "hypercall",
   hostAction: "move frames",
+  teaFault: "TEA fault",
+  forward: "forward",
+  resume: "resume",
+  cascade: "cascade",
 };
 
 /** Each counter's label, and its counting convention. */

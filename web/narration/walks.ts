@@ -1,6 +1,6 @@
 // Sentences for what the hardware does.
 import type { EntryRead, Event, Outcome } from "../engine/generated.ts";
-import { counted, type Notation, pageSizeText } from "./notation.ts";
+import { counted, isPhysical, type Notation, pageSizeText } from "./notation.ts";
 import { cacheNames, faultNames } from "./terms.ts";
 
 export type EventOf<Kind extends Event["kind"]> = Extract<Event, { kind: Kind }>;
@@ -46,7 +46,8 @@ export function tellCacheHit({ cache, layer, level, serves, output }: EventOf<"c
 export function tellRead(read: EntryRead, say: Notation, hostLevels: number): string {
   const { table, verdict, serves } = read;
   const entry = `${say.level(table.layer, table.level)} entry`;
-  const opening = read.by === "hypervisor" ? `The hypervisor reads the ${entry} in software. It` : `The ${entry}`;
+  const inSoftware = read.by !== "hardware";
+  const opening = inSoftware ? `The ${say.actor(read.by)} reads the ${entry} in software. It` : `The ${entry}`;
   switch (verdict.is) {
     case "absent":
       return `${opening} is not present, so the walk ends here.`;
@@ -58,18 +59,20 @@ export function tellRead(read: EntryRead, say: Notation, hostLevels: number): st
       return `${opening} has its switch bit set. It points to the guest’s own L${table.level - 1} table, and the walk goes on nested.`;
     case "table": {
       const next = `L${table.level - 1} table`;
-      if (read.by === "hypervisor") return `${opening} points to the ${next}.`;
-      if (table.layer === "host") {
+      if (inSoftware) return `${opening} points to the ${next}.`;
+      if (isPhysical(table.layer)) {
         return table.level === hostLevels
-          ? `To find ${sought(serves)}, the host must translate its gPA. ${opening} points to the host ${next}.`
-          : `Still looking for ${sought(serves)}. ${opening} points to the host ${next} that maps it.`;
+          ? `To find ${sought(serves)}, the host must translate its gPA. ${opening} points to the ${table.layer} ${next}.`
+          : `Still looking for ${sought(serves)}. ${opening} points to the ${table.layer} ${next} that maps it.`;
       }
       const needsHost = table.layer === "guest" && say.virtualized;
       return `${opening} points to the ${next}${needsHost ? ", but only by its gPA. That takes a host walk." : `, at ${say.address("hPA", verdict.address)}.`}`;
     }
     case "page": {
       const size = pageSizeText(verdict.size);
-      if (table.layer === "host") return `${opening} maps a ${size} frame. That is where ${sought(serves)} really is.`;
+      if (table.layer === "outer" || say.output(table.layer) === "mPA")
+        return `${opening} maps a ${size} frame at ${say.address(say.output(table.layer), verdict.address)}.`;
+      if (isPhysical(table.layer)) return `${opening} maps a ${size} frame. That is where ${sought(serves)} really is.`;
       if (table.layer === "guest" && say.virtualized) {
         return `${opening} maps the ${size} page at ${say.address("gPA", verdict.address)}. The host must translate that too.`;
       }
@@ -100,7 +103,9 @@ export function tellFault(event: EventOf<"fault">, say: Notation): string {
       return `The hardware raises a page fault, with error code ${say.number(event.errorCode)}. ${owner}`;
     }
     case "nested-page-fault":
-      return `The host’s table ${event.cause === "absent" ? "does not map" : "refuses"} ${say.address("gPA", event.guestPhysical)}. This fault is the hypervisor’s; the guest never sees it.`;
+      return `The ${event.layer} table ${event.cause === "absent" ? "does not map" : "refuses"} ${say.address(say.input(event.layer ?? "host"), event.guestPhysical)}. This fault is a hypervisor’s; the guest never sees it.`;
+    case "tea-fault":
+      return `The hardware raises a TEA fault for gTEA ${event.gteaId}. It goes to the hypervisor, never to the guest.`;
     case "tpt-fault":
       return `The hardware raises a TPT fault for ${say.address("hPA", event.hostPhysical)}. It goes to the hypervisor, never to the guest.`;
     case "ept-misconfiguration":

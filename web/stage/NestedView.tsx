@@ -2,10 +2,11 @@ import type { ReactElement } from "react";
 import { attemptOf, isSoftwareStep, levelsOf, readsIn } from "./attempt.ts";
 import { columnsBetween } from "./geometry.ts";
 import { layOutGrid } from "./grid.ts";
+import { walkedHost } from "./layers.ts";
 import { FocusBar } from "./parts/AddressBar.tsx";
 import { Label } from "./parts/Label.tsx";
 import { WalkGrid } from "./parts/WalkGrid.tsx";
-import { canvas, useScene } from "./scene.ts";
+import { canvas, layerTones, useScene } from "./scene.ts";
 import { TablesView } from "./TablesView.tsx";
 
 /** The two-dimensional walk. While software edits a table, it shows that table instead. */
@@ -16,7 +17,7 @@ export function NestedView(): ReactElement {
 /** `top` and `bottom` are the heights of the first host row and of the guest's row. */
 export function NestedWalk({ top, bottom }: { top: number; bottom: number }): ReactElement {
   const { snapshot, lane } = useScene();
-  const attempt = attemptOf(snapshot);
+  const [attempt, host] = [attemptOf(snapshot), walkedHost(lane)];
   const levels = levelsOf(lane.guest, readsIn(attempt, "guest"), snapshot.paths.guest);
   const columns = columnsBetween(72, canvas.width, levels.length + 1);
   const grid = layOutGrid({ snapshot, lane, attempt, levels, columns, top, bottom });
@@ -24,8 +25,8 @@ export function NestedWalk({ top, bottom }: { top: number; bottom: number }): Re
     <g>
       <FocusBar levels={levels} columns={columns} />
       {grid.rows.map(({ level, y }) => (
-        <Label key={level} at={[4, y]} anchor="start" tone="host" bold>
-          {`host L${level}`}
+        <Label key={level} at={[4, y]} anchor="start" tone={layerTones[host]} bold>
+          {`${host} L${level}`}
         </Label>
       ))}
       <Label at={[4, grid.bottom]} anchor="start" tone="guest" bold>

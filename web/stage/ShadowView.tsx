@@ -11,66 +11,89 @@ import { Lanes } from "./parts/Lanes.tsx";
 import { EntryNode } from "./parts/Node.tsx";
 import { ProtectionMark } from "./parts/ProtectionMark.tsx";
 import { RowTitle } from "./parts/RowTitle.tsx";
-import { canvas, useScene } from "./scene.ts";
+import { canvas, layerTones, useScene } from "./scene.ts";
 
-const guestY = 90;
-const shadowY = 266;
+const upperY = 90;
+export const mirrorY = 266;
 
 /** The long way round, through the guest's and the host's tables, and the shadow that stands in for both. */
 export function ShadowView(): ReactElement {
   const { snapshot, lane } = useScene();
-  const attempt = attemptOf(snapshot);
-  const guestLevels = levelsOf(lane.guest, [], snapshot.paths.guest);
-  const hostLevels = lane.host ? levelsOf(lane.host, [], snapshot.paths.host) : [];
   const levels = directLevels(snapshot, lane);
   const columns = columnsBetween(72, canvas.width, levels.length + 1);
-  const { middle: dataX, width } = columns.at(-1) as Column;
-  const guest = chainOf(snapshot, "guest", guestLevels, false);
+  const { middle, width } = columns.at(-1) as Column;
+  const hostLevels = lane.host ? levelsOf(lane.host, [], snapshot.paths.host) : [];
   return (
     <g>
       <FocusBar levels={levels} columns={columns} />
-      <RowTitle y={guestY} tone="guest" name="guest" note="gVA → gPA" />
-      <RowTitle y={shadowY} tone="shadow" name="shadow" note="gVA → hPA" />
-      {guest.map(({ level, view }, position) => {
+      <DataNode at={[middle, mirrorY]} attempt={attemptOf(snapshot)} width={width} />
+      <Mirroring
+        columns={columns}
+        upper={chainOf(snapshot, "guest", levelsOf(lane.guest, [], snapshot.paths.guest), false)}
+        lower={chainOf(snapshot, "host", hostLevels, false)}
+        mirror={chainOf(snapshot, "shadow", levels, true)}
+      />
+    </g>
+  );
+}
+
+interface Props {
+  columns: Column[];
+  upper: Link[];
+  lower: Link[];
+  mirror: Link[];
+}
+
+/** Two tables, one after the other, and the one that mirrors both. They end at `mirrorY` in the last column. */
+export function Mirroring({ columns, upper, lower, mirror }: Props): ReactElement {
+  const { say } = useScene();
+  const endX = (columns.at(-1) as Column).middle;
+  const title = (y: number, { layer }: Link): ReactElement => (
+    <RowTitle y={y} tone={layerTones[layer]} name={layer} note={`${say.input(layer)} → ${say.output(layer)}`} />
+  );
+  return (
+    <g>
+      {title(upperY, upper[0] as Link)}
+      {title(mirrorY, mirror[0] as Link)}
+      {upper.map(({ level, view }, position) => {
         const x = (columns[position] as Column).middle;
         const mirrored = view?.note && view.note.protection !== "writable";
         return (
           <g key={level}>
-            {view?.note && <ProtectionMark at={[x, guestY + 38]} protection={view.note.protection} />}
+            {view?.note && <ProtectionMark at={[x, upperY + 38]} protection={view.note.protection} />}
             <Arrow
               points={[
-                [x, guestY + 54],
-                [x, shadowY - 26],
+                [x, upperY + 54],
+                [x, mirrorY - 26],
               ]}
               tone={mirrored ? "shadow" : undefined}
               dashed
               headless={!mirrored}
             />
             {mirrored && position === 0 && (
-              <Label at={[x + 8, (guestY + shadowY) / 2 + 12]} anchor="start" tone="shadow" size={12.5}>
+              <Label at={[x + 8, (upperY + mirrorY) / 2 + 12]} anchor="start" tone="shadow" size={12.5}>
                 mirrored by
               </Label>
             )}
           </g>
         );
       })}
-      <HostColumn links={chainOf(snapshot, "host", hostLevels, false)} x={dataX} />
-      <DataNode at={[dataX, shadowY]} attempt={attempt} width={width} />
-      <Chain links={guest} columns={columns} y={guestY} endX={dataX - 15} />
-      <Chain links={chainOf(snapshot, "shadow", levels, true)} columns={columns} y={shadowY} endX={dataX - 35} />
+      <HostColumn links={lower} x={endX} />
+      <Chain links={upper} columns={columns} y={upperY} endX={endX - 15} />
+      <Chain links={mirror} columns={columns} y={mirrorY} endX={endX - 35} />
       <Lanes top={322} />
     </g>
   );
 }
 
 function HostColumn({ links, x }: { links: Link[]; x: number }): ReactElement {
-  const spacing = (shadowY - guestY - 4) / links.length;
+  const spacing = (mirrorY - upperY - 4) / links.length;
   const radius = Math.min(14, spacing * 0.33);
   return (
     <g>
-      {links.map(({ level, view, read, state, leadsOn }, position) => {
-        const y = guestY + position * spacing;
-        const nextTop = position + 1 < links.length ? y + spacing - radius : shadowY - 18;
+      {links.map(({ layer, level, view, read, state, leadsOn }, position) => {
+        const y = upperY + position * spacing;
+        const nextTop = position + 1 < links.length ? y + spacing - radius : mirrorY - 18;
         return (
           <g key={level}>
             <Arrow
@@ -83,14 +106,14 @@ function HostColumn({ links, x }: { links: Link[]; x: number }): ReactElement {
             <EntryNode
               at={[x, y]}
               radius={radius}
-              layer="host"
+              layer={layer}
               level={level}
               read={read}
               state={state}
               entry={view?.table}
             />
             <Label at={[x + radius + 8, y]} anchor="start" tone="host" size={12.5} bold>
-              {`host L${level}`}
+              {`${layer} L${level}`}
             </Label>
           </g>
         );

@@ -1,21 +1,22 @@
 import { type ComponentType, lazy, type ReactElement } from "react";
-import { NestedView } from "./NestedView.tsx";
+import { OrdinaryView } from "./OrdinaryView.tsx";
 import { ShadowView } from "./ShadowView.tsx";
 import { canvas, type Scene, SceneContext } from "./scene.ts";
-import { TablesView } from "./TablesView.tsx";
 
-// The first screen needs none of the later ones.
+// The first screen needs none of those that load on demand.
+const DmtView = lazy(() => import("./dmt/DmtView.tsx"));
 const views: Record<string, ComponentType> = {
-  nested: NestedView,
   shadow: ShadowView,
   agile: lazy(() => import("./agile/AgileView.tsx")),
   dsp: lazy(() => import("./dsp/DspView.tsx")),
   tpt: lazy(() => import("./tpt/TptView.tsx")),
+  dmt: DmtView,
+  pvdmt: DmtView,
 };
 
 /** A pure function of the scene: no state, no effects and no measuring. */
 export function Stage(scene: Scene): ReactElement {
-  const View = (scene.lane.host && views[scene.lane.scheme]) || TablesView;
+  const View = views[scene.lane.scheme] ?? OrdinaryView;
   return (
     <svg
       className="stage"

@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import { capitalized, pageSizeText } from "../narration/notation.ts";
+import { capitalized, isPhysical, pageSizeText } from "../narration/notation.ts";
 import { faultNames } from "../narration/terms.ts";
 import { activeLevel, currentEvent, isFailure, ofKind, reached, selectedRow } from "./attempt.ts";
 import { type Column, splitAddress } from "./geometry.ts";
@@ -22,8 +22,8 @@ export function TablesView(): ReactElement {
   const levels = stairs.map((stair) => stair.level);
   const skipped = stairs.filter((stair) => stair.skipper);
   const [firstSkipped, lastSkipped] = [skipped[0], skipped.at(-1)];
-  const owner = layer !== "host" && snapshot.process ? ` of “${snapshot.process}”` : "";
-  const translates = say.address(layer === "host" ? "gPA" : "gVA", input);
+  const owner = !isPhysical(layer) && snapshot.process ? ` of “${snapshot.process}”` : "";
+  const translates = say.address(say.input(layer), input);
   return (
     <g>
       <AddressBar
@@ -98,7 +98,7 @@ function Page({ staircase: { layer, attempt, columns, stairs, pageAt } }: { stai
   const middle = left + width / 2;
   const verdict = last.leadsOn && last.view && !last.skipper ? selectedRow(last.view)?.verdict : undefined;
   const page = verdict?.is === "page" ? verdict : undefined;
-  const space = layer === "guest" && say.virtualized ? "gPA" : "hPA";
+  const space = say.output(layer);
   const outcome = ofKind(reached(attempt), "done")[0]?.event.outcome;
   const failed = outcome && "fault" in outcome;
   const byteY = top + 2.5 * rowHeight;

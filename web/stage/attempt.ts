@@ -1,6 +1,7 @@
 // The steps of the walk that is on stage, and what they mean for each of its nodes.
 import type { CacheId, EntryRead, Event, FormatInfo, Layer, Snapshot, TableView } from "../engine/generated.ts";
 import { referenceNumbers } from "../narration/narrate.ts";
+import { isPhysical } from "../narration/notation.ts";
 import type { EventOf } from "../narration/walks.ts";
 
 export type Phase = "past" | "current" | "future";
@@ -48,15 +49,16 @@ export function reached<S extends Step>(steps: S[]): S[] {
   return steps.filter((step) => step.phase !== "future");
 }
 
-/** `serves` matters only in the host's layer. */
+/** A read of a radix walk. `serves` matters only in the host's layer. */
 export function readOf(steps: Step[], layer: Layer, level: number, serves: number | null = null): ReadStep | undefined {
   const matches = ({ table, ...read }: EntryRead): boolean =>
-    table.layer === layer && table.level === level && read.serves === serves;
+    table.layer === layer && table.level === level && read.serves === serves && read.teas === 0;
   return ofKind(steps, "entry-read").find((step) => matches(step.event));
 }
 
-export function isFailure({ verdict }: EntryRead): boolean {
-  return verdict.is === "absent" || verdict.is === "malformed" || verdict.is === "denied";
+/** Of TEAs that are read in parallel, all but one are meant to find nothing. */
+export function isFailure({ verdict, teas }: EntryRead): boolean {
+  return (verdict.is === "absent" && teas < 2) || verdict.is === "malformed" || verdict.is === "denied";
 }
 
 /** The cache that has spared the walk its read of `level` in a table that virtual addresses index. */
@@ -74,7 +76,7 @@ export function hostSkipperOf(attempt: Step[], level: number, serves: number | n
   // The walk cache holds a host-physical address, so it also skips the host walk for the next table.
   const above = skipperOf(attempt, serves === null ? 0 : serves + 1);
   const hits = ofKind(reached(attempt), "cache-hit").map((step) => step.event);
-  return above ?? hits.find((hit) => hit.layer === "host" && hit.serves === serves && level >= hit.level)?.cache;
+  return above ?? hits.find((hit) => isPhysical(hit.layer) && hit.serves === serves && level >= hit.level)?.cache;
 }
 
 export function selectedRow(view: TableView): TableView["rows"][number] | undefined {
@@ -92,18 +94,20 @@ export function levelsOf(format: FormatInfo, reads: EntryRead[], path: TableView
 }
 
 export function readsIn(steps: Step[], ...layers: Layer[]): EntryRead[] {
-  return ofKind(steps, "entry-read").flatMap(({ event }) => (layers.includes(event.table.layer) ? [event] : []));
+  return ofKind(steps, "entry-read").flatMap(({ event }) =>
+    layers.includes(event.table.layer) && event.teas === 0 ? [event] : [],
+  );
 }
 
 /** The level whose index the step uses, or null if it uses the offset. */
 export function activeLevel(event: Event): number | null | undefined {
   if (event.kind === "done") return "fault" in event.outcome ? undefined : null;
-  return "table" in event && event.table.layer !== "host" ? event.table.level : undefined;
+  return "table" in event && !isPhysical(event.table.layer) ? event.table.level : undefined;
 }
 
 /** Whether the step is about what tables hold, and no part of a walk. */
 export function isSoftwareStep(snapshot: Snapshot): boolean {
-  const editing = ["handler", "table-write", "table-fill", "tables-updated", "invalidate"].includes(
+  const editing = ["handler", "table-write", "table-fill", "tables-updated", "tables-freed", "invalidate"].includes(
     currentEvent(snapshot).kind,
   );
   return editing || attemptOf(snapshot).length === 0;

@@ -28,11 +28,20 @@ export interface Link {
   leadsOn: boolean;
 }
 
-/** `walkedByHardware` tells the tree that caches stand in for from those that only software reads. */
-export function chainOf(snapshot: Snapshot, layer: Layer, levels: number[], walkedByHardware: boolean): Link[] {
+/**
+ * `walkedByHardware` tells the tree that caches stand in for from those that only software reads.
+ * An entry is revealed once any of `steps` has touched it.
+ */
+export function chainOf(
+  snapshot: Snapshot,
+  layer: Layer,
+  levels: number[],
+  walkedByHardware: boolean,
+  steps = stepsOf(snapshot),
+): Link[] {
   const [attempt, event] = [attemptOf(snapshot), currentEvent(snapshot)];
   const path = pathOf(layer, snapshot);
-  const touches = reached(stepsOf(snapshot)).flatMap(({ event }) =>
+  const touches = reached(steps).flatMap(({ event }) =>
     "table" in event && event.table.layer === layer ? [event] : [],
   );
   return levels.map((level) => {

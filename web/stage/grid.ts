@@ -1,5 +1,6 @@
 // The layout of a two-dimensional walk: a column per guest table and one for the data, a row per host level.
 import type { CacheId, LaneInfo, Layer, Snapshot, TableRef } from "../engine/generated.ts";
+import { isPhysical } from "../narration/notation.ts";
 import {
   hostSkipperOf,
   levelsOf,
@@ -12,6 +13,7 @@ import {
   skipperOf,
 } from "./attempt.ts";
 import type { Column, Point } from "./geometry.ts";
+import { pathOf, walkedHost } from "./layers.ts";
 
 export interface Cell {
   layer: Layer;
@@ -57,23 +59,25 @@ export interface GridRequest {
 }
 
 export function layOutGrid({ snapshot, lane, attempt, levels, columns, top, bottom, located }: GridRequest): Grid {
-  const hostLevels = lane.host ? levelsOf(lane.host, readsIn(attempt, "host"), snapshot.paths.host) : [];
+  const host = walkedHost(lane);
+  const hostLevels = lane.host ? levelsOf(lane.host, readsIn(attempt, host), snapshot.paths.host) : [];
   const spacing = (bottom - top - 8) / hostLevels.length;
   const rows = hostLevels.map((level, row) => ({ level, y: top + row * spacing }));
   const radius = Math.min(18, spacing * 0.34);
 
   const laidOut = [...levels, null].map((serves, position): GridColumn => {
     const column = columns[position] as Column;
-    const leaf = readsIn(attempt, "host").find((read) => read.serves === serves && read.verdict.is === "page");
+    const leaf = readsIn(attempt, host).find((read) => read.serves === serves && read.verdict.is === "page");
     const ownRows = located && position === 0 ? [] : rows.filter((row) => row.level >= (leaf?.table.level ?? 0));
     const hostCells = ownRows.map(({ level, y }): Cell => {
-      const entry = serves === null ? snapshot.paths.host.find((view) => view.table.level === level)?.table : undefined;
+      const entry =
+        serves === null ? pathOf(host, snapshot).find((view) => view.table.level === level)?.table : undefined;
       const skipper = hostSkipperOf(attempt, level, serves);
       return {
-        layer: "host",
+        layer: host,
         level,
         at: [column.middle, y],
-        read: readOf(attempt, "host", level, serves),
+        read: readOf(attempt, host, level, serves),
         skipper,
         entry,
       };
@@ -107,8 +111,9 @@ function guestPhysicalOf(
 ): string | undefined {
   const reads = readsIn(reached(attempt), "guest");
   if (serves === null) {
-    const hits = ofKind(attempt, "cache-hit").filter(({ event }) => event.layer === "host" && event.serves === null);
-    const asked = hits[0]?.event.input ?? readsIn(attempt, "host").find((read) => read.serves === null)?.table.input;
+    const hits = ofKind(attempt, "cache-hit").filter(({ event }) => isPhysical(event.layer) && event.serves === null);
+    const asked =
+      hits[0]?.event.input ?? readsIn(attempt, "host", "folded").find((read) => read.serves === null)?.table.input;
     return reads.some((read) => read.verdict.is === "page") ? asked : undefined;
   }
   const pointer = reads.find((read) => read.table.level === serves + 1)?.verdict;
@@ -121,8 +126,8 @@ function connect(columns: GridColumn[], radius: number): void {
   for (const column of columns) {
     for (const cell of column.cells) {
       const [x, y] = cell.at;
-      const ownRadius = cell.layer === "host" ? radius : 18;
-      if (from?.layer === "host") {
+      const ownRadius = isPhysical(cell.layer) ? radius : 18;
+      if (from && isPhysical(from.layer)) {
         cell.arrival = {
           from,
           points: [
@@ -157,7 +162,7 @@ function skipsIn(columns: GridColumn[]): Grid["skips"] {
     }
   }
   return [...groups.values()].map((cells) => {
-    const hosts = cells.filter((cell) => cell.layer === "host");
+    const hosts = cells.filter((cell) => isPhysical(cell.layer));
     const [xs, ys] = [cells.map((cell) => cell.at[0]), (hosts.length > 0 ? hosts : cells).map((cell) => cell.at[1])];
     const middle = (values: number[]): number => (Math.min(...values) + Math.max(...values)) / 2;
     return { cache: cells[0]?.skipper as CacheId, at: [middle(xs), middle(ys)], wide: new Set(xs).size > 1 };

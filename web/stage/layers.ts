@@ -1,9 +1,10 @@
 // What a layer of tables has in a lane and in a snapshot.
 import type { FormatInfo, LaneInfo, Layer, Snapshot, TableView } from "../engine/generated.ts";
+import { isPhysical } from "../narration/notation.ts";
 
 /** Shadow and twin tables have the guest's indices. */
 export function formatOf(layer: Layer, lane: LaneInfo): FormatInfo {
-  return (layer === "host" && lane.host) || lane.guest;
+  return (isPhysical(layer) && lane.host) || lane.guest;
 }
 
 export function indexBits(format: FormatInfo, level: number): number {
@@ -11,5 +12,10 @@ export function indexBits(format: FormatInfo, level: number): number {
 }
 
 export function pathOf(layer: Layer, { paths }: Snapshot): TableView[] {
-  return paths[layer === "guest" || layer === "host" ? layer : "direct"];
+  return paths[layer === "guest" || layer === "host" || layer === "outer" ? layer : "direct"];
+}
+
+/** The table that hardware walks beneath the guest's. */
+export function walkedHost({ depth }: LaneInfo): Layer {
+  return depth > 1 ? "folded" : "host";
 }

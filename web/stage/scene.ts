@@ -31,11 +31,18 @@ export function useScene(): Scene {
   return scene;
 }
 
-export const layerTones: Record<Layer, ToneName> = { guest: "guest", host: "host", shadow: "shadow", twin: "guest" };
+export const layerTones: Record<Layer, ToneName> = {
+  guest: "guest",
+  host: "host",
+  shadow: "shadow",
+  twin: "guest",
+  outer: "host",
+  folded: "shadow",
+};
 
 /** A physical address takes the colour of whoever owns that space. */
 export function spaceTone(space: Space, say: Notation): ToneName {
-  return space === "hPA" && say.virtualized ? "host" : "guest";
+  return (space === "hPA" || space === "mPA") && say.virtualized ? "host" : "guest";
 }
 
 export function sameEntry(one: TableRef | undefined, other: TableRef | undefined): boolean {

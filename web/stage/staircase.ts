@@ -1,5 +1,6 @@
 // The layout of one tree's tables along a path, each a step lower than the one that points to it.
 import type { CacheId, FormatInfo, LaneInfo, Layer, Snapshot, TableView } from "../engine/generated.ts";
+import { isPhysical } from "../narration/notation.ts";
 import {
   attemptOf,
   currentEvent,
@@ -71,8 +72,8 @@ export function layOutStaircase(snapshot: Snapshot, lane: LaneInfo): Staircase {
 
   const stairs = levels.map((level, position): Stair => {
     const [read, skipper] = [readOf(attempt, layer, level), skipperOf(attempt, level)];
-    const views = walking && !skipper ? snapshot.walked : [...edited, ...path];
-    const view = views.find(({ table }) => table.level === level);
+    const views = walking && !skipper ? snapshot.walked : [...path, ...edited];
+    const view = views.findLast(({ table }) => table.level === level && (!walking || table.layer === layer));
     const [[left, top], [nextLeft, nextTop]] = [cornerOf(position), cornerOf(position + 1)];
     const width = (columns[position] as Column).width - gap;
     const rows = Math.min(5, 2 ** indexBits(format, level));
@@ -101,6 +102,6 @@ export function layOutStaircase(snapshot: Snapshot, lane: LaneInfo): Staircase {
       leadsOn,
     };
   });
-  const input = layer === "host" ? (path[0]?.table.input ?? snapshot.focus) : snapshot.focus;
+  const input = isPhysical(layer) ? (path[0]?.table.input ?? snapshot.focus) : snapshot.focus;
   return { layer, format, input, attempt, columns, stairs, pageAt: cornerOf(levels.length) };
 }

@@ -3,7 +3,7 @@ import type { Event } from "../engine/generated.ts";
 import { exitNames } from "../narration/terms.ts";
 import type { Phase, Step } from "./attempt.ts";
 
-export type Player = "guest" | "hardware" | "hypervisor";
+export type Player = "guest" | "hardware" | "hypervisor" | "outer";
 
 export interface Turn {
   player: Player;
@@ -16,7 +16,7 @@ export interface Turn {
 }
 
 /** The turn that `event` begins, or none if it belongs to the one before. */
-function opening(event: Event, before: Turn | undefined): [Player, string] | undefined {
+function opening(event: Event, before: Turn | undefined, exitsTo: Player): [Player, string] | undefined {
   const afterExit = before?.player === "hypervisor";
   switch (event.kind) {
     case "access":
@@ -26,7 +26,9 @@ function opening(event: Event, before: Turn | undefined): [Player, string] | und
     case "tlb-lookup":
       return ["hardware", event.verdict.is === "hit" || event.verdict.is === "denied" ? "TLB" : "walk"];
     case "exit":
-      return ["hypervisor", exitNames[event.reason]];
+      return [exitsTo, exitNames[event.reason]];
+    case "forwarded":
+      return ["hypervisor", "handle exit"];
     case "handler":
       return ["guest", "handle fault"];
     case "done":
@@ -42,10 +44,10 @@ function opening(event: Event, before: Turn | undefined): [Player, string] | und
   }
 }
 
-export function turnsOf(steps: Step[]): Turn[] {
+export function turnsOf(steps: Step[], exitsTo: Player = "hypervisor"): Turn[] {
   const turns: Turn[] = [];
   for (const { event, number, phase } of steps) {
-    const [player, label] = opening(event, turns.at(-1)) ?? [];
+    const [player, label] = opening(event, turns.at(-1), exitsTo) ?? [];
     if (player && label) turns.push({ player, label, first: number, phase, alarming: event.kind === "exit" });
     const turn = turns.at(-1);
     if (turn && phase === "current") turn.phase = phase;

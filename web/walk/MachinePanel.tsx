@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 import type { FormatInfo, JsonValue, LaneInfo, Setting } from "../engine/generated.ts";
-import { pageSizeText } from "../narration/notation.ts";
+import { bytesText, pageSizeText } from "../narration/notation.ts";
 import { useWalk } from "./context.ts";
 import { numberOrText, withMachineKey, withOption } from "./documents.ts";
 import { NumberField } from "./NumberField.tsx";
@@ -81,9 +81,19 @@ function knobsOf({ guest, host, caches, asids, backing }: LaneInfo): Knob[] {
   ];
 }
 
+function fragmentationKnob({ fragmentation }: LaneInfo): Knob {
+  const sizes = [2 ** 12, 2 ** 14, 2 ** 16, 2 ** 21].map((bytes): [string, number] => [bytesText(bytes), bytes]);
+  return {
+    label: "Largest block",
+    path: ["fragmentation"],
+    current: fragmentation ?? "none",
+    choices: [["any size", "none"], ...sizes],
+  };
+}
+
 /** Page sizes, caches and the scheme's own options. The picture follows each change. */
 export function MachinePanel({ onClose }: { onClose(): void }): ReactElement {
-  const { store, overview } = useWalk();
+  const { store, overview, snapshot } = useWalk();
   const settings = store.schemes.find(({ name }) => name === overview.lane.scheme)?.settings ?? [];
   return (
     <div className="details scrolls machine">
@@ -96,6 +106,7 @@ export function MachinePanel({ onClose }: { onClose(): void }): ReactElement {
       {settings.map((setting) => (
         <SettingField key={setting.key} setting={setting} />
       ))}
+      {snapshot.detail?.scheme === "dmt" && <KnobField knob={fragmentationKnob(overview.lane)} />}
       {knobsOf(overview.lane).map((knob) => (
         <KnobField key={knob.label} knob={knob} />
       ))}

@@ -9,6 +9,7 @@ import { EntryDetails, SelectedEntry } from "./details/EntryDetails.tsx";
 import { FaultCode } from "./details/FaultCode.tsx";
 import { ProgramList } from "./details/ProgramList.tsx";
 import { TagDetails } from "./details/TagDetails.tsx";
+import { IndexDetails, MatchDetails } from "./details/TeaDetails.tsx";
 
 const headings: Partial<Record<Event["kind"], string>> = {
   fault: "Fault",
@@ -24,7 +25,7 @@ export function StepPanel({ children }: { children: ReactNode }): ReactElement {
   const lookup = event.kind === "tlb-lookup" && (event.verdict.is === "miss" ? "TLB miss" : "TLB hit");
   const heading = [
     reference ? `Reference ${reference}` : lookup || headings[event.kind],
-    actorName(actorOf(event), say),
+    actorName(actorOf(event, overview.lane), say),
   ];
   return (
     <section className="card step-panel" aria-label="Current step">
@@ -50,6 +51,10 @@ function Details({ event }: { event: Event }): ReactElement {
       return <CacheGlance key={event.cache} cache={event.cache} />;
     case "tag-check":
       return <TagDetails check={event} />;
+    case "tea-match":
+      return <MatchDetails match={event} />;
+    case "tea-index":
+      return <IndexDetails sum={event} />;
     case "fault":
       return <FaultCode fault={event} />;
     case "done":

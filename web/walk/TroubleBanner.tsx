@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 import { useWalk } from "./context.ts";
-import { examples } from "./examples.ts";
+import { exampleOf } from "./examples.ts";
 
 const shownBeforeColumn = 40;
 
@@ -24,7 +24,7 @@ export function TroubleBanner(): ReactElement | null {
     problem.path,
   ];
   const scheme = overview.lanes.find(([label]) => label === source.lane)?.[1] ?? source.lane;
-  const example = source.lane !== overview.lane.label && examples.find((example) => example.scheme === scheme);
+  const example = source.lane !== overview.lane.label && scheme !== undefined && exampleOf(scheme);
   return (
     <div className="trouble" role="alert">
       <div>
@@ -35,7 +35,7 @@ export function TroubleBanner(): ReactElement | null {
         {excerpt && <code>{excerpt}</code>}
       </div>
       {example && (
-        <button type="button" onClick={() => store.open({ name: example.id, text: example.text })}>
+        <button type="button" onClick={() => store.open({ name: example.id, text: example.text, lane: scheme })}>
           Open its example
         </button>
       )}

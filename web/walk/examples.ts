@@ -3,8 +3,8 @@ export interface Example {
   id: string;
   group: string;
   title: string;
-  /** The scheme that it opens under. */
-  scheme: string;
+  /** The first is the one that it opens under. */
+  schemes: string[];
   text: string;
 }
 
@@ -17,6 +17,7 @@ const groups: Record<string, string> = {
   agile: "Agile paging",
   dsp: "Dynamic switching",
   tpt: "Translation pass-through",
+  dmt: "Direct memory translation",
 };
 
 export const examples: Example[] = Object.entries(groups).flatMap(([folder, group]) =>
@@ -28,8 +29,15 @@ export const examples: Example[] = Object.entries(groups).flatMap(([folder, grou
         id: path.replace(/^.*scenarios\/|\.json$/g, ""),
         group,
         title,
-        scheme: schemes[0].scheme ?? schemes[0],
+        schemes: schemes.map((lane: string | { scheme: string }) => (typeof lane === "string" ? lane : lane.scheme)),
         text,
       };
     }),
 );
+
+/** The first example that opens under a scheme, or else the first that has it at all. */
+export function exampleOf(scheme: string): Example | undefined {
+  return (
+    examples.find(({ schemes }) => schemes[0] === scheme) ?? examples.find(({ schemes }) => schemes.includes(scheme))
+  );
+}

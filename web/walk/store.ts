@@ -1,6 +1,6 @@
 // The Walk screen's state, and every way of changing it. Components only read it and call these methods.
 import { proxy } from "comlink";
-import { type Engine, startEngine } from "../engine/client.ts";
+import { type Engine, type Started, startEngine } from "../engine/client.ts";
 import type {
   Overview,
   Position,
@@ -11,7 +11,7 @@ import type {
   Sought,
   TableRef,
 } from "../engine/generated.ts";
-import type { Answer } from "../engine/session.ts";
+import type { Answer, Opened } from "../engine/session.ts";
 import { decodeFile, plainProblem, sizeProblem } from "../engine/text.ts";
 import type { JsonObject } from "./documents.ts";
 import { type Example, examples } from "./examples.ts";
@@ -48,28 +48,34 @@ export interface WalkState {
 }
 
 export class WalkStore {
-  readonly engine: Engine;
   readonly schemes: SchemeInfo[];
+  #core: Started;
+  #fullCore: Started | undefined;
   #state: WalkState;
   #listeners = new Set<() => void>();
   #history: { source: Source; at: Position }[] = [];
   #queue: Promise<unknown> = Promise.resolve();
   #scrubs = 0;
 
-  private constructor(engine: Engine, schemes: SchemeInfo[], state: WalkState) {
-    this.engine = engine;
+  private constructor(core: Started, schemes: SchemeInfo[], state: WalkState) {
+    this.#core = core;
     this.schemes = schemes;
     this.#state = state;
   }
 
   static async start(): Promise<WalkStore> {
-    const { engine } = await startEngine();
+    const core = await startEngine("first-screen");
+    const { engine } = core;
     const { id: name, text } = examples[0] as Example;
     const { value, problem } = await engine.open(text, undefined);
     if (!value) throw new Error(problem?.message);
-    const store = new WalkStore(engine, await engine.schemes(), { source: { name, text }, ...value, canUndo: false });
-    await engine.watch(proxy((progress) => store.#set({ progress })));
+    const store = new WalkStore(core, await engine.schemes(), { source: { name, text }, ...value, canUndo: false });
+    await store.#watch(core);
     return store;
+  }
+
+  get engine(): Engine {
+    return this.#core.engine;
   }
 
   getState = (): WalkState => this.#state;
@@ -106,6 +112,7 @@ export class WalkStore {
 
   cancel(): void {
     this.engine.cancel();
+    this.#fullCore?.engine.cancel();
   }
 
   open(source: Source): Promise<boolean> {
@@ -166,13 +173,31 @@ export class WalkStore {
     at?: Position,
     history = [...this.#history, { source: this.#state.source, at: this.#state.snapshot.position }],
   ): Promise<boolean> {
-    const { value, problem } = await this.engine.open(source.text, source.lane, at);
+    const { value, problem } = await this.#openInCore(source, at);
     if (value) this.#history = history;
     const outcome = value
       ? { ...value, source, canUndo: history.length > 0, notice: undefined, selected: undefined }
       : {};
     this.#set({ ...outcome, trouble: problem && { problem, source }, progress: undefined });
     return value !== undefined;
+  }
+
+  /** Changes over to the full core once a scenario that needs it has opened there. */
+  async #openInCore({ text, lane }: Source, at?: Position): Promise<Answer<Opened>> {
+    const answer = await this.engine.open(text, lane, at);
+    if (!answer.needsFullCore) return answer;
+    this.#fullCore ??= await this.#watch(await startEngine("full"));
+    const second = await this.#fullCore.engine.open(text, lane, at);
+    if (second.value) {
+      this.#core.stop();
+      this.#core = this.#fullCore;
+    }
+    return second;
+  }
+
+  async #watch(core: Started): Promise<Started> {
+    await core.engine.watch(proxy((progress) => this.#set({ progress })));
+    return core;
   }
 
   #arrive({ value, problem }: Answer<Snapshot>): void {

@@ -15,6 +15,7 @@ enum Cost {
     TableWrite,
     Hypercall,
     TwinLookup,
+    NestedExit,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -30,7 +31,7 @@ pub struct Price {
 const CHOICE: &str = "A modelling choice.";
 
 /// In the order of `Cost`.
-const DEFAULTS: [Price; 9] = [
+const DEFAULTS: [Price; 10] = [
     Price {
         key: "instruction",
         label: "Instruction",
@@ -60,6 +61,12 @@ const DEFAULTS: [Price; 9] = [
         cycles: 60,
         source: "The two loads in §4.2 of the TPT paper, priced as references.",
     },
+    Price {
+        key: "nestedExit",
+        label: "Exit through two hypervisors",
+        cycles: 21_500,
+        source: "10.75 µs at 2 GHz for the round trip, from §6.3 of the DMT paper.",
+    },
 ];
 
 #[derive(Clone, Debug)]
@@ -82,19 +89,23 @@ impl Costs {
         counts[Cost::TableWrite as usize] = tally.writes.iter().sum();
         counts[Cost::TwinLookup as usize] = tally.writes[Layer::Twin as usize];
         for reason in ExitReason::ALL {
-            counts[cost_of(reason) as usize] += tally.exits[reason as usize];
+            if let Some(cost) = cost_of(reason) {
+                counts[cost as usize] += tally.exits[reason as usize];
+            }
         }
         self.0.iter().zip(counts).map(|(price, count)| (price.key, price.cycles.saturating_mul(count)))
     }
 }
 
-fn cost_of(reason: ExitReason) -> Cost {
+fn cost_of(reason: ExitReason) -> Option<Cost> {
     use ExitReason::*;
-    match reason {
+    Some(match reason {
         Fill | Dirty | TableWrite | Backing => Cost::EmulatingExit,
-        Inject | Unsync | Switch | Invalidate | Flush | HostFault | ModeSwitch | TptFault | HostAction => {
-            Cost::Exit
-        }
+        Inject | Unsync | Switch | Invalidate | Flush | HostFault | ModeSwitch | TptFault | HostAction
+        | TeaFault => Cost::Exit,
         Hypercall => Cost::Hypercall,
-    }
+        Forward => Cost::NestedExit,
+        // The forwarded exit's price is for the whole round trip.
+        Resume | Cascade => return None,
+    })
 }

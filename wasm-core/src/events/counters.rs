@@ -85,6 +85,9 @@ pub struct Breakdowns {
     #[cfg_attr(test, ts(as = "std::collections::BTreeMap<usize, u64>"))]
     pub walk_lengths: Parts<usize>,
     pub failed_walks: u64,
+    /// Under DMT: TLB misses that a register covered, and those that took the ordinary walk.
+    pub covered_misses: u64,
+    pub uncovered_misses: u64,
 }
 
 impl Breakdowns {
@@ -103,6 +106,8 @@ impl Breakdowns {
             ]),
             walk_lengths: nonzero(tally.walk_lengths.into_iter().enumerate()),
             failed_walks: tally.failed_walks,
+            covered_misses: tally.covered_misses,
+            uncovered_misses: tally.uncovered_misses,
         }
     }
 }

@@ -78,6 +78,17 @@ pub enum Call {
         bytes: u64,
         populate: bool,
     },
+    Resize {
+        name: Rc<str>,
+        from: u64,
+        to: u64,
+    },
+    Promote {
+        address: Gva,
+    },
+    Demote {
+        address: Gva,
+    },
     Unmap {
         address: Gva,
         bytes: u64,
@@ -137,6 +148,8 @@ pub enum Route {
     Supervisor,
     NoTwin,
     TagZero,
+    /// DMT has no register for the address.
+    Uncovered,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -2,7 +2,7 @@ use serde::Serialize;
 
 use super::{
     Actor, CacheId, Call, Cause, EntryRead, ExitReason, Fault, Handling, HostChangeKind, Invalidation, Layer,
-    Outcome, Route, TableRef, TagCheck, TlbVerdict, Verdict,
+    Outcome, Route, TableRef, TagCheck, TeaChange, TeaIndex, TeaMatch, TlbVerdict, Verdict,
 };
 use crate::paging::{AccessKind, Gpa, Gva, Hex, Hpa, Level, Mode, PageSize};
 
@@ -50,6 +50,8 @@ pub enum Event {
     Exit {
         reason: ExitReason,
     },
+    /// Under two hypervisors, the inner one now has the exit that the outer one took.
+    Forwarded,
     /// The hypervisor passes a fault on to the guest.
     Inject {
         fault: Fault,
@@ -72,12 +74,13 @@ pub enum Event {
         table: TableRef,
         entries: u64,
     },
-    /// A process has ended, and the guest OS frees its tables.
+    /// The guest OS frees the tables of a process that has ended, or those that a huge page replaces.
     TablesFreed {
         tables: u64,
     },
-    /// The hypervisor write-protects this many guest tables, or with `on` false lets one be written.
+    /// A hypervisor write-protects this many tables of `layer`, or with `on` false lets one be written.
     Protection {
+        layer: Layer,
         tables: u64,
         on: bool,
     },
@@ -136,6 +139,15 @@ pub enum Event {
     Protocol {
         step: u8,
         change: HostChangeKind,
+    },
+    TeaMatch(TeaMatch),
+    TeaIndex(TeaIndex),
+    Tea(TeaChange),
+    /// The guest OS loads its DMT registers with this many of the running process's TEAs.
+    TeaRegisters {
+        loaded: u64,
+        present: u64,
+        teas: u64,
     },
     /// A poke changed a word that is not reached through a table.
     Poke {

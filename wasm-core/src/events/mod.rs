@@ -8,6 +8,7 @@ mod outcome;
 mod recorder;
 mod tables;
 mod tally;
+mod teas;
 
 pub use costs::{Costs, Price};
 pub use counters::{Breakdowns, Counters, Holdings};
@@ -17,3 +18,4 @@ pub use outcome::{Cause, ExitReason, Failure, Fault, Outcome};
 pub use recorder::{Flow, Halt, Listener, Recorder, Silent, Trap};
 pub use tables::{Actor, CacheId, EntryRead, Layer, TableRef, Verdict};
 pub use tally::{Activity, Tally};
+pub use teas::{GteaCheck, TeaChange, TeaChangeKind, TeaIndex, TeaMatch};

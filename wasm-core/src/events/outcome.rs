@@ -24,8 +24,9 @@ pub enum Failure {
         cause: Cause,
         from_tlb: bool,
     },
-    /// The host table said no to `address`, which is a guest entry's or the data's.
+    /// A hypervisor's table said no to `address`, which is an entry's or the data's.
     Host {
+        layer: Layer,
         cause: Cause,
         address: Gpa,
         for_table: bool,
@@ -36,15 +37,18 @@ pub enum Failure {
     Tag {
         physical: Hpa,
     },
+    /// pvDMT's fetch would have left the guest's own TEAs.
+    Tea {
+        id: u16,
+    },
 }
 
 impl Failure {
     /// The table at fault and what was wrong with it, if an entry is at fault.
     pub fn culprit(self) -> Option<(Layer, Cause)> {
         match self {
-            Failure::NonCanonical | Failure::Tag { .. } => None,
-            Failure::Page { layer, cause, .. } => Some((layer, cause)),
-            Failure::Host { cause, .. } => Some((Layer::Host, cause)),
+            Failure::NonCanonical | Failure::Tag { .. } | Failure::Tea { .. } => None,
+            Failure::Page { layer, cause, .. } | Failure::Host { layer, cause, .. } => Some((layer, cause)),
         }
     }
 }
@@ -59,11 +63,18 @@ pub enum Fault {
     NestedPageFault { guest_physical: Gpa, exit_info: Hex },
     EptMisconfiguration { guest_physical: Gpa },
     TptFault { host_physical: Hpa },
+    TeaFault { gtea_id: u16 },
 }
 
 impl Fault {
-    pub const NAMES: [&str; 5] =
-        ["page-fault", "general-protection", "nested-page-fault", "ept-misconfiguration", "tpt-fault"];
+    pub const NAMES: [&str; 6] = [
+        "page-fault",
+        "general-protection",
+        "nested-page-fault",
+        "ept-misconfiguration",
+        "tpt-fault",
+        "tea-fault",
+    ];
 }
 
 /// The end of one program access.
@@ -109,14 +120,21 @@ pub enum ExitReason {
     Hypercall,
     /// The hypervisor stops the VM to take or move its frames.
     HostAction,
+    TeaFault,
+    /// Under two hypervisors: the outer one takes an exit that is the inner one's, and hands it on.
+    Forward,
+    /// The inner hypervisor's instruction to resume its guest traps.
+    Resume,
+    /// The inner hypervisor passes a hypercall on to the outer one.
+    Cascade,
 }
 
 impl ExitReason {
-    pub const ALL: [ExitReason; 14] = {
+    pub const ALL: [ExitReason; 18] = {
         use ExitReason::*;
         [
             Fill, Dirty, Inject, TableWrite, Unsync, Switch, Invalidate, Flush, Backing, HostFault,
-            ModeSwitch, TptFault, Hypercall, HostAction,
+            ModeSwitch, TptFault, Hypercall, HostAction, TeaFault, Forward, Resume, Cascade,
         ]
     };
 }

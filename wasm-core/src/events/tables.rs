@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::paging::{Format, Hex, Hpa, Level, PageSize, Rights, Space};
+use crate::paging::{Format, Formats, Hex, Hpa, Level, PageSize, Rights, Space};
 
 /// A tree of tables.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Layer {
     #[default]
@@ -15,10 +15,36 @@ pub enum Layer {
     Shadow,
     /// TPT's copy of a guest table, which holds host-physical addresses.
     Twin,
+    /// Under two hypervisors: the outer one's own table, beneath the host's.
+    Outer,
+    /// The outer hypervisor's shadow of the host's table, which hardware walks in place of both.
+    Folded,
 }
 
 impl Layer {
-    pub const ALL: [Layer; 4] = [Layer::Guest, Layer::Host, Layer::Shadow, Layer::Twin];
+    pub const ALL: [Layer; 6] =
+        [Layer::Guest, Layer::Host, Layer::Shadow, Layer::Twin, Layer::Outer, Layer::Folded];
+
+    /// Whether its tables translate physical addresses, in the host's format.
+    #[inline(always)]
+    pub fn is_physical(self) -> bool {
+        matches!(self, Layer::Host | Layer::Outer | Layer::Folded)
+    }
+
+    /// The space of the addresses that its entries hold, which is also where its tables are.
+    #[inline(always)]
+    pub fn space(self, formats: &Formats) -> Space {
+        match self {
+            Layer::Guest if formats.host.is_some() => Space::GuestPhysical,
+            Layer::Host if formats.has_outer => Space::MiddlePhysical,
+            _ => Space::HostPhysical,
+        }
+    }
+
+    /// The layer that translates the addresses of the guest's or the host's entries further.
+    pub fn beneath(self) -> Layer {
+        if self == Layer::Guest { Layer::Host } else { Layer::Outer }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -28,8 +54,20 @@ pub enum Actor {
     Hardware,
     Guest,
     Hypervisor,
+    /// The hypervisor beneath the guest's own, if there are two.
+    Outer,
     /// Whoever runs the experiment, outside the simulated machine.
     Experimenter,
+}
+
+impl Actor {
+    pub fn owner_of(layer: Layer) -> Actor {
+        match layer {
+            Layer::Guest | Layer::Twin => Actor::Guest,
+            Layer::Host | Layer::Shadow => Actor::Hypervisor,
+            Layer::Outer | Layer::Folded => Actor::Outer,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -122,4 +160,6 @@ pub struct EntryRead {
     pub verdict: Verdict,
     /// Reads with one group number are made in parallel.
     pub group: u64,
+    /// Under DMT: how many TEAs are asked at once, of which this is one. It is 0 in a radix walk.
+    pub teas: u8,
 }

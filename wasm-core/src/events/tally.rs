@@ -18,6 +18,9 @@ pub struct Tally {
     pub tag_checks: u64,
     /// References that were hidden behind another.
     pub overlapped: u64,
+    /// TLB misses that a DMT register covered, and those that none did.
+    pub covered_misses: u64,
+    pub uncovered_misses: u64,
     pub failed_walks: u64,
     /// Completed walks, by their number of references.
     pub walk_lengths: [u64; WALK_LENGTHS],
@@ -51,6 +54,8 @@ impl Tally {
             reads: Default::default(),
             tag_checks: 0,
             overlapped: 0,
+            covered_misses: 0,
+            uncovered_misses: 0,
             failed_walks: 0,
             walk_lengths: [0; WALK_LENGTHS],
             guest_faults: 0,

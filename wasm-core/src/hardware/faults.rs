@@ -7,11 +7,12 @@ pub fn report(failure: Failure, request: Request, formats: &Formats) -> Fault {
     match failure {
         Failure::NonCanonical => Fault::GeneralProtection,
         Failure::Tag { physical } => Fault::TptFault { host_physical: physical },
+        Failure::Tea { id } => Fault::TeaFault { gtea_id: id },
         Failure::Page { cause, layer, .. } => {
             let reports_fetches = layer == Layer::Shadow || has_no_execute(&formats.guest);
             Fault::PageFault { error_code: Hex(error_code(cause, request.needs(), reports_fetches)) }
         }
-        Failure::Host { cause, address, for_table, needs, rights } => {
+        Failure::Host { cause, address, for_table, needs, rights, .. } => {
             let host = formats.host.as_deref().expect("only a machine with a host has host faults");
             let exit_info = match (host.architecture, cause) {
                 (Architecture::Ept, Cause::Malformed) => {

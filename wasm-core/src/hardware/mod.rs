@@ -13,7 +13,7 @@ pub use cached_words::{POINTER_FIELDS, TRANSLATION_FIELDS};
 pub use faults::report;
 pub use tlb::{NestedTlb, Serves, Tlb, TlbPart, Translation};
 pub use walk_cache::{Pointer, WalkCache};
-pub use walker::{Cursor, End, Location, Lookup, Mmu, Walker, verdict_on};
+pub use walker::{Cursor, End, Location, Lookup, Mmu, Walker, marks_for, verdict_on};
 
 use crate::events::{Invalidation, Tally};
 use crate::memory::Memory;
@@ -22,7 +22,9 @@ use crate::paging::{Gpa, Hpa};
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Registers {
     pub guest_root: Gpa,
+    /// Under two hypervisors this is an mPA, and only software walks from it.
     pub host_root: Hpa,
+    pub outer_root: Hpa,
     pub asid: u16,
 }
 
@@ -56,6 +58,12 @@ impl Hardware {
                 self.tlb.drop_where(|_| true)
             }
         }
+    }
+
+    /// Drops entries of both walk caches.
+    pub fn drop_pointers(&mut self, doomed: &dyn Fn(&Pointer) -> bool) {
+        self.walk_cache.drop_where(doomed);
+        self.nested_walk_cache.drop_where(doomed);
     }
 
     /// Also what INVEPT does: every cache holds something that came from the host table.

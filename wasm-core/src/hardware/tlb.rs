@@ -30,6 +30,20 @@ impl Translation {
         Hpa(self.frame.0 | self.size.offset(address))
     }
 
+    /// This page as seen through `backing`, the host's page for the byte at `data`.
+    #[inline(always)]
+    pub fn over(self, backing: Translation, data: u64) -> Translation {
+        let size = self.size.min(backing.size);
+        Translation {
+            frame: Hpa(size.base(backing.physical(data).0)),
+            guest_frame: Gpa(size.base(data)),
+            size,
+            host_rights: backing.rights & backing.host_rights,
+            dirty: self.dirty && backing.dirty,
+            ..self
+        }
+    }
+
     /// Whether it serves an access with no walk and no fault.
     #[inline(always)]
     pub fn suffices(&self, needs: Rights) -> bool {

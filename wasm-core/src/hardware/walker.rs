@@ -65,6 +65,21 @@ impl Location {
     pub fn direct(address: u64) -> Location {
         Location { physical: Hpa(address), rights: Rights::ALL, whole_table: true }
     }
+
+    /// The failure to set a bit in the entry of `layer` at `address`, which is here.
+    #[cold]
+    pub fn unwritable(self, layer: Layer, address: u64) -> Trap {
+        let (cause, needs) = (Cause::Denied, Rights::WRITE);
+        Failure::Host {
+            layer: layer.beneath(),
+            cause,
+            address: Gpa(address),
+            for_table: true,
+            needs,
+            rights: self.rights,
+        }
+        .into()
+    }
 }
 
 /// The entry at which a walk stopped.
@@ -89,6 +104,16 @@ pub fn verdict_on(format: &Format, level: Level, entry: u64, permits: impl FnOnc
     }
 }
 
+/// The accessed and dirty bits that an entry gets from a walk that `needs` these rights.
+#[inline(always)]
+pub fn marks_for(format: &Format, verdict: Verdict, needs: Rights) -> u64 {
+    match verdict {
+        Verdict::Page { .. } if needs.allow(Rights::WRITE) => format.masks.accessed | format.masks.dirty,
+        Verdict::Page { .. } | Verdict::Table { .. } => format.masks.accessed,
+        _ => 0,
+    }
+}
+
 impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
     /// Walks down from `start`. `locate` finds the entry at an address within the table of its cursor.
     #[inline(always)]
@@ -102,7 +127,7 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
         let mut at = start;
         let mut granted = Granted::ALL;
         let (caches, inner_space) =
-            (HARDWARE && !self.cache_for(start.layer).levels.is_empty(), self.space_of(start.layer));
+            (HARDWARE && !self.cache_for(start.layer).levels.is_empty(), start.layer.space(self.formats));
         loop {
             let entry_address = format.entry_address(at.table, at.level, address);
             let location = locate(self, at, entry_address)?;
@@ -131,13 +156,7 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
             let rights = || start.rights & format.rights(granted);
             let verdict = verdict_on(format, at.level, entry, || rights().allow(needs));
 
-            let marks = match verdict {
-                Verdict::Page { .. } if needs.allow(Rights::WRITE) => {
-                    format.masks.accessed | format.masks.dirty
-                }
-                Verdict::Page { .. } | Verdict::Table { .. } => format.masks.accessed,
-                _ => 0,
-            };
+            let marks = marks_for(format, verdict, needs);
             let marked =
                 if entry & marks == marks { entry } else { self.mark(format, location, entry, marks) };
             self.recorder.record(Event::EntryRead(EntryRead {
@@ -157,17 +176,10 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
                 rights: rights(),
                 verdict,
                 group: self.hardware.tally.sequential_references(),
+                teas: 0,
             }))?;
             if marked & marks != marks {
-                let (address, rights) = (Gpa(entry_address), location.rights);
-                return Err(Failure::Host {
-                    cause: Cause::Denied,
-                    address,
-                    for_table: true,
-                    needs: Rights::WRITE,
-                    rights,
-                }
-                .into());
+                return Err(location.unwritable(at.layer, entry_address));
             }
 
             let Verdict::Table { address: Hex(table) } = verdict else {
@@ -184,7 +196,7 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
             return Ok(root);
         }
         let Hardware { walk_cache, nested_walk_cache, tally, registers, .. } = &mut *self.hardware;
-        let (cache, hits, hit) = if root.layer == Layer::Host {
+        let (cache, hits, hit) = if root.layer.is_physical() {
             (
                 CacheId::NestedWalkCache,
                 &mut tally.nested_walk_cache_hits,
@@ -221,26 +233,12 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
 
     #[inline(always)]
     fn cache_for(&mut self, layer: Layer) -> &mut WalkCache {
-        if layer == Layer::Host {
-            &mut self.hardware.nested_walk_cache
-        } else {
-            &mut self.hardware.walk_cache
-        }
-    }
-
-    /// The space of the addresses that the entries of `layer` hold.
-    #[inline(always)]
-    fn space_of(&self, layer: Layer) -> Space {
-        if layer == Layer::Guest && self.formats.host.is_some() {
-            Space::GuestPhysical
-        } else {
-            Space::HostPhysical
-        }
+        if layer.is_physical() { &mut self.hardware.nested_walk_cache } else { &mut self.hardware.walk_cache }
     }
 
     /// Sets accessed and dirty bits, if the host lets the table be written.
     #[cold]
-    fn mark(&mut self, format: &Format, location: Location, entry: u64, marks: u64) -> u64 {
+    pub fn mark(&mut self, format: &Format, location: Location, entry: u64, marks: u64) -> u64 {
         if !location.rights.allow(Rights::WRITE) {
             return entry;
         }

@@ -3,7 +3,7 @@
 use super::tlb::Held;
 use super::{Cursor, End, Location, Lookup, Translation, Walker};
 use crate::events::{CacheId, Cause, Event, Failure, Layer, Recorder, Trap, Verdict};
-use crate::paging::{Architecture, Format, Gpa, Hex, Hpa, Level, Request, Rights, Space};
+use crate::paging::{Format, Gpa, Hex, Hpa, Level, Request, Rights, Space};
 
 impl End {
     /// The page that the walk reached, as if its frame were host-physical.
@@ -61,44 +61,47 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
     /// The two-dimensional walk, after the SDM's "EPT Translation Mechanism".
     #[inline(always)]
     pub fn nested(&mut self, request: Request) -> Result<Translation, Trap> {
-        let root = self.hardware.registers.guest_root.0;
-        let root = Cursor::root(Layer::Guest, &self.formats.guest, root, Space::GuestPhysical);
-        let start = self.shortcut(request.address.0, root, None)?;
-        self.nested_from(request, start)
+        self.nested_over(request, self.host_root())
     }
 
-    #[inline(never)]
-    pub fn nested_from(&mut self, request: Request, start: Cursor) -> Result<Translation, Trap> {
-        let guest = &*self.formats.guest;
-        let host = self.formats.host.as_deref().expect("only a virtualized scheme walks in two dimensions");
-        // NPT always treats a guest table's read as a write; EPT does if it keeps A and D bits.
-        let tables_are_written = match host.architecture {
-            Architecture::Ept => host.masks.dirty != 0,
-            architecture => architecture == Architecture::Npt,
-        };
-        let table_needs = Rights::READ | Rights::WRITE.when(tables_are_written);
+    /// As `nested`, with the table at `host` in the host's place.
+    #[inline(always)]
+    pub fn nested_over(&mut self, request: Request, host: Cursor) -> Result<Translation, Trap> {
+        let (guest, root) = (&*self.formats.guest, self.hardware.registers.guest_root.0);
+        let start = self.shortcut(
+            request.address.0,
+            Cursor::root(Layer::Guest, guest, root, Space::GuestPhysical),
+            None,
+        )?;
+        self.stacked(Lookup::of(request, guest), start, host)
+    }
 
-        let end = self.radix(Lookup::of(request, guest), start, |walker, at, address| {
+    #[inline(always)]
+    pub fn host_root(&self) -> Cursor {
+        Cursor::root(
+            Layer::Host,
+            self.formats.of(true),
+            self.hardware.registers.host_root.0,
+            Layer::Host.space(self.formats),
+        )
+    }
+
+    /// Walks down from `start`, through tables whose addresses the tree at `below` translates.
+    #[inline(never)]
+    pub fn stacked(&mut self, lookup: Lookup, start: Cursor, below: Cursor) -> Result<Translation, Trap> {
+        let (upper, host) = (lookup.format, self.formats.of(true));
+        let table_needs = host.needs_for_tables();
+        let end = self.radix(lookup, start, |walker, at, address| {
             if at.space == Space::HostPhysical {
                 return Ok(Location::direct(address));
             }
-            let page = walker.host(host, Gpa(address), table_needs, Some(at.level))?;
-            let whole_table = page.size.number(at.table ^ (at.table + guest.table_bytes(at.level) - 1)) == 0;
+            let page = walker.host(host, below, Gpa(address), table_needs, Some(at.level))?;
+            let whole_table = page.size.number(at.table ^ (at.table + upper.table_bytes(at.level) - 1)) == 0;
             Ok(Location { physical: page.physical(address), rights: page.rights, whole_table })
         })?;
-        let page = end.page_or_fault(guest, Layer::Guest)?;
-
-        let data = page.physical(request.address.0).0;
-        let backing = self.host(host, Gpa(data), request.kind.right(), None)?;
-        let size = page.size.min(backing.size);
-        Ok(Translation {
-            frame: Hpa(size.base(backing.physical(data).0)),
-            guest_frame: Gpa(size.base(data)),
-            size,
-            host_rights: backing.rights,
-            dirty: page.dirty && backing.dirty,
-            ..page
-        })
+        let page = end.page_or_fault(upper, start.layer)?;
+        let data = page.physical(lookup.address).0;
+        Ok(page.over(self.host(host, below, Gpa(data), lookup.needs, None)?, data))
     }
 
     /// Translates a guest-physical address: a guest entry's if `serves` names its level, else the data's.
@@ -106,14 +109,21 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
     fn host(
         &mut self,
         format: &Format,
+        root: Cursor,
         address: Gpa,
         needs: Rights,
         serves: Option<Level>,
     ) -> Result<Translation, Trap> {
         // The host table sees every guest access as a user's.
         let needs = needs | Rights::USER;
-        let failure =
-            |cause, rights| Failure::Host { cause, address, for_table: serves.is_some(), needs, rights };
+        let failure = |cause, rights| Failure::Host {
+            layer: root.layer,
+            cause,
+            address,
+            for_table: serves.is_some(),
+            needs,
+            rights,
+        };
         if !format.is_canonical(address.0) {
             return Err(failure(Cause::Absent, Rights::NONE).into());
         }
@@ -129,7 +139,7 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
                         (CacheId::NestedTlb, Hex(address.0), page.physical(address.0));
                     self.recorder.record(Event::CacheHit {
                         cache,
-                        layer: Layer::Host,
+                        layer: root.layer,
                         level,
                         serves,
                         input,
@@ -140,11 +150,9 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
                 Err(held) => held,
             };
 
-        let root =
-            Cursor::root(Layer::Host, format, self.hardware.registers.host_root.0, Space::HostPhysical);
         let start = self.shortcut(address.0, root, serves)?;
         let end = self.direct(Lookup { format, address: address.0, needs, serves }, start)?;
-        let page = end.page(format, Layer::Host).map_err(|cause| failure(cause, end.rights))?;
+        let page = end.page(format, root.layer).map_err(|cause| failure(cause, end.rights))?;
         if HARDWARE {
             self.hardware.nested_tlb.fill(address, page, held);
         }

@@ -1,7 +1,9 @@
 //! One access: the TLB, the walk, and any faults and retries.
 
 use super::Machine;
-use crate::events::{Cause, Event, ExitReason, Failure, Fault, Flow, Outcome, Recorder, TlbVerdict, Trap};
+use crate::events::{
+    Cause, Event, ExitReason, Failure, Fault, Flow, Layer, Outcome, Recorder, TlbVerdict, Trap,
+};
 use crate::hardware::{Translation, report};
 use crate::paging::{Gpa, Gva, Hex, Hpa, Request};
 use crate::schemes::Resolution;
@@ -173,6 +175,7 @@ impl Machine {
         } else if !entry.host_rights.allow(request.needs()) {
             let address = entry.guest_frame.wrapping_add(entry.size.offset(request.address.0));
             Some(Failure::Host {
+                layer: Layer::Host,
                 cause,
                 address,
                 for_table: false,
@@ -266,10 +269,18 @@ impl Machine {
             Resolution::Abandon(failure) => return Ok(Some(failure)),
             Resolution::Pass(failure) => failure,
         };
-        let mended = if let Failure::Host { .. } = failure {
+        let mended = if let Failure::Host { layer, .. } = failure {
             let unbacked = cx.unbacked(failure);
-            cx.exit(if unbacked.is_some() { ExitReason::Backing } else { ExitReason::HostFault })?;
-            unbacked.map(|address| cx.back_page(scheme, address)).transpose()?.is_some()
+            let reason = if unbacked.is_some() { ExitReason::Backing } else { ExitReason::HostFault };
+            let mut mend = |cx: &mut Context| {
+                unbacked.map_or(Ok(()), |(layer, address)| cx.back_page(scheme, layer, address))
+            };
+            if layer == Layer::Outer {
+                cx.exit(reason).and_then(|()| mend(cx))?
+            } else {
+                cx.in_host(reason, mend)?
+            }
+            unbacked.is_some()
         } else {
             cx.hardware.tally.guest_faults += 1;
             match (&mut self.os, failure) {

@@ -11,24 +11,29 @@ use crate::paging::{Formats, Gpa, Gva, Hpa};
 use crate::refusal::{Refusal, Segment};
 use crate::scenario::{Blueprint, Dump, Lane, ProcessSpec, Scenario, Setup};
 use crate::system::guest::{GuestOs, Kernel};
-use crate::system::{AddressSpace, Bare, Context, Host, Platform};
+use crate::system::{AddressSpace, Bare, Context, HostSetup, Platform};
 
 impl Machine {
     pub fn boot(scenario: &Scenario, lane: &Lane) -> Result<Machine, Refusal> {
         let mut platform = bare_platform(lane, scenario.seed);
-        let (os, spaces) = match &scenario.setup {
+        let (mut os, spaces) = match &scenario.setup {
             Setup::Processes(processes) => {
                 let os = start_os(&mut platform, lane, processes)?;
                 let spaces = os.processes.iter().map(|process| process.space).collect();
                 (Some(os), spaces)
             }
             Setup::Dump(dump) => {
+                check_dump_suits(lane)?;
                 (None, vec![AddressSpace { root: load_dump(&mut platform, dump)?, asid: 0 }])
             }
         };
         let scheme = set_up(&mut platform, &lane.path, |cx| {
             let mut scheme = (lane.scheme.start)(&lane.options, cx)?;
             spaces.into_iter().try_for_each(|space| scheme.get_mut().space_created(cx, space, None))?;
+            if let Some(os) = &mut os {
+                (0..os.processes.len())
+                    .try_for_each(|process| Kernel::new(os, scheme.get_mut(), cx).announce(process))?;
+            }
             Ok(scheme)
         })?;
         let last_address = match &scenario.setup {
@@ -75,20 +80,51 @@ fn bare_platform(lane: &Lane, seed: u64) -> Platform {
         tally: Tally::new(Default::default()),
     };
     let host_zones = HostZones::new(1 << host.geometry.output_bits);
-    let host_limit =
-        if virtualized { host_zones.guest_space().min(1 << host.input_bits()) } else { u64::MAX };
+    let host_limit = if virtualized {
+        nearest_zones(lane, &host_zones).guest_space().min(1 << host.input_bits())
+    } else {
+        u64::MAX
+    };
     let guest_zones = GuestZones::new(
         host_limit.min(1 << guest.geometry.output_bits),
         guest.leaf_levels().count() as u64 - 1,
     );
-    let formats = Formats { guest: guest.clone(), host: virtualized.then(|| host.clone()) };
-    Platform { formats, hardware, host: None, guest_zones, host_zones, seed }
+    let formats = Formats {
+        guest: guest.clone(),
+        host: virtualized.then(|| host.clone()),
+        has_outer: lane.hosting().depth > 1,
+    };
+    let largest_block = lane.machine.fragmentation.unwrap_or(u64::MAX);
+    Platform { formats, hardware, host: None, outer: None, guest_zones, host_zones, largest_block, seed }
+}
+
+/// The zones of the guest's own hypervisor, given those of real memory.
+fn nearest_zones(lane: &Lane, real: &HostZones) -> HostZones {
+    if lane.hosting().depth > 1 { real.inner(1 << lane.machine.host.input_bits()) } else { real.clone() }
+}
+
+fn check_dump_suits(lane: &Lane) -> Result<(), Refusal> {
+    let hosting = lane.hosting();
+    let message = match hosting.depth {
+        _ if hosting.linear_tables => "This scheme needs an OS to place its tables, and a raw dump has none.",
+        2.. => "A raw dump has two layers of tables, and two hypervisors need three.",
+        _ => return Ok(()),
+    };
+    Err(Refusal::new(message, "Describe \"processes\" in place of the dump, or use \"nested\" at depth 1.")
+        .under(&lane.path))
 }
 
 fn start_os(platform: &mut Platform, lane: &Lane, processes: &[ProcessSpec]) -> Result<GuestOs, Refusal> {
     let machine = &lane.machine;
     if lane.is_virtualized() {
-        Host::install(platform, machine.host.clone(), machine.host_leaf, machine.backing)
+        let setup = HostSetup {
+            format: machine.host.clone(),
+            leaf_level: machine.host_leaf,
+            backing: machine.backing,
+            hosting: lane.hosting(),
+        };
+        platform
+            .install_hosts(setup, nearest_zones(lane, &platform.host_zones))
             .map_err(|refusal| refusal.at("host").at("machine"))?;
     }
     let mut os = GuestOs::new(platform, machine.guest_leaf, machine.asids);
@@ -119,7 +155,7 @@ fn unclaimed_asid(processes: &[ProcessSpec], number: usize) -> Option<u16> {
 
 /// Returns the guest's root.
 fn load_dump(platform: &mut Platform, dump: &Dump) -> Result<Gpa, Refusal> {
-    let Formats { guest, host } = platform.formats.clone();
+    let Formats { guest, host, .. } = platform.formats.clone();
     let widest_entry = host.as_ref().map_or(0, |host| host.entry_bytes()).max(guest.entry_bytes());
     let mut end = 1 << host.as_ref().unwrap_or(&guest).geometry.output_bits;
     for (&address, item) in &dump.memory {

@@ -8,7 +8,7 @@ use crate::events::{Actor, CacheId, Call, Event, Flow, Layer, Recorder, TableRef
 use crate::paging::{Format, Gpa, Gva, Hex, Hpa, Level};
 use crate::refusal::Refusal;
 use crate::scenario::{Edit, Target};
-use crate::schemes::Array;
+use crate::schemes::{Array, WordKey};
 use crate::system::Context;
 
 impl Machine {
@@ -45,6 +45,8 @@ impl Machine {
             Target::AddressMap => self.poke_array(Array::AddressMap, edit)?,
             Target::WriteCount => self.poke_array(Array::WriteCounts, edit)?,
             Target::Sample => self.poke_array(Array::Samples, edit)?,
+            Target::DmtRegister => self.poke_array(Array::DmtRegisters, edit)?,
+            Target::Gtea => self.poke_array(Array::Gteas, edit)?,
             _ => match self.aim(edit)? {
                 Some((format, at)) => {
                     let entry = edit.change().apply(&format, self.platform.load(&format, at))?;
@@ -74,10 +76,12 @@ impl Machine {
         let root = platform.hardware.registers.guest_root;
         match layer {
             Layer::Guest => Some((platform.formats.guest.clone(), platform.guest_root(root, Gva(input)))),
-            Layer::Host => platform.formats.host.clone().zip(platform.host_root(Gpa(input))),
+            Layer::Host | Layer::Outer => {
+                platform.formats.host.clone().zip(platform.physical_root(layer, input))
+            }
             _ => {
                 let tree = self.scheme.get().tree(platform, root).filter(|tree| tree.layer == layer)?;
-                Some((tree.format.clone(), tree.root_for(Gva(input))))
+                Some((tree.format.clone(), tree.root_for(input)))
             }
         }
     }
@@ -97,13 +101,14 @@ impl Machine {
 
     fn aim(&mut self, edit: &Edit) -> Result<Option<(Rc<Format>, TableRef)>, Refusal> {
         let address = edit.address.as_ref().map(|address| self.resolve(address)).transpose()?;
+        let (given, reached) =
+            (edit.guest_physical.map(|given| given.0), || self.guest_physical(address?, edit.guest_level));
         let (layer, input) = match edit.target.unwrap_or_default() {
-            Target::Host => (
-                Layer::Host,
-                edit.guest_physical
-                    .map(|given| given.0)
-                    .or_else(|| self.guest_physical(address?, edit.guest_level)),
-            ),
+            Target::Host => (Layer::Host, given.or_else(reached)),
+            Target::Folded => (Layer::Folded, given.or_else(reached)),
+            Target::Outer => {
+                (Layer::Outer, given.or_else(|| self.platform.host_path(Gpa(reached()?))?.output()))
+            }
             Target::Twin => (Layer::Twin, address.map(|address| address.0)),
             Target::Shadow => (Layer::Shadow, address.map(|address| address.0)),
             _ => (Layer::Guest, address.map(|address| address.0)),
@@ -130,10 +135,7 @@ impl Machine {
         check_physical(address).map_err(|refusal| refusal.at("physical"))?;
         let bytes = edit.size.map_or(self.platform.formats.guest.entry_bytes(), |size| size.0);
         Refusal::unless_within("A poke's size", bytes, 1..=8).map_err(|refusal| refusal.at("size"))?;
-        let memory = &mut self.platform.hardware.memory;
-        let old = memory.read(Hpa(address), bytes);
-        let new = edit.change().apply_to_word(old, bytes)?;
-        memory.write(Hpa(address), bytes, new);
+        let (old, new) = edit.change().apply_at(&mut self.platform.hardware.memory, Hpa(address), bytes)?;
         Ok(Event::Poke { target: "Memory", old: Hex(old), new: Hex(new) })
     }
 
@@ -161,6 +163,11 @@ impl Machine {
             Array::AddressMap => guest_physical,
             Array::WriteCounts => self.aim(edit)?.map(|(_, table)| table.address.0),
             Array::Samples => edit.interval,
+            Array::DmtRegisters | Array::Gteas => edit.index.map(|index| {
+                WordKey { layer: edit.layer.unwrap_or_default(), index, word: edit.word.unwrap_or(0) }
+                    .packed()
+            }),
+            Array::Teas => None,
         };
         let Some(key) = key else { return Ok(None) };
         let words = self.scheme.get_mut().poke(&mut self.platform, array, key, &edit.change())?;

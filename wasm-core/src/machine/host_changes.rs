@@ -59,14 +59,16 @@ impl Machine {
             return cx
                 .record(Event::NoEffect { why: "This machine has no hypervisor to take or move frames." });
         }
-        cx.exit(if kind == HostChangeKind::Balloon {
-            ExitReason::Hypercall
-        } else {
-            ExitReason::HostAction
-        })?;
-        scheme.before_host_change(cx, kind)?;
-        let change =
-            if kind == HostChangeKind::Migrate { cx.migrate()? } else { cx.take_frames(kind, ranges)? };
-        scheme.host_changed(cx, &change)
+        let reason =
+            if kind == HostChangeKind::Balloon { ExitReason::Hypercall } else { ExitReason::HostAction };
+        cx.in_host(reason, |cx| {
+            scheme.before_host_change(cx, kind)?;
+            let change = if kind == HostChangeKind::Migrate {
+                cx.migrate(scheme)?
+            } else {
+                cx.take_frames(scheme, kind, ranges)?
+            };
+            scheme.host_changed(cx, &change)
+        })
     }
 }

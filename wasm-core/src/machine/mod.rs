@@ -11,8 +11,8 @@ mod workload;
 use std::rc::Rc;
 
 use self::clock::Clock;
-use crate::events::{Breakdowns, Costs, Counters, Holdings};
-use crate::paging::{Gva, Space};
+use crate::events::{Breakdowns, Costs, Counters, Holdings, Layer};
+use crate::paging::Gva;
 use crate::schemes::{AnyScheme, Register, RegisterKey};
 use crate::system::Platform;
 use crate::system::guest::GuestOs;
@@ -41,21 +41,26 @@ impl Machine {
 
     pub fn registers(&mut self) -> Vec<Register<'_>> {
         let virtualized = self.platform.formats.host.is_some();
+        let formats = &self.platform.formats;
         let activity = self.platform.hardware.tally.activity();
         let held = &mut self.platform.hardware.registers;
         let mut registers = vec![Register {
             key: RegisterKey::GuestRoot,
             label: if virtualized { "gCR3" } else { "CR3" },
             meaning: "The root table of the process that is running.",
-            space: Some(if virtualized { Space::GuestPhysical } else { Space::HostPhysical }),
+            space: Some(Layer::Guest.space(formats)),
             value: &mut held.guest_root.0,
         }];
         registers.extend(virtualized.then_some(Register {
             key: RegisterKey::HostRoot,
             label: "nCR3",
             meaning: "The root of the host's table, which Intel calls the EPT pointer.",
-            space: Some(Space::HostPhysical),
+            space: Some(Layer::Host.space(formats)),
             value: &mut held.host_root.0,
+        }));
+        let meaning = "The root of the outer hypervisor's own table.";
+        registers.extend(formats.has_outer.then(|| {
+            Register::address(RegisterKey::OuterRoot, "outer root", &mut held.outer_root.0, meaning)
         }));
         registers.extend(self.scheme.get_mut().registers(activity));
         registers
@@ -66,6 +71,7 @@ impl Machine {
         let mut holdings = Holdings::new();
         holdings.extend(self.os.as_ref().map(|os| ("guest", os.table_bytes())));
         holdings.extend(self.platform.host.as_ref().map(|host| ("host", host.tables.bytes_held())));
+        holdings.extend(self.platform.outer.as_ref().map(|outer| ("outer", outer.tables.bytes_held())));
         self.scheme.get().add_holdings(&mut holdings);
         holdings
     }

@@ -64,6 +64,20 @@ impl Machine {
                     |kernel| kernel.map(process, &request),
                 )
             }
+            Op::Resize { region, size } => {
+                let old = self.os().extent(region).map_err(|refusal| refusal.at("region"))?;
+                let extent = self.extent(&Address { region: None, offset: old.start }, *size)?;
+                let call = Call::Resize { name: region.clone(), from: old.bytes(), to: extent.bytes() };
+                self.in_kernel(call, recorder, |kernel| kernel.resize(region, extent))
+            }
+            Op::Promote { address } => {
+                let address = self.resolve(address)?;
+                self.in_kernel(Call::Promote { address }, recorder, |kernel| kernel.promote(address.0))
+            }
+            Op::Demote { address } => {
+                let address = self.resolve(address)?;
+                self.in_kernel(Call::Demote { address }, recorder, |kernel| kernel.demote(address.0))
+            }
             Op::Unmap { address, size } => {
                 let extent = self.extent(address, *size)?;
                 self.in_kernel(

@@ -77,8 +77,13 @@ impl TableAllocator {
 
     pub fn allocate(&mut self, format: &Format, level: Level) -> Result<u64, Refusal> {
         let table = self.frames.allocate()?;
-        self.bytes_held += format.table_bytes(level);
+        self.count(format, level);
         Ok(table)
+    }
+
+    /// Accounts for a table that has its place outside the pool.
+    pub fn count(&mut self, format: &Format, level: Level) {
+        self.bytes_held += format.table_bytes(level);
     }
 
     pub fn free(&mut self, format: &Format, level: Level, table: u64) {

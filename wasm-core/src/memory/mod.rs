@@ -1,6 +1,7 @@
 //! Sparse physical memory, and the pools from which frames are handed out.
 
 mod allocator;
+mod blocks;
 mod deferred;
 mod physical;
 mod pool;
@@ -8,6 +9,7 @@ pub mod random;
 mod zones;
 
 pub use allocator::{FrameAllocator, TableAllocator};
+pub use blocks::BlockAllocator;
 pub use deferred::{Deferred, EntryRun};
 pub use physical::{FRAME, Memory};
 pub use pool::Pool;

@@ -142,6 +142,17 @@ impl Memory {
         Some(bytes)
     }
 
+    /// Moves a whole frame onto one that holds only zeros. A deferred table stays unwritten.
+    pub fn move_frame(&mut self, from: Hpa, to: Hpa) {
+        if self.frame(from).is_none() && self.frame(to).is_none() {
+            if let Some(contents) = Rc::make_mut(&mut self.deferred).remove(&FRAME.number(from.0)) {
+                self.defer(to, contents);
+            }
+        } else if let Some(bytes) = self.take(from, FRAME) {
+            self.put(to, &bytes);
+        }
+    }
+
     /// An aligned block of at most one frame, if anything was written there.
     pub fn contents(&mut self, block: Hpa, size: PageSize) -> Option<Vec<u8>> {
         self.was_written(block)

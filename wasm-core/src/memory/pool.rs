@@ -17,6 +17,7 @@ pub struct Pool {
     key: u64,
     /// 1 if each frame is one of an aligned pair, the other being somebody else's; otherwise 0.
     paired: u8,
+    scattered: bool,
 }
 
 const FIRST_EXTENT_BYTES: u64 = 64 << 20;
@@ -28,13 +29,30 @@ impl Pool {
         let frames = size.number(zone.end.saturating_sub(base));
         let capacity = frames.checked_ilog2().map_or(0, |bits| 1 << bits);
         let first_extent = size.number(FIRST_EXTENT_BYTES).clamp(1, FIRST_EXTENT_FRAMES).min(capacity);
-        Pool { base, size, capacity, first_extent, key: split_mix(seed, zone.start), paired: 0 }
+        Pool {
+            base,
+            size,
+            capacity,
+            first_extent,
+            key: split_mix(seed, zone.start),
+            paired: 0,
+            scattered: true,
+        }
     }
 
     /// Takes one frame of every pair in `zone`, as a host does that has other guests too.
     pub fn paired(zone: Range<u64>, size: PageSize, seed: u64) -> Pool {
         let half = zone.start..zone.start + (zone.end - zone.start) / 2;
         Pool { paired: 1, ..Pool::new(half, size, seed) }
+    }
+
+    /// Frames in order of address, so that any run of them is contiguous.
+    pub fn linear(zone: Range<u64>, size: PageSize) -> Pool {
+        Pool { scattered: false, ..Pool::new(zone, size, 0) }
+    }
+
+    pub fn is_linear(&self) -> bool {
+        !self.scattered
     }
 
     pub fn frame_size(&self) -> PageSize {
@@ -53,7 +71,7 @@ impl Pool {
         } else {
             (1 << index.ilog2(), 1 << index.ilog2())
         };
-        let slot = start + permute(index - start, length, self.key);
+        let slot = if self.scattered { start + permute(index - start, length, self.key) } else { index };
         let side = u64::from(slot.count_ones()) & u64::from(self.paired);
         self.base + ((slot << self.paired | side) << self.size.0)
     }

@@ -11,6 +11,8 @@ pub struct GuestZones {
     pub tables: Range<u64>,
     pub small_pages: Range<u64>,
     pub devices: Range<u64>,
+    /// For structures that must be contiguous.
+    pub blocks: Range<u64>,
     /// One zone per huge size, smallest first.
     pub huge_pages: Vec<Range<u64>>,
 }
@@ -19,23 +21,29 @@ impl GuestZones {
     /// Divides `space` bytes of guest-physical addresses.
     pub fn new(space: u64, huge_sizes: u64) -> GuestZones {
         let sixteenths = |start: u64, end: u64| space * start / 16..space * end / 16;
-        let [tables, small_pages, devices, huge] = if space >= ROOMY {
+        let [tables, small_pages, devices, blocks, huge] = if space >= ROOMY {
             let quarter = TIB / 4;
-            [0x5c00_0000..0x2_3000_0000, 0x2_3000_0000..5 * quarter, 5 * quarter..6 * quarter, 2 * TIB..ROOMY]
+            [
+                0x5c00_0000..0x2_3000_0000,
+                0x2_3000_0000..5 * quarter,
+                5 * quarter..6 * quarter,
+                6 * quarter..2 * TIB,
+                2 * TIB..ROOMY,
+            ]
         } else if huge_sizes > 0 {
-            [(0, 2), (2, 10), (10, 12), (12, 16)].map(|(start, end)| sixteenths(start, end))
+            [(0, 2), (2, 10), (10, 11), (11, 12), (12, 16)].map(|(start, end)| sixteenths(start, end))
         } else {
-            [(0, 4), (4, 12), (12, 16), (16, 16)].map(|(start, end)| sixteenths(start, end))
+            [(0, 4), (4, 12), (12, 14), (14, 16), (16, 16)].map(|(start, end)| sixteenths(start, end))
         };
         let share = (huge.end - huge.start) / huge_sizes.next_power_of_two();
         let huge_pages =
             (0..huge_sizes).map(|size| huge.start + size * share..huge.start + (size + 1) * share).collect();
-        GuestZones { tables, small_pages, devices, huge_pages }
+        GuestZones { tables, small_pages, devices, blocks, huge_pages }
     }
 
     /// In order of address.
     pub fn all(&self) -> impl Iterator<Item = &Range<u64>> {
-        [&self.tables, &self.small_pages, &self.devices].into_iter().chain(&self.huge_pages)
+        [&self.tables, &self.small_pages, &self.devices, &self.blocks].into_iter().chain(&self.huge_pages)
     }
 }
 
@@ -46,6 +54,10 @@ pub struct HostZones {
     pub guest_memory: Range<u64>,
     /// Frames for pages that come back after being reclaimed.
     pub spare: Range<u64>,
+    /// For leaf tables that lie side by side, as DMT needs them.
+    pub blocks: Range<u64>,
+    /// For an outer hypervisor's folded tables.
+    pub folded: Range<u64>,
     /// The hypervisor's other structures. No host entry points here, so it may lie beyond their reach.
     pub private: Range<u64>,
     /// Whether there is room to put another VM's frame beside each of the guest's.
@@ -57,17 +69,52 @@ impl HostZones {
 
     /// Divides the `space` bytes that host entries can address.
     pub fn new(space: u64) -> HostZones {
-        let shared = space >= 8 * ROOMY;
-        let (tables, guest_memory, spare, private) = if shared {
-            (0x8c00_0000..0x2_c000_0000, 0x5_0000_0000..4 * ROOMY, 4 * ROOMY..5 * ROOMY, 0x2_c000_0000)
-        } else {
-            (0..space / 4, space / 2..space, space / 4..space / 2, space)
-        };
-        HostZones { tables, guest_memory, spare, private: private..private + Self::PRIVATE_BYTES, shared }
+        if space < 8 * ROOMY {
+            return HostZones::narrow(space);
+        }
+        let private = 0x2_c000_0000..0x2_c000_0000 + Self::PRIVATE_BYTES;
+        HostZones {
+            tables: 0x8c00_0000..0x2_c000_0000,
+            guest_memory: 0x5_0000_0000..4 * ROOMY,
+            spare: 4 * ROOMY..5 * ROOMY,
+            blocks: 5 * ROOMY..6 * ROOMY,
+            folded: private.clone(),
+            private,
+            shared: true,
+        }
+    }
+
+    fn narrow(space: u64) -> HostZones {
+        let sixteenths = |start: u64, end: u64| space * start / 16..space * end / 16;
+        HostZones {
+            tables: sixteenths(0, 4),
+            spare: sixteenths(4, 6),
+            blocks: sixteenths(6, 7),
+            folded: sixteenths(7, 8),
+            guest_memory: sixteenths(8, 16),
+            private: space..space + Self::PRIVATE_BYTES,
+            shared: false,
+        }
+    }
+
+    /// The zones of a hypervisor that runs on this one, whose tables translate `input_space` bytes.
+    pub fn inner(&self, input_space: u64) -> HostZones {
+        if !self.shared || input_space < 4 * ROOMY {
+            return HostZones::narrow(self.guest_space().min(input_space));
+        }
+        HostZones {
+            tables: 0x3c00_0000..0x1_8000_0000,
+            blocks: 0x1_8000_0000..0x7_0000_0000,
+            guest_memory: 0x7_0000_0000..2 * ROOMY,
+            spare: 2 * ROOMY..2 * ROOMY + TIB,
+            ..HostZones::narrow(0)
+        }
     }
 
     /// The most guest memory that this host can back.
     pub fn guest_space(&self) -> u64 {
-        if self.shared { ROOMY } else { (self.guest_memory.end - self.guest_memory.start).min(ROOMY / 2) }
+        let memory = self.guest_memory.end - self.guest_memory.start;
+        // Only the fixed zones start part-way to a power of two.
+        if memory.is_power_of_two() { memory.min(ROOMY / 2) } else { ROOMY.min(memory) }
     }
 }

@@ -60,7 +60,7 @@ impl<'de> Deserialize<'de> for Hex {
     }
 }
 
-/// Which of the three an address is.
+/// Whose view of memory an address is in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Space {
@@ -68,6 +68,9 @@ pub enum Space {
     GuestVirtual,
     #[serde(rename = "gPA")]
     GuestPhysical,
+    /// Under two hypervisors: what the inner one takes to be memory.
+    #[serde(rename = "mPA")]
+    MiddlePhysical,
     #[serde(rename = "hPA")]
     HostPhysical,
 }

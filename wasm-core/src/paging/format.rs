@@ -127,6 +127,16 @@ pub struct Format {
 pub struct Formats {
     pub guest: Rc<Format>,
     pub host: Option<Rc<Format>>,
+    /// The host is itself a guest of an outer hypervisor, whose tables have the host's format.
+    pub has_outer: bool,
+}
+
+impl Formats {
+    /// The host's format for a table that translates `physical` addresses, and otherwise the guest's.
+    #[inline(always)]
+    pub fn of(&self, physical: bool) -> &Rc<Format> {
+        self.host.as_ref().filter(|_| physical).unwrap_or(&self.guest)
+    }
 }
 
 impl Format {
@@ -379,6 +389,17 @@ impl Format {
     #[inline(always)]
     pub fn is_dirty(&self, entry: u64) -> bool {
         entry & self.masks.dirty == self.masks.dirty
+    }
+
+    /// What a walk needs of this host format to read a guest's table. NPT always treats that as a write,
+    /// and EPT does if it keeps A and D bits.
+    #[inline(always)]
+    pub fn needs_for_tables(&self) -> Rights {
+        let written = match self.architecture {
+            Architecture::Ept => self.masks.dirty != 0,
+            architecture => architecture == Architecture::Npt,
+        };
+        Rights::READ | Rights::WRITE.when(written)
     }
 
     /// The fields of `entry`, from bit 0 up; they differ between leaves and pointers.

@@ -41,6 +41,8 @@ pub struct MachineSpec {
     nested_tlb: Option<Either<Off, CacheSpec>>,
     /// Instructions between automatic ticks.
     interval: Option<Interval>,
+    /// The largest contiguous block that the guest can allocate, which is what splits DMT's TEAs.
+    fragmentation: Option<Fragmentation>,
     /// Cycles for each kind of work.
     #[cfg_attr(test, schemars(schema_with = "crate::generated::costs_schema"))]
     #[serde(default)]
@@ -137,6 +139,23 @@ impl TryFrom<Value> for Interval {
     }
 }
 
+/// A size, or none.
+#[derive(Deserialize)]
+#[serde(try_from = "Value")]
+pub struct Fragmentation(Option<u64>);
+
+impl TryFrom<Value> for Fragmentation {
+    type Error = Refusal;
+
+    fn try_from(value: Value) -> Result<Fragmentation, Refusal> {
+        if Off::try_from(value.clone()).is_ok() {
+            Ok(Fragmentation(None))
+        } else {
+            Size::try_from(value).map(|size| Fragmentation(Some(size.0)))
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Blueprint {
     pub guest: Rc<Format>,
@@ -151,6 +170,7 @@ pub struct Blueprint {
     pub nested_walk_cache: Vec<Option<Shape>>,
     pub nested_tlb: Option<Shape>,
     pub interval: Option<u64>,
+    pub fragmentation: Option<u64>,
     pub costs: Costs,
 }
 
@@ -195,6 +215,7 @@ impl Blueprint {
                 .map_err(under("nestedTlb"))?,
             costs: costs(&spec.costs).map_err(under("costs"))?,
             interval: spec.interval.and_then(|interval| interval.0),
+            fragmentation: spec.fragmentation.and_then(|largest| largest.0),
             backing: host_spec.backing.unwrap_or_default(),
             guest,
             guest_leaf,

@@ -13,7 +13,7 @@ const MAX_TLBS: usize = 8;
 
 pub type WalkCacheSpec = Either<Off, Vec<Either<u32, CacheSpec>>>;
 
-/// `false` or "off".
+/// `false`, "off" or "none".
 #[derive(Deserialize)]
 #[serde(try_from = "Value")]
 pub struct Off;
@@ -22,7 +22,11 @@ impl TryFrom<Value> for Off {
     type Error = Refusal;
 
     fn try_from(value: Value) -> Result<Off, Refusal> {
-        if value == false || value.as_str().is_some_and(|word| word.eq_ignore_ascii_case("off")) {
+        if value == false
+            || value
+                .as_str()
+                .is_some_and(|word| ["off", "none"].contains(&word.to_ascii_lowercase().as_str()))
+        {
             return Ok(Off);
         }
         let hint =

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::spelling::{Address, Number, Size};
+use crate::events::Layer;
 use crate::paging::{Level, Role};
 use crate::refusal::Refusal;
 use crate::schemes::RegisterKey;
@@ -17,6 +18,10 @@ pub enum Target {
     Guest,
     /// The host's entry for `guestPhysical`, or for whatever `address` maps to.
     Host,
+    /// Under two hypervisors, the outer one's entry for `guestPhysical`, which is then an mPA, or for `address`.
+    Outer,
+    /// The folded table's entry, aimed at as the host's is.
+    Folded,
     /// The shadow entry for `address`.
     Shadow,
     /// TPT's twin entry for `address`.
@@ -29,6 +34,10 @@ pub enum Target {
     WriteCount,
     /// DSP's sample of the `interval` with this number.
     Sample,
+    /// The `word` of DMT register number `index`, in the guest's set or that of another `layer`.
+    DmtRegister,
+    /// The `word` of pvDMT's gTEA table for the ID `index`: 0 is the base, and 1 the size.
+    Gtea,
     /// The cached entry for `address`.
     Tlb,
     /// The cached entry for `address` at `level`.
@@ -56,6 +65,9 @@ pub struct Edit {
     pub physical: Option<Number>,
     pub size: Option<Size>,
     pub interval: Option<u64>,
+    pub layer: Option<Layer>,
+    pub index: Option<u16>,
+    pub word: Option<u8>,
     pub register: Option<RegisterKey>,
     /// 1 is the last. The default is wherever the walk ends.
     pub level: Option<Level>,
@@ -118,6 +130,9 @@ impl Edit {
             ("register", self.register.is_some()),
             ("interval", self.interval.is_some()),
             ("level", self.level.is_some()),
+            ("layer", self.layer.is_some()),
+            ("index", self.index.is_some()),
+            ("word", self.word.is_some()),
         ];
         // The first is required.
         let keys: &[&str] = match target {
@@ -130,8 +145,12 @@ impl Edit {
             Target::NestedTlb => &["guestPhysical"],
             Target::NestedWalkCache => &["guestPhysical", "level"],
             Target::Sample => &["interval"],
-            Target::Host if self.guest_physical.is_some() => &["guestPhysical", "level"],
-            Target::Host => &["address", "guestLevel", "level"],
+            Target::DmtRegister => &["index", "word", "layer"],
+            Target::Gtea => &["index", "word"],
+            Target::Host | Target::Outer | Target::Folded if self.guest_physical.is_some() => {
+                &["guestPhysical", "level"]
+            }
+            Target::Host | Target::Outer | Target::Folded => &["address", "guestLevel", "level"],
             Target::Memory => &["physical", "size"],
             Target::Register => &["register"],
         };

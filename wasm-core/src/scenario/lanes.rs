@@ -9,6 +9,7 @@ use super::{Scenario, Setup};
 use crate::events::Counters;
 use crate::refusal::{Refusal, Segment};
 use crate::schemes::{Choice, Options, SCHEMES, SchemeInfo, Setting};
+use crate::system::Hosting;
 
 const MAX_LANES: usize = 256;
 const LANE_KEYS: [&str; 3] = ["scheme", "label", "machine"];
@@ -98,8 +99,12 @@ impl Lane {
         Ok(Lane { label, scheme, options, machine, expect: Vec::new(), path })
     }
 
+    pub fn hosting(&self) -> Hosting {
+        (self.scheme.hosting)(&self.options)
+    }
+
     pub fn is_virtualized(&self) -> bool {
-        (self.scheme.virtualized)(&self.options)
+        self.hosting().depth > 0
     }
 }
 

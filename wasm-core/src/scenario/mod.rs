@@ -29,7 +29,7 @@ pub use spelling::{Address, Size};
 
 #[cfg(test)]
 pub(crate) use self::{
-    blueprint::{Interval, MachineSpec},
+    blueprint::{Fragmentation, Interval, MachineSpec},
     caches::Off,
     document::Document,
     expectation::ExpectedFault,

@@ -18,6 +18,19 @@ pub enum Op {
     Execute(Access),
     /// Adds a region to the running process.
     Map(RegionSpec),
+    /// Moves the end of a region of the running process.
+    Resize {
+        region: Rc<str>,
+        size: Size,
+    },
+    /// The pages around an address become one of the next larger size.
+    Promote {
+        address: Address,
+    },
+    /// A huge page becomes pages of the next smaller size.
+    Demote {
+        address: Address,
+    },
     /// The guest OS clears the range's entries, then invalidates it.
     Unmap {
         address: Address,

@@ -136,6 +136,9 @@ impl Compiler {
             && matches!(
                 op,
                 Map(_)
+                    | Resize { .. }
+                    | Promote { .. }
+                    | Demote { .. }
                     | Unmap { .. }
                     | Protect { .. }
                     | Switch { .. }
@@ -163,13 +166,15 @@ impl Compiler {
             Unmap { address, .. }
             | Protect { address, .. }
             | Invalidate { address }
+            | Promote { address }
+            | Demote { address }
             | Balloon { address, .. } => Some(address),
             Reclaim(reclaim) => Some(&reclaim.address),
             SetEntry(edit) | Poke(edit) => {
                 edit.check(matches!(op, SetEntry(_))).map(|()| edit.address.as_ref())?
             }
             Map(region) => return self.declare_region(&region.name),
-            Workload { region, .. } => {
+            Workload { region, .. } | Resize { region, .. } => {
                 return known("region", region, &self.regions).map_err(|refusal| refusal.at("region"));
             }
             Switch { process }

@@ -1,6 +1,7 @@
-//! What all tables share that map virtual addresses straight to host frames.
+//! What all tables share that map addresses straight to real frames, past a layer of tables.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::rc::Rc;
 
 use crate::events::{Actor, Flow, Layer, TableRef, Trap, Verdict};
@@ -25,26 +26,20 @@ impl Platform {
         self.host.as_ref().map_or(format.base_page(), |host| host.placement.page)
     }
 
-    pub fn backing_of(&self, address: Gpa) -> Option<Backed> {
-        let path = self.host_path(address)?;
+    /// What the table of `layer` alone says of `address`.
+    pub fn backing_in(&self, layer: Layer, address: u64) -> Option<Backed> {
+        let path = self.physical_path(layer, address)?;
         let Verdict::Page { size, .. } = path.last().verdict else { return None };
         Some(Backed { physical: Hpa(path.output()?), size, rights: path.rights })
     }
 
-    /// The leaf of `format` at `level` for one piece of a guest page.
-    pub(super) fn direct_leaf(
-        &self,
-        format: &Format,
-        level: Level,
-        guest_level: Level,
-        guest_entry: u64,
-        backing: Backed,
-    ) -> u64 {
-        let guest = &self.formats.guest;
-        let rights = guest.rights_in(guest_entry) & (backing.rights | Rights::USER);
-        let global = if guest_entry & guest.masks.global != 0 { format.masks.global } else { 0 };
-        let leaf = format.leaf_entry(level, format.span(level).base(backing.physical.0), rights) | global;
-        if level < guest_level { formats::with_guest_size(leaf, guest.span(guest_level)) } else { leaf }
+    pub fn backing_of(&self, address: Gpa) -> Option<Backed> {
+        let inner = self.backing_in(Layer::Host, address.0)?;
+        if !self.formats.has_outer {
+            return Some(inner);
+        }
+        let outer = self.backing_in(Layer::Outer, inner.physical.0)?;
+        Some(Backed { size: outer.size.min(inner.size), rights: outer.rights & inner.rights, ..outer })
     }
 
     /// Refuses a machine whose translations cannot be written as entries of `format`.
@@ -79,27 +74,44 @@ impl Platform {
 #[derive(Clone, Debug)]
 pub struct DirectTables {
     pub format: Rc<Format>,
-    layer: Layer,
-    writer: Actor,
+    /// Of the tables that they stand in for.
+    pub original: Rc<Format>,
+    pub layer: Layer,
     allocator: TableAllocator,
     fragments: BTreeSet<u64>,
 }
 
 impl DirectTables {
-    pub fn new(
-        platform: &Platform,
-        format: Format,
-        layer: Layer,
-        writer: Actor,
-    ) -> Result<DirectTables, Refusal> {
+    /// Tables of `format` that stand in for the guest's.
+    pub fn of_guest(platform: &Platform, format: Format, layer: Layer) -> Result<DirectTables, Refusal> {
         platform.check_direct_mapping(&format)?;
-        let allocator = TableAllocator::new(
-            platform.host_zones.private.clone(),
-            &format,
-            platform.seed,
-            "the scheme's own tables",
-        );
-        Ok(DirectTables { format: Rc::new(format), layer, writer, allocator, fragments: BTreeSet::new() })
+        Ok(DirectTables::new(platform, Rc::new(format), layer, platform.host_zones.private.clone()))
+    }
+
+    /// Tables that stand in for the host's, and have its format.
+    pub fn of_host(platform: &Platform) -> DirectTables {
+        DirectTables::new(
+            platform,
+            platform.formats.of(true).clone(),
+            Layer::Folded,
+            platform.host_zones.folded.clone(),
+        )
+    }
+
+    fn new(platform: &Platform, format: Rc<Format>, layer: Layer, zone: Range<u64>) -> DirectTables {
+        let allocator = TableAllocator::new(zone, &format, platform.seed, "the scheme's own tables");
+        let original = platform.formats.of(layer.is_physical()).clone();
+        DirectTables { format, original, layer, allocator, fragments: BTreeSet::new() }
+    }
+
+    /// The leaf at `level` for one piece of the page that `entry`, an original at `original_level`, maps.
+    pub fn leaf(&self, level: Level, original_level: Level, entry: u64, backing: Backed) -> u64 {
+        let (format, original) = (&self.format, &self.original);
+        let rights = original.rights_in(entry) & (backing.rights | Rights::USER);
+        let global = if entry & original.masks.global != 0 { format.masks.global } else { 0 };
+        let leaf = format.leaf_entry(level, format.span(level).base(backing.physical.0), rights) | global;
+        let is_piece = level < original_level && !self.layer.is_physical();
+        if is_piece { formats::with_guest_size(leaf, original.span(original_level)) } else { leaf }
     }
 
     #[inline(always)]
@@ -133,7 +145,7 @@ impl DirectTables {
             return Ok(false);
         }
         self.free_fragment(cx, at)?;
-        cx.store(self.writer, &self.format, at, entry).map(|()| true)
+        cx.store(Actor::owner_of(self.layer), &self.format, at, entry).map(|()| true)
     }
 
     pub fn fragment_under(&self, platform: &Platform, at: TableRef) -> Option<TableRef> {
@@ -159,7 +171,7 @@ impl DirectTables {
         }
         cx.hardware.memory.clear(Hpa(table.address.0), self.format.table_block());
         // The frame will be reused, so no cached pointer may outlive it.
-        cx.hardware.walk_cache.drop_where(|pointer| pointer.table.0 == table.address.0);
+        cx.hardware.drop_pointers(&|pointer| pointer.table.0 == table.address.0);
         self.allocator.free(&self.format, table.level, table.address.0);
         cx.spend(1)
     }

@@ -3,16 +3,20 @@
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::events::Layer;
 use crate::hardware::Shape;
 use crate::paging::{Field, Gpa, Gva, Hex, Hpa, Space};
 
-/// What a scheme keeps beside its tables and registers. Each is also the target of a poke.
+/// What a scheme keeps beside its tables and registers. Those that hardware reads are targets of a poke.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Array {
     WriteCounts,
     Samples,
     Tags,
     AddressMap,
+    DmtRegisters,
+    Gteas,
+    Teas,
 }
 
 impl Array {
@@ -23,7 +27,28 @@ impl Array {
             Array::Samples => ("sample", "Samples"),
             Array::Tags => ("tag", "Frame tags"),
             Array::AddressMap => ("address-map", "Address map"),
+            Array::DmtRegisters => ("dmt-register", "DMT registers"),
+            Array::Gteas => ("gtea", "gTEAs"),
+            Array::Teas => ("teas", "TEAs"),
         }
+    }
+}
+
+/// One word of an array whose items have several, in one of the layers that have such an array.
+#[derive(Clone, Copy, Debug)]
+pub struct WordKey {
+    pub layer: Layer,
+    pub index: u16,
+    pub word: u8,
+}
+
+impl WordKey {
+    pub fn packed(self) -> u64 {
+        (self.layer as u64) << 24 | u64::from(self.index) << 8 | u64::from(self.word)
+    }
+
+    pub fn unpacked(key: u64) -> WordKey {
+        WordKey { layer: Layer::ALL[(key >> 24) as usize], index: (key >> 8) as u16, word: key as u8 }
     }
 }
 

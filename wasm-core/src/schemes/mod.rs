@@ -2,7 +2,9 @@
 
 mod agile;
 mod direct;
+mod dmt;
 mod dsp;
+mod folded;
 mod listing;
 mod native;
 mod nested;
@@ -13,7 +15,7 @@ mod shadow;
 mod shadowing;
 mod tpt;
 
-pub use listing::{Array, Cell, Focus, Listing, Row, Word};
+pub use listing::{Array, Cell, Focus, Listing, Row, Word, WordKey};
 pub use scheme::{Protection, Register, RegisterKey, Resolution, Scheme, SchemeInfo, TableNote, Tree};
 pub use settings::{Choice, Options, Setting};
 
@@ -27,13 +29,18 @@ use crate::paging::Request;
 #[serde(tag = "scheme", rename_all = "kebab-case")]
 pub enum Detail {
     Agile { tree: Vec<agile::TreeLevel> },
+    Dmt(dmt::Picture),
     Dsp { shadow: bool, samples: Vec<dsp::Sample> },
     Tpt { tags: Vec<tpt::TagRow>, map: Option<tpt::MapRow> },
 }
 
+/// False in the small build that the page loads first, from which the compiler then drops most schemes.
+const FULL_BUILD: bool = !cfg!(feature = "first-screen");
+
+/// Each type, with the descriptions under which a scenario can ask for it.
 macro_rules! registry {
-    ($($module:ident::$scheme:ident),* $(,)?) => {
-        pub const SCHEMES: &[&SchemeInfo] = &[$(&$module::INFO),*];
+    ($($module:ident::$scheme:ident [$($info:ident),*] $(if $built:ident)?),* $(,)?) => {
+        pub const SCHEMES: &[&SchemeInfo] = &[$($(&$module::$info,)*)*];
 
         /// An enum, so that a machine can be cloned and its walk inlined.
         #[derive(Clone)]
@@ -41,27 +48,46 @@ macro_rules! registry {
             $($scheme($module::$scheme)),*
         }
 
+        impl SchemeInfo {
+            /// Whether this build can run it.
+            pub fn is_built(&self) -> bool {
+                $([$($module::$info.name),*].contains(&self.name) $(&& $built)?)||*
+            }
+        }
+
         impl AnyScheme {
             #[inline(always)]
             pub fn walk<R: Recorder>(&self, mmu: &mut Mmu<R>, request: Request) -> Result<Translation, Trap> {
                 match self {
-                    $(AnyScheme::$scheme(scheme) => scheme.walk(mmu, request)),*
+                    $(AnyScheme::$scheme(scheme) $(if $built)? => scheme.walk(mmu, request),)*
+                    _ => unreachable!("a scheme that is not built never starts"),
                 }
             }
 
             pub fn get(&self) -> &dyn Scheme {
                 match self {
-                    $(AnyScheme::$scheme(scheme) => scheme),*
+                    $(AnyScheme::$scheme(scheme) $(if $built)? => scheme,)*
+                    _ => unreachable!("a scheme that is not built never starts"),
                 }
             }
 
             pub fn get_mut(&mut self) -> &mut dyn Scheme {
                 match self {
-                    $(AnyScheme::$scheme(scheme) => scheme),*
+                    $(AnyScheme::$scheme(scheme) $(if $built)? => scheme,)*
+                    _ => unreachable!("a scheme that is not built never starts"),
                 }
             }
         }
     };
 }
 
-registry![native::Native, nested::Nested, shadow::Shadow, agile::Agile, dsp::Dsp, tpt::Tpt];
+registry! {
+    native::Native [INFO],
+    nested::Nested [INFO],
+    folded::Folded [],
+    shadow::Shadow [INFO],
+    agile::Agile [INFO] if FULL_BUILD,
+    dsp::Dsp [INFO] if FULL_BUILD,
+    tpt::Tpt [INFO] if FULL_BUILD,
+    dmt::Dmt [DMT, PVDMT] if FULL_BUILD,
+}

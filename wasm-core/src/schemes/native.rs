@@ -4,14 +4,14 @@ use super::{AnyScheme, Scheme, SchemeInfo};
 use crate::events::{Recorder, Trap};
 use crate::hardware::{Mmu, Translation};
 use crate::paging::Request;
-use crate::system::Backend;
+use crate::system::{Backend, Hosting};
 
 pub const INFO: SchemeInfo = SchemeInfo {
     name: "native",
     title: "Native paging",
     summary: "No virtual machine: one table per level, and one read in each.",
     settings: &[],
-    virtualized: |_| false,
+    hosting: |_| Hosting::at_depth(0),
     start: |_, _| Ok(AnyScheme::Native(Native)),
 };
 

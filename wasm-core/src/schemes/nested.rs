@@ -1,18 +1,19 @@
 //! Nested paging: hardware walks both tables, and the guest runs untrapped.
 
+use super::folded::Folded;
 use super::native::Native;
-use super::{AnyScheme, Options, Scheme, SchemeInfo, Setting};
+use super::{AnyScheme, Scheme, SchemeInfo, Setting};
 use crate::events::{Recorder, Trap};
 use crate::hardware::{Mmu, Translation};
 use crate::paging::Request;
-use crate::system::Backend;
+use crate::system::{Backend, Hosting};
 
-const DEPTH: Setting = Setting::integer(
+pub(super) const DEPTH: Setting = Setting::integer(
     "depth",
     "Hypervisors",
-    (0.0, 1.0),
+    (0.0, 2.0),
     1.0,
-    "How many lie below the guest. 0 is native paging.",
+    "How many lie below the guest. 0 is a native machine, and 2 is nested virtualization.",
 );
 
 pub const INFO: SchemeInfo = SchemeInfo {
@@ -20,15 +21,13 @@ pub const INFO: SchemeInfo = SchemeInfo {
     title: "Nested paging",
     summary: "Each guest table lives at a guest-physical address, so each needs a host walk of its own.",
     settings: &[DEPTH],
-    virtualized,
-    start: |options, _| {
-        Ok(if virtualized(options) { AnyScheme::Nested(Nested) } else { AnyScheme::Native(Native) })
+    hosting: |options| Hosting::at_depth(options.number(&DEPTH) as u8),
+    start: |options, cx| match options.number(&DEPTH) as u8 {
+        0 => Ok(AnyScheme::Native(Native)),
+        1 => Ok(AnyScheme::Nested(Nested)),
+        _ => Folded::new(cx).map(AnyScheme::Folded),
     },
 };
-
-fn virtualized(options: &Options) -> bool {
-    options.number(&DEPTH) > 0.0
-}
 
 #[derive(Clone)]
 pub struct Nested;

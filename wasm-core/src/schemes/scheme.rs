@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{AnyScheme, Array, Detail, Focus, Listing, Options, Setting};
 use crate::events::{Activity, Event, Failure, Flow, Holdings, HostChangeKind, Layer, TableRef};
-use crate::paging::{Format, Gpa, Gva, Hpa, Request, Space};
-use crate::system::{AddressSpace, Backend, Context, EntryEdit, HostChange, Platform};
+use crate::paging::{Format, Gpa, Hpa, Request, Space};
+use crate::system::guest::Process;
+use crate::system::{AddressSpace, Backend, Context, EntryEdit, HostChange, Hosting, Platform};
 
 /// What forms, messages and the schema need to know about a scheme.
 #[derive(Debug, Serialize)]
@@ -16,9 +17,8 @@ pub struct SchemeInfo {
     pub summary: &'static str,
     #[cfg_attr(test, ts(as = "Vec<Setting>"))]
     pub settings: &'static [Setting],
-    /// Whether there is a hypervisor beneath the guest.
     #[serde(skip)]
-    pub virtualized: fn(&Options) -> bool,
+    pub hosting: fn(&Options) -> Hosting,
     /// Called once the guest's tables are set up. Nothing that it does is counted.
     #[serde(skip)]
     pub start: fn(&Options, &mut Context) -> Flow<AnyScheme>,
@@ -33,7 +33,7 @@ pub enum Resolution {
     Abandon(Failure),
 }
 
-/// Tables that a scheme keeps beside the guest's, indexed by virtual address.
+/// Tables that a scheme keeps beside the guest's or, if its layer is physical, beside the host's.
 pub struct Tree {
     pub layer: Layer,
     pub format: Rc<Format>,
@@ -41,8 +41,8 @@ pub struct Tree {
 }
 
 impl Tree {
-    pub fn root_for(&self, address: Gva) -> TableRef {
-        TableRef::root(self.layer, &self.format, self.root.0, Space::HostPhysical, address.0)
+    pub fn root_for(&self, address: u64) -> TableRef {
+        TableRef::root(self.layer, &self.format, self.root.0, Space::HostPhysical, address)
     }
 }
 
@@ -57,7 +57,7 @@ pub enum Protection {
     Unsynced,
 }
 
-/// How the hypervisor treats one guest table.
+/// How a hypervisor treats one table of its guest's.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct TableNote {
@@ -74,6 +74,8 @@ pub struct TableNote {
 pub enum RegisterKey {
     GuestRoot,
     HostRoot,
+    OuterRoot,
+    FoldedRoot,
     ShadowRoot,
     AgileMode,
     Instructions,
@@ -170,8 +172,8 @@ pub trait Scheme: Backend {
     }
 
     /// The rows of one of its arrays around the address in focus.
-    fn list(&self, _platform: &Platform, _array: Array, _focus: Focus) -> Option<Listing> {
-        None
+    fn list(&self, _platform: &Platform, _array: Array, _focus: Focus) -> Vec<Listing> {
+        Vec::new()
     }
 
     /// Edits the word for `key` in one of its arrays, and returns the old and the new value.
@@ -186,7 +188,7 @@ pub trait Scheme: Backend {
     }
 
     /// What its picture needs beyond tables and registers.
-    fn detail(&self, _platform: &Platform, _focus: Focus) -> Option<Detail> {
+    fn detail(&self, _platform: &Platform, _focus: Focus, _process: Option<&Process>) -> Option<Detail> {
         None
     }
 }

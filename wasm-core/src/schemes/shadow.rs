@@ -7,7 +7,7 @@ use crate::events::{
 };
 use crate::hardware::{Lookup, Mmu, Translation};
 use crate::paging::{Gpa, Request, formats};
-use crate::system::{AddressSpace, Backend, Context, HostChange, Platform};
+use crate::system::{AddressSpace, Backend, Context, HostChange, Hosting, Platform};
 
 pub(super) const SYNC: Setting = Setting::one_of(
     "sync",
@@ -21,7 +21,7 @@ pub const INFO: SchemeInfo = SchemeInfo {
     title: "Shadow paging",
     summary: "The hypervisor folds the guest's and the host's tables into one, and traps the guest to keep it true.",
     settings: &[SYNC],
-    virtualized: |_| true,
+    hosting: |_| Hosting::at_depth(1),
     start: |options, cx| Shadow::new(cx, policy_in(options)).map(AnyScheme::Shadow),
 };
 
@@ -35,7 +35,7 @@ pub struct Shadow(Shadowing);
 impl Shadow {
     /// Starts with an empty root for the address space that is running.
     pub(super) fn new(cx: &mut Context, policy: SyncPolicy) -> Flow<Shadow> {
-        let mut shadowing = Shadowing::new(cx, formats::shadow(&cx.formats.guest), policy)?;
+        let mut shadowing = Shadowing::of_guest(cx, formats::shadow(&cx.formats.guest), policy)?;
         shadowing.select_root(cx, cx.hardware.registers.guest_root)?;
         Ok(Shadow(shadowing))
     }
@@ -55,7 +55,7 @@ impl Shadow {
 
 impl Backend for Shadow {
     fn store_entry(&mut self, cx: &mut Context, at: TableRef, entry: u64) -> Flow {
-        self.0.store_guest_entry(cx, at, entry)
+        self.0.store_original(cx, at, entry)
     }
 
     fn switch_root(&mut self, cx: &mut Context, space: AddressSpace, flush: bool) -> Flow {
@@ -73,7 +73,7 @@ impl Backend for Shadow {
         cx.invalidate(invalidation)
     }
 
-    fn space_destroyed(&mut self, cx: &mut Context, _root: Gpa, tables: &[Gpa]) -> Flow {
+    fn tables_freed(&mut self, cx: &mut Context, tables: &[Gpa]) -> Flow {
         tables.iter().try_for_each(|&table| self.0.forget(cx, table))
     }
 }

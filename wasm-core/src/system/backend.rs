@@ -1,8 +1,9 @@
 use std::ops::Range;
 
+use super::guest::Layout;
 use super::{Context, Platform};
 use crate::events::{Actor, Flow, Invalidation, TableRef};
-use crate::paging::Gpa;
+use crate::paging::{Gpa, Gva, Level};
 
 #[derive(Clone, Copy, Debug)]
 pub struct AddressSpace {
@@ -25,7 +26,7 @@ pub trait Backend {
     }
 
     fn store_entry(&mut self, cx: &mut Context, at: TableRef, entry: u64) -> Flow {
-        cx.store_guest_entry(at, entry)
+        cx.store_own_entry(at, entry)
     }
 
     fn switch_root(&mut self, cx: &mut Context, space: AddressSpace, flush: bool) -> Flow {
@@ -41,9 +42,28 @@ pub trait Backend {
         Ok(())
     }
 
-    /// The guest is about to free `tables`, which were all of an address space's.
-    fn space_destroyed(&mut self, _cx: &mut Context, _root: Gpa, _tables: &[Gpa]) -> Flow {
+    fn space_destroyed(&mut self, _cx: &mut Context, _root: Gpa) -> Flow {
         Ok(())
+    }
+
+    /// The guest is about to free `tables`, which no entry in use leads to any more.
+    fn tables_freed(&mut self, _cx: &mut Context, _tables: &[Gpa]) -> Flow {
+        Ok(())
+    }
+
+    /// A process has other regions than before, or pages of a new size in one. It has not mapped them yet.
+    fn regions_changed(&mut self, _cx: &mut Context, _layout: Layout) -> Flow {
+        Ok(())
+    }
+
+    /// Where the table of `level` for `address` must go, if the scheme has a place for it.
+    fn place_table(&self, _platform: &Platform, _root: Gpa, _level: Level, _address: Gva) -> Option<Gpa> {
+        None
+    }
+
+    /// The guest's hypervisor writes its own table, which an outer one may be watching.
+    fn store_host_entry(&mut self, cx: &mut Context, at: TableRef, entry: u64) -> Flow {
+        cx.store_own_entry(at, entry)
     }
 
     /// The host gave frames to these guest-physical addresses.
@@ -58,8 +78,9 @@ pub struct Bare;
 impl Backend for Bare {}
 
 impl Context<'_> {
-    pub fn store_guest_entry(&mut self, at: TableRef, entry: u64) -> Flow {
-        let format = self.formats.guest.clone();
-        self.store(Actor::Guest, &format, at, entry)
+    /// A store to the guest's table or a hypervisor's, by whoever owns it.
+    pub fn store_own_entry(&mut self, at: TableRef, entry: u64) -> Flow {
+        let format = self.formats.of(at.layer.is_physical()).clone();
+        self.store(Actor::owner_of(at.layer), &format, at, entry)
     }
 }

@@ -1,7 +1,7 @@
 use std::ops::{Deref, DerefMut};
 
 use super::{AddressSpace, Platform};
-use crate::events::{Actor, Event, ExitReason, Flow, Invalidation, Layer, Recorder, Silent, TableRef};
+use crate::events::{Actor, Event, ExitReason, Flow, Invalidation, Layer, Listener, Recorder, TableRef};
 use crate::hardware::verdict_on;
 use crate::memory::{Deferred, EntryRun, FRAME};
 use crate::paging::{Format, Hex, PageSize};
@@ -40,9 +40,15 @@ impl<'a> Context<'a> {
         self.recorder.record(event)
     }
 
-    /// Does `task` without steps.
-    pub fn quietly<T>(&mut self, task: impl FnOnce(&mut Context) -> Flow<T>) -> Flow<T> {
-        let mut quiet = Context { platform: self.platform, recorder: &mut Silent, work: self.work };
+    /// Does `task` with only those steps that are to be `kept`.
+    fn muffled<T>(
+        &mut self,
+        kept: fn(&Event) -> bool,
+        task: impl FnOnce(&mut Context) -> Flow<T>,
+    ) -> Flow<T> {
+        let recorder = &mut *self.recorder;
+        let mut listener: Listener = &mut |event| if kept(&event) { recorder.record(event) } else { Ok(()) };
+        let mut quiet = Context { platform: self.platform, recorder: &mut listener, work: self.work };
         let result = task(&mut quiet);
         self.work = quiet.work;
         result
@@ -51,7 +57,7 @@ impl<'a> Context<'a> {
     /// Does `task` without steps or counts.
     pub fn for_free<T>(&mut self, task: impl FnOnce(&mut Context) -> Flow<T>) -> Flow<T> {
         let tally = self.hardware.tally.clone();
-        let result = self.quietly(task);
+        let result = self.muffled(|_| false, task);
         self.hardware.tally = tally;
         result
     }
@@ -77,10 +83,10 @@ impl<'a> Context<'a> {
         Ok(())
     }
 
-    /// Does `task` without steps, and then records how many entries of `layer` it wrote.
+    /// Does `task` with no steps but its exits, and then records how many entries of `layer` it wrote.
     pub fn in_one_step(&mut self, by: Actor, layer: Layer, task: impl FnOnce(&mut Context) -> Flow) -> Flow {
         let before = self.hardware.tally.writes[layer as usize];
-        self.quietly(task)?;
+        self.muffled(|event| matches!(event, Event::Exit { .. }), task)?;
         match self.hardware.tally.writes[layer as usize] - before {
             0 => Ok(()),
             entries => self.record(Event::TablesUpdated { by, layer, entries }),

@@ -1,4 +1,5 @@
-use crate::paging::{Format, Role};
+use crate::memory::Memory;
+use crate::paging::{Format, Hpa, Role};
 use crate::refusal::Refusal;
 
 /// A change to one entry or word, as `set-entry` and `poke` describe it. Its parts apply in this order.
@@ -42,6 +43,14 @@ impl EntryEdit {
             return Err(Refusal::new(message, "Use \"value\" or \"flip\".").at(key));
         }
         self.flipped(self.replaced(word, bytes)?, bytes)
+    }
+
+    /// Changes such a word in memory, and returns its old and its new value.
+    pub fn apply_at(&self, memory: &mut Memory, address: Hpa, bytes: u64) -> Result<(u64, u64), Refusal> {
+        let old = memory.peek(address, bytes);
+        let new = self.apply_to_word(old, bytes)?;
+        memory.write(address, bytes, new);
+        Ok((old, new))
     }
 
     fn replaced(&self, word: u64, bytes: u64) -> Result<u64, Refusal> {

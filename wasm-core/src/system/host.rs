@@ -1,18 +1,17 @@
-//! The hypervisor's own table, which backs guest-physical memory with host frames.
+//! A hypervisor's memory: which frames it has, and which of its guest's addresses it owes one.
 
 use std::ops::Range;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::placement::Placement;
-use super::{Backend, Context, Platform, TableEditor};
-use crate::events::{Actor, Flow, TableRef};
-use crate::memory::{EntryRun, FrameAllocator, Pool, TableAllocator};
-use crate::paging::{Format, Gpa, Hpa, Level, Rights};
+use super::Platform;
+use super::placement::{Demand, Placement};
+use crate::events::Layer;
+use crate::memory::random::split_mix;
+use crate::memory::{FrameAllocator, HostZones, Pool, TableAllocator};
+use crate::paging::{Format, Gpa, Hpa, Level};
 use crate::refusal::Refusal;
-
-const MAX_EAGER_PAGES: u64 = 1 << 28;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema))]
@@ -25,46 +24,103 @@ pub enum Backing {
     Lazy,
 }
 
+/// What a scheme needs beneath the guest.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Hosting {
+    /// The number of hypervisors.
+    pub depth: u8,
+    /// Each keeps its leaf tables side by side, in order of address.
+    pub linear_tables: bool,
+    /// What is contiguous for a guest is so in real memory too, and is never taken away.
+    pub pinned_blocks: bool,
+}
+
+impl Hosting {
+    pub fn at_depth(depth: u8) -> Hosting {
+        Hosting { depth, ..Hosting::default() }
+    }
+}
+
+/// What the hypervisors of one machine have in common.
+#[derive(Clone, Debug)]
+pub struct HostSetup {
+    pub format: Rc<Format>,
+    pub leaf_level: Level,
+    pub backing: Backing,
+    pub hosting: Hosting,
+}
+
 #[derive(Clone, Debug)]
 pub struct Host {
+    pub setup: HostSetup,
     pub placement: Placement,
     pub tables: TableAllocator,
     /// The guest's memory so far. It grows as the guest's allocators need more.
     pub ram: Vec<Range<u64>>,
-    pub(super) spare: FrameAllocator,
-    pub(super) migrations: u64,
-    format: Rc<Format>,
-    leaf_level: Level,
-    backing: Backing,
+    /// Frames for reclaimed pages: the guest's data, and apart from it the tables, which differ by scheme.
+    pub(super) spare: [FrameAllocator; 2],
+    zones: HostZones,
+    demands: Vec<Demand>,
+    migrations: u64,
+}
+
+impl Platform {
+    /// Gives the machine its hypervisors, with empty tables. `zones` are those of the guest's own.
+    pub fn install_hosts(&mut self, setup: HostSetup, zones: HostZones) -> Result<(), Refusal> {
+        let pinned = |zone: &Range<u64>| setup.hosting.pinned_blocks && *zone == self.guest_zones.blocks;
+        let demands =
+            self.guest_zones.all().map(|zone| Demand { addresses: zone.clone(), pinned: pinned(zone) });
+        let mut host = Host::new(setup.clone(), demands.collect(), zones, self.seed)?;
+        self.hardware.registers.host_root = host.allocate_root()?;
+        if self.formats.has_outer {
+            let mut outer = Host::new(setup, host.own_demands(), self.host_zones.clone(), !self.seed)?;
+            self.hardware.registers.outer_root = outer.allocate_root()?;
+            self.outer = Some(outer);
+        }
+        self.host = Some(host);
+        Ok(())
+    }
+
+    pub(super) fn hypervisor_mut(&mut self, layer: Layer) -> &mut Host {
+        let host = if layer == Layer::Outer { &mut self.outer } else { &mut self.host };
+        host.as_mut().expect("only a managed host changes its memory")
+    }
 }
 
 impl Host {
-    /// Gives `platform` a host with an empty table.
-    pub fn install(
-        platform: &mut Platform,
-        format: Rc<Format>,
-        leaf_level: Level,
-        backing: Backing,
-    ) -> Result<(), Refusal> {
-        let Platform { guest_zones, host_zones, seed, .. } = &*platform;
-        let placement = Placement::new(guest_zones, host_zones, format.span(leaf_level), *seed)?;
-        let mut tables = TableAllocator::new(host_zones.tables.clone(), &format, *seed, "host tables");
-        let spare = FrameAllocator::new(
-            Pool::new(host_zones.spare.clone(), placement.page, *seed),
-            "reclaimed pages",
-        );
-        platform.hardware.registers.host_root = Hpa(tables.allocate(&format, format.root_level())?);
-        platform.host = Some(Host {
-            placement,
-            tables,
-            ram: Vec::new(),
-            spare,
-            migrations: 0,
-            format,
-            leaf_level,
-            backing,
-        });
-        Ok(())
+    fn new(setup: HostSetup, demands: Vec<Demand>, zones: HostZones, seed: u64) -> Result<Host, Refusal> {
+        let placement = Placement::new(&demands, &zones, setup.format.span(setup.leaf_level), seed)?;
+        let tables = TableAllocator::new(zones.tables.clone(), &setup.format, seed, "host tables");
+        let middle = zones.spare.start.midpoint(zones.spare.end);
+        let spare = [zones.spare.start..middle, middle..zones.spare.end]
+            .map(|zone| FrameAllocator::new(Pool::new(zone, placement.page, seed), "reclaimed pages"));
+        let host = Host { setup, placement, tables, ram: Vec::new(), spare, zones, demands, migrations: 0 };
+        if host.leaf_tables(0..host.guest_space()).end > host.zones.blocks.end {
+            let message = "The host has no room to keep all its leaf tables side by side.";
+            return Err(Refusal::new(message, "Give the host wider addresses, or larger pages."));
+        }
+        Ok(host)
+    }
+
+    fn allocate_root(&mut self) -> Result<Hpa, Refusal> {
+        self.tables.allocate(&self.setup.format, self.setup.format.root_level()).map(Hpa)
+    }
+
+    /// The end of the addresses that its guest may come to use.
+    pub fn guest_space(&self) -> u64 {
+        self.demands.iter().fold(0, |end, demand| end.max(demand.addresses.end))
+    }
+
+    /// Where the leaf tables for these guest addresses lie, if they lie side by side; else nowhere.
+    pub fn leaf_tables(&self, addresses: Range<u64>) -> Range<u64> {
+        let HostSetup { format, leaf_level, hosting, .. } = &self.setup;
+        let span = format.table_span(*leaf_level);
+        let place = |number: u64| self.zones.blocks.start + number * format.table_bytes(*leaf_level);
+        if hosting.linear_tables {
+            place(span.number(addresses.start))..place(addresses.end.div_ceil(span.bytes()))
+        } else {
+            0..0
+        }
     }
 
     /// Whether `address` is the guest's to use, so that the host owes it a frame.
@@ -76,109 +132,52 @@ impl Host {
     /// How many pages it has backed without being asked.
     pub fn eager_pages(&self) -> u64 {
         let bytes = self.ram.iter().map(|ram| ram.end - ram.start).sum();
-        if self.backing == Backing::Eager { self.placement.page.number(bytes) } else { 0 }
+        if self.setup.backing == Backing::Eager { self.placement.page.number(bytes) } else { 0 }
     }
 
-    /// Records that a pool's memory now spans `range`, and returns the part that is new.
-    fn grow(&mut self, range: Range<u64>) -> Range<u64> {
+    /// Records that a pool's memory spans at least `range`, and returns the part that is new.
+    pub(super) fn grow(&mut self, range: Range<u64>) -> Range<u64> {
         match self.ram.iter_mut().find(|known| known.start == range.start) {
-            Some(known) => std::mem::replace(&mut known.end, range.end)..range.end,
+            Some(known) => {
+                let end = known.end.max(range.end);
+                std::mem::replace(&mut known.end, end)..end
+            }
             None => {
-                self.ram.push(range.clone());
+                self.ram.extend((!range.is_empty()).then(|| range.clone()));
                 range
             }
         }
     }
-}
 
-impl Context<'_> {
-    /// The guest uses memory in `range`, one of its pools. An eager host backs the new part at once.
-    pub fn add_memory(&mut self, backend: &mut dyn Backend, range: Range<u64>) -> Flow {
-        let Some(host) = &mut self.host else { return Ok(()) };
-        let added = host.grow(range);
-        if added.is_empty() || host.backing == Backing::Lazy {
-            return Ok(());
+    /// Takes new frames for everything, as on another machine. Returns the placement that it had.
+    pub(super) fn move_house(&mut self, seed: u64) -> Result<Placement, Refusal> {
+        self.migrations += 1;
+        let placement = Placement::new(
+            &self.demands,
+            &self.zones,
+            self.placement.page,
+            split_mix(seed, self.migrations),
+        )?;
+        Ok(std::mem::replace(&mut self.placement, placement))
+    }
+
+    /// All that it may ask of a hypervisor beneath it.
+    fn own_demands(&self) -> Vec<Demand> {
+        let HostZones { tables, blocks, spare, guest_memory, .. } = self.zones.clone();
+        let own = |addresses, pinned| Demand { addresses, pinned };
+        let mut demands = vec![own(tables, false), own(blocks, self.setup.hosting.pinned_blocks)];
+        demands.extend(self.placement.demands());
+        demands.insert(if spare.start < guest_memory.start { 1 } else { demands.len() }, own(spare, false));
+        demands
+    }
+
+    /// The memory that it uses now.
+    pub(super) fn own_ram(&self) -> Vec<Range<u64>> {
+        let mut used = vec![self.tables.frames.in_use(), self.spare[0].in_use(), self.spare[1].in_use()];
+        for ram in &self.ram {
+            used.push(self.leaf_tables(ram.clone()));
+            used.extend(self.placement.frames_around(ram));
         }
-        if host.eager_pages() > MAX_EAGER_PAGES {
-            let message =
-                format!("The host would back more than {MAX_EAGER_PAGES} pages, which is the limit.");
-            return Err(Refusal::new(message, "Use less memory, larger host pages or lazy backing.").into());
-        }
-        self.for_free(|cx| cx.back(backend, added))
-    }
-
-    pub fn back_page(&mut self, backend: &mut dyn Backend, address: Gpa) -> Flow {
-        self.back(backend, address.0..address.0 + 1)
-    }
-
-    /// Maps every host page that overlaps `range`.
-    pub fn back(&mut self, backend: &mut dyn Backend, range: Range<u64>) -> Flow {
-        let mut editor = HostEditor(self);
-        let page = editor.host().placement.page;
-        let pages = page.base(range.start)..range.end.next_multiple_of(page.bytes());
-        let mut address = pages.start;
-        while address < pages.end {
-            address += editor.map_from(Gpa(address), pages.end - 1)?;
-        }
-        backend.backed(self, pages)
-    }
-}
-
-pub(super) struct HostEditor<'a, 'b>(pub &'a mut Context<'b>);
-
-impl HostEditor<'_, '_> {
-    pub fn host(&self) -> &Host {
-        self.0.host.as_ref().expect("only a managed host edits its table")
-    }
-
-    pub fn host_mut(&mut self) -> &mut Host {
-        self.0.host.as_mut().expect("only a managed host edits its table")
-    }
-
-    /// Maps the page at `address`, or a whole table of pages if one fits up to `last`. Returns the bytes mapped.
-    fn map_from(&mut self, address: Gpa, last: u64) -> Flow<u64> {
-        let (format, level) = (self.format(), self.host().leaf_level);
-        let (Some(root), Some(frame)) = (self.0.host_root(address), self.0.locate(address)) else {
-            return Ok(format.span(level).bytes());
-        };
-        if let Some((pool, first_index)) = self.host().placement.run(address, format.entries(level))
-            && let Some(parent) = self.room_for_table(root, level, last)?
-        {
-            let template = format.leaf_entry(level, 0, Rights::ALL);
-            self.link_filled_table(parent, EntryRun { format: format.clone(), template, pool, first_index })?;
-            return Ok(format.table_span(level).bytes());
-        }
-        let at = self.reach(root, level)?;
-        if !format.is_present(self.load(at)) {
-            self.store(at, format.leaf_entry(level, frame.0, Rights::ALL))?;
-        }
-        Ok(format.span(level).bytes())
-    }
-}
-
-impl TableEditor for HostEditor<'_, '_> {
-    fn format(&self) -> Rc<Format> {
-        self.host().format.clone()
-    }
-
-    fn load(&self, at: TableRef) -> u64 {
-        self.0.load(&self.host().format, at)
-    }
-
-    fn store(&mut self, at: TableRef, entry: u64) -> Flow {
-        self.0.store(Actor::Hypervisor, &self.format(), at, entry)
-    }
-
-    fn fill(&mut self, at: TableRef, run: EntryRun) -> Flow {
-        self.0.fill(Actor::Hypervisor, at, run)
-    }
-
-    fn new_table(&mut self, level: Level) -> Flow<u64> {
-        let Host { tables, format, .. } = self.host_mut();
-        Ok(tables.allocate(format, level)?)
-    }
-
-    fn spend(&mut self, work: u64) -> Flow {
-        self.0.spend(work)
+        used
     }
 }

@@ -1,6 +1,7 @@
 //! The software: a guest OS, the host that backs its memory, and the seam where schemes step in.
 
 mod backend;
+mod backing;
 mod context;
 mod edit;
 pub mod guest;
@@ -13,7 +14,7 @@ mod tables;
 pub use backend::{AddressSpace, Backend, Bare};
 pub use context::Context;
 pub use edit::EntryEdit;
-pub use host::{Backing, Host};
+pub use host::{Backing, Host, HostSetup, Hosting};
 pub use platform::{Path, Platform, Visit};
 pub use reclaim::HostChange;
 pub use tables::TableEditor;

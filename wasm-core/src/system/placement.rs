@@ -5,15 +5,22 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
-use crate::memory::{GuestZones, HostZones, Pool};
-use crate::paging::{Gpa, Hpa, PageSize};
+use crate::memory::{HostZones, Pool};
+use crate::paging::PageSize;
 use crate::refusal::Refusal;
+
+/// A range of a guest's physical addresses, which its host backs from one pool.
+#[derive(Clone, Debug)]
+pub struct Demand {
+    pub addresses: Range<u64>,
+    /// Its frames must be contiguous and stay where they are.
+    pub pinned: bool,
+}
 
 /// One of the guest's zones, in host pages, and the pool that backs it.
 #[derive(Clone, Debug)]
 struct Zone {
-    first_page: u64,
-    end_page: u64,
+    pages: Range<u64>,
     pool: Pool,
 }
 
@@ -26,27 +33,30 @@ pub struct Placement {
 }
 
 impl Placement {
+    /// `demands` are in order of address.
     pub fn new(
-        guest: &GuestZones,
+        demands: &[Demand],
         host: &HostZones,
         page: PageSize,
         seed: u64,
     ) -> Result<Placement, Refusal> {
         let mut zones: Vec<Zone> = Vec::new();
         let mut next_frame = host.guest_memory.start.next_multiple_of(2 * page.bytes());
-        for range in guest.all() {
+        for Demand { addresses, pinned } in demands {
             // A large host page may straddle two zones; it belongs to the first.
-            let first_page = page.number(range.start).max(zones.last().map_or(0, |zone| zone.end_page));
-            let end_page = range.end.div_ceil(page.bytes());
-            if first_page < end_page {
-                let bytes = (end_page - first_page).next_power_of_two() << page.0 << u8::from(host.shared);
+            let first_page = page.number(addresses.start).max(zones.last().map_or(0, |zone| zone.pages.end));
+            let pages = first_page..addresses.end.div_ceil(page.bytes());
+            if !pages.is_empty() {
+                let bytes = (pages.end - pages.start).next_power_of_two() << page.0 << u8::from(host.shared);
                 let frames = next_frame..next_frame + bytes;
-                let pool = if host.shared {
-                    Pool::paired(frames, page, seed)
-                } else {
-                    Pool::new(frames, page, seed)
+                let pool = match (pinned, host.shared) {
+                    (true, _) => {
+                        Pool::linear(next_frame..next_frame + (bytes >> u8::from(host.shared)), page)
+                    }
+                    (_, true) => Pool::paired(frames, page, seed),
+                    _ => Pool::new(frames, page, seed),
                 };
-                zones.push(Zone { first_page, end_page, pool });
+                zones.push(Zone { pages, pool });
                 next_frame += bytes;
             }
         }
@@ -58,16 +68,37 @@ impl Placement {
     }
 
     /// The pool and index of the first of `pages` host pages from `address`, if one pool has them all.
-    pub fn run(&self, address: Gpa, pages: u64) -> Option<(Pool, u64)> {
-        let page = self.page.number(address.0);
-        let zone = self.zones.iter().find(|zone| zone.first_page <= page && page + pages <= zone.end_page)?;
-        Some((zone.pool, page - zone.first_page))
+    pub fn run(&self, address: u64, pages: u64) -> Option<(Pool, u64)> {
+        let page = self.page.number(address);
+        let zone =
+            self.zones.iter().find(|zone| zone.pages.start <= page && page + pages <= zone.pages.end)?;
+        Some((zone.pool, page - zone.pages.start))
     }
 
-    pub fn locate(&self, address: Gpa) -> Option<Hpa> {
-        let moved = self.moved.get(&self.page.number(address.0)).copied();
+    pub fn locate(&self, address: u64) -> Option<u64> {
+        let moved = self.moved.get(&self.page.number(address)).copied();
         let frame = moved.or_else(|| self.run(address, 1).map(|(pool, index)| pool.frame(index)))?;
-        Some(Hpa(frame | self.page.offset(address.0)))
+        Some(frame | self.page.offset(address))
+    }
+
+    pub fn is_pinned(&self, address: u64) -> bool {
+        self.run(address, 1).is_some_and(|(pool, _)| pool.is_linear())
+    }
+
+    /// What its pools ask in turn of a hypervisor beneath it.
+    pub fn demands(&self) -> impl Iterator<Item = Demand> {
+        self.zones.iter().map(|Zone { pool, .. }| Demand {
+            addresses: pool.extents(pool.capacity()),
+            pinned: pool.is_linear(),
+        })
+    }
+
+    /// The parts of its pools among which the frames for `addresses` are scattered.
+    pub fn frames_around(&self, addresses: &Range<u64>) -> impl Iterator<Item = Range<u64>> {
+        let (first, end) = (self.page.number(addresses.start), addresses.end.div_ceil(self.page.bytes()));
+        let overlapping =
+            self.zones.iter().filter(move |zone| zone.pages.start < end && first < zone.pages.end);
+        overlapping.map(move |zone| zone.pool.extents(end.min(zone.pages.end) - zone.pages.start))
     }
 
     /// The host-physical range behind a guest zone. It is empty if large host pages mix that zone with others.
@@ -75,7 +106,7 @@ impl Placement {
         let own = self
             .zones
             .iter()
-            .find(|own| (own.first_page << self.page.0..own.end_page << self.page.0) == *zone);
+            .find(|own| (own.pages.start << self.page.0..own.pages.end << self.page.0) == *zone);
         own.map_or(0..0, |own| own.pool.extents(own.pool.capacity()))
     }
 }

@@ -13,8 +13,13 @@ pub struct Platform {
     pub hardware: Hardware,
     /// None on a native machine, and for a raw dump, whose host tables nobody manages.
     pub host: Option<Host>,
+    /// The hypervisor beneath the host, if there are two.
+    pub outer: Option<Host>,
     pub guest_zones: GuestZones,
+    /// Of real memory, which belongs to the outermost hypervisor.
     pub host_zones: HostZones,
+    /// The most contiguous memory that the guest can get.
+    pub largest_block: u64,
     pub seed: u64,
 }
 
@@ -52,22 +57,35 @@ impl Platform {
 
     /// An access that stays within one of these needs only one translation.
     pub fn smallest_page(&self) -> PageSize {
-        let Formats { guest, host } = &self.formats;
-        guest.base_page().min(host.as_ref().unwrap_or(guest).base_page())
+        self.formats.guest.base_page().min(self.formats.of(true).base_page())
     }
 
     /// Where the guest's own loads and stores land. They use no TLB and make no references.
     pub fn locate(&self, address: Gpa) -> Option<Hpa> {
         match (&self.host, &self.formats.host) {
-            (Some(host), _) => host.placement.locate(address),
+            (Some(host), _) => {
+                self.locate_in(Layer::Host.space(&self.formats), host.placement.locate(address.0)?)
+            }
             (None, Some(_)) => self.host_path(address)?.output().map(Hpa),
             (None, None) => Some(Hpa(address.0)),
         }
     }
 
     pub fn locate_entry(&self, format: &Format, at: TableRef) -> Option<Hpa> {
-        let address = at.entry_address(format);
-        if at.space == Space::GuestPhysical { self.locate(Gpa(address)) } else { Some(Hpa(address)) }
+        self.locate_in(at.space, at.entry_address(format))
+    }
+
+    pub fn locate_in(&self, space: Space, address: u64) -> Option<Hpa> {
+        match space {
+            Space::GuestPhysical => self.locate(Gpa(address)),
+            Space::MiddlePhysical => self.outer.as_ref()?.placement.locate(address).map(Hpa),
+            _ => Some(Hpa(address)),
+        }
+    }
+
+    /// The hypervisor that owns the table of `layer`.
+    pub fn hypervisor(&self, layer: Layer) -> Option<&Host> {
+        if layer == Layer::Outer { self.outer.as_ref() } else { self.host.as_ref() }
     }
 
     /// An entry that lies outside the guest's memory reads as zero.
@@ -94,8 +112,13 @@ impl Platform {
     }
 
     pub fn guest_root(&self, root: Gpa, address: Gva) -> TableRef {
-        let space = if self.formats.host.is_some() { Space::GuestPhysical } else { Space::HostPhysical };
-        TableRef::root(Layer::Guest, &self.formats.guest, root.0, space, address.0)
+        TableRef::root(
+            Layer::Guest,
+            &self.formats.guest,
+            root.0,
+            Layer::Guest.space(&self.formats),
+            address.0,
+        )
     }
 
     /// In the address space that is running.
@@ -103,24 +126,29 @@ impl Platform {
         self.path(&self.formats.guest, self.guest_root(self.hardware.registers.guest_root, address))
     }
 
-    /// The address whose host frame would mend this failure, if the guest is entitled to one.
-    pub fn unbacked(&self, failure: Failure) -> Option<Gpa> {
-        let Failure::Host { cause: Cause::Absent, address, .. } = failure else { return None };
-        self.host.as_ref()?.owes(address).then_some(address)
+    /// The table and the address whose frame would mend this failure, if the guest is entitled to one.
+    pub fn unbacked(&self, failure: Failure) -> Option<(Layer, Gpa)> {
+        let Failure::Host { layer, cause: Cause::Absent, address, .. } = failure else { return None };
+        self.hypervisor(layer)?.owes(address).then_some((layer, address))
     }
 
-    pub fn host_root(&self, address: Gpa) -> Option<TableRef> {
-        let format = self.formats.host.as_ref().filter(|format| format.is_canonical(address.0))?;
-        Some(TableRef::root(
-            Layer::Host,
-            format,
-            self.hardware.registers.host_root.0,
-            Space::HostPhysical,
-            address.0,
-        ))
+    /// The start of the path of `address` in the host's table, or in the outer one.
+    pub fn physical_root(&self, layer: Layer, address: u64) -> Option<TableRef> {
+        let format = self.formats.host.as_ref().filter(|format| format.is_canonical(address))?;
+        let registers = self.hardware.registers;
+        let root = if layer == Layer::Outer {
+            self.outer.as_ref().map(|_| registers.outer_root)?
+        } else {
+            registers.host_root
+        };
+        Some(TableRef::root(layer, format, root.0, layer.space(&self.formats), address))
+    }
+
+    pub fn physical_path(&self, layer: Layer, address: u64) -> Option<Path> {
+        Some(self.path(self.formats.host.as_ref()?, self.physical_root(layer, address)?))
     }
 
     pub fn host_path(&self, address: Gpa) -> Option<Path> {
-        Some(self.path(self.formats.host.as_ref()?, self.host_root(address)?))
+        self.physical_path(Layer::Host, address.0)
     }
 }

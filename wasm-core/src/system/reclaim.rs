@@ -4,12 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::host::HostEditor;
-use super::placement::Placement;
-use super::{Context, Host, TableEditor};
-use crate::events::{Actor, Event, Flow, HostChangeKind, Layer, Verdict};
+use super::backing::HostEditor;
+use super::{Backend, Context, Host, TableEditor};
+use crate::events::{Actor, Event, ExitReason, Flow, HostChangeKind, Layer, Verdict};
 use crate::memory::FRAME;
-use crate::memory::random::split_mix;
+
 use crate::paging::{Gpa, Hpa, PageSize};
 
 /// A step for each entry is a lesson up to here, and beyond it a chore.
@@ -42,75 +41,75 @@ impl HostChange {
 }
 
 impl Context<'_> {
-    /// Takes every host page that these guest-physical ranges touch. A device's stay.
+    /// Takes every host page that these guest-physical ranges touch. A device's stay, and so do pinned ones.
     ///
     /// A real host would keep the bytes on disk. Here they wait in the frame that the page will get next,
     /// which is chosen whether or not the page is backed, so that it is the same under every scheme.
-    pub fn take_frames(&mut self, kind: HostChangeKind, ranges: &[Range<u64>]) -> Flow<HostChange> {
-        let devices = self.guest_zones.devices.clone();
-        let mut editor = HostEditor(self);
-        let page = editor.host().placement.page;
+    pub fn take_frames(
+        &mut self,
+        backend: &mut dyn Backend,
+        kind: HostChangeKind,
+        ranges: &[Range<u64>],
+    ) -> Flow<HostChange> {
+        let zones = self.guest_zones.clone();
+        let host = self.hypervisor_mut(Layer::Host);
+        let page = host.placement.page;
         let mut numbers = BTreeSet::new();
-        for range in ranges
-            .iter()
-            .filter(|range| editor.host().owes(Gpa(range.start)) && !devices.contains(&range.start))
-        {
+        for range in ranges.iter().filter(|range| {
+            host.owes(Gpa(range.start))
+                && !zones.devices.contains(&range.start)
+                && !host.placement.is_pinned(range.start)
+        }) {
             numbers.extend(page.number(range.start)..=page.number(range.end - 1));
         }
 
         let (mut change, mut entries) = (HostChange { kind, page, frames: BTreeMap::new() }, Vec::new());
         for number in numbers {
             let address = number << page.0;
-            let Some(old) = editor.0.locate(Gpa(address)) else { continue };
-            let contents = editor.0.take_contents(address..address + page.bytes())?;
-            let host = editor.host_mut();
-            Rc::make_mut(&mut host.placement.moved).insert(number, host.spare.allocate()?);
-            editor.0.put_contents(contents);
-            if let Some(leaf) = editor
-                .0
-                .host_path(Gpa(address))
-                .map(|path| path.last())
-                .filter(|leaf| matches!(leaf.verdict, Verdict::Page { .. }))
-            {
+            let Some(old) = self.locate(Gpa(address)) else { continue };
+            let contents = self.take_contents(address..address + page.bytes())?;
+            let holds_tables = address < zones.tables.end || zones.blocks.contains(&address);
+            let host = self.hypervisor_mut(Layer::Host);
+            Rc::make_mut(&mut host.placement.moved)
+                .insert(number, host.spare[usize::from(holds_tables)].allocate()?);
+            self.put_contents(contents);
+            let leaf = self.host_path(Gpa(address)).map(|path| path.last());
+            if let Some(leaf) = leaf.filter(|leaf| matches!(leaf.verdict, Verdict::Page { .. })) {
                 change.frames.insert(old.0, address);
                 entries.push(leaf.table);
             }
         }
+        self.grow_outer()?;
         change.update(self, Actor::Hypervisor, Layer::Host, &mut |cx| {
-            entries.iter().try_for_each(|&at| HostEditor(cx).store(at, 0))
+            entries.iter().try_for_each(|&at| backend.store_host_entry(cx, at, 0))
         })?;
         self.flush_after(change)
     }
 
     /// Gives every page a new frame, as on another host.
-    pub fn migrate(&mut self) -> Flow<HostChange> {
+    pub fn migrate(&mut self, backend: &mut dyn Backend) -> Flow<HostChange> {
         self.foresee(self.host.as_ref().map_or(0, Host::eager_pages))?;
         let mut contents = Vec::new();
-        for range in HostEditor(self).host().ram.clone() {
+        for range in self.hypervisor_mut(Layer::Host).ram.clone() {
             contents.extend(self.take_contents(range)?);
         }
-        let (guest_zones, host_zones, seed) = (self.guest_zones.clone(), self.host_zones.clone(), self.seed);
-        let mut editor = HostEditor(self);
-        let host = editor.host_mut();
-        host.migrations += 1;
-        let placement =
-            Placement::new(&guest_zones, &host_zones, host.placement.page, split_mix(seed, host.migrations))?;
-        let old = std::mem::replace(&mut host.placement, placement);
+        let seed = self.seed;
+        let old = self.hypervisor_mut(Layer::Host).move_house(seed)?;
         self.put_contents(contents);
 
         let mut change =
             HostChange { kind: HostChangeKind::Migrate, page: old.page, frames: BTreeMap::new() };
-        let root = self.host_root(Gpa(0)).expect("a managed host has a table");
+        let root = self.physical_root(Layer::Host, 0).expect("a managed host has a table");
+        let new = self.hypervisor_mut(Layer::Host).placement.clone();
         self.in_one_step(Actor::Hypervisor, Layer::Host, |cx| {
-            let mut editor = HostEditor(cx);
+            let mut editor = HostEditor { cx, backend, layer: Layer::Host };
             let format = editor.format();
             editor.for_each_leaf(root, 0..=(1 << format.input_bits()) - 1, &mut |editor, at, entry| {
-                let address = Gpa(at.input.0);
-                let (Some(from), Some(to)) = (old.locate(address), editor.0.locate(address)) else {
+                let Some((from, to)) = old.locate(at.input.0).zip(new.locate(at.input.0)) else {
                     return Ok(());
                 };
-                change.frames.insert(from.0, address.0);
-                editor.store(at, format.with_frame(entry, to.0))
+                change.frames.insert(from, at.input.0);
+                editor.store(at, format.with_frame(entry, to))
             })
         })?;
         self.flush_after(change)
@@ -119,6 +118,9 @@ impl Context<'_> {
     /// INVEPT has no form for one address, so a change to any present entry flushes everything.
     fn flush_after(&mut self, change: HostChange) -> Flow<HostChange> {
         let pages = change.frames.len() as u64;
+        if pages > 0 && self.formats.has_outer {
+            self.exit(ExitReason::Flush)?;
+        }
         self.hardware.tally.invalidations += u64::from(pages > 0);
         let dropped = if pages > 0 { self.hardware.clear_caches() } else { 0 };
         self.record(Event::FramesMoved { change: change.kind, pages, dropped }).map(|()| change)

@@ -15,8 +15,8 @@ pub trait TableEditor: Sized {
     fn load(&self, at: TableRef) -> u64;
     fn store(&mut self, at: TableRef, entry: u64) -> Flow;
     fn fill(&mut self, at: TableRef, run: EntryRun) -> Flow;
-    /// An empty table, in the space of the tree's addresses.
-    fn new_table(&mut self, level: Level) -> Flow<u64>;
+    /// An empty table to go under the entry `parent`, in the space of the tree's addresses.
+    fn new_table(&mut self, parent: TableRef) -> Flow<u64>;
     fn spend(&mut self, work: u64) -> Flow;
 
     /// The table at `level` on the path that starts at `root`, adding the missing ones top down.
@@ -27,7 +27,7 @@ pub trait TableEditor: Sized {
             let next = match format.meaning(at.level, self.load(at)) {
                 Meaning::Table(next) => next,
                 _ => {
-                    let next = self.new_table(at.level.below())?;
+                    let next = self.new_table(at)?;
                     self.store(at, format.pointer_entry(next, Rights::ALL))?;
                     next
                 }
@@ -48,7 +48,7 @@ pub trait TableEditor: Sized {
     }
 
     fn link_filled_table(&mut self, parent: TableRef, run: EntryRun) -> Flow {
-        let table = self.new_table(parent.level.below())?;
+        let table = self.new_table(parent)?;
         self.fill(parent.below(table), run)?;
         self.store(parent, self.format().pointer_entry(table, Rights::ALL))
     }

@@ -9,7 +9,7 @@ use crate::hardware::{
 };
 use crate::machine::Machine;
 use crate::paging::formats::MAX_PHYSICAL_BITS;
-use crate::paging::{Field, Gpa, Gva, Hex, Role, Space};
+use crate::paging::{Field, Gpa, Gva, Hex, Rights, Role, Space};
 use crate::schemes::{Cell, Focus, Listing, Row, Word};
 
 /// Something that the inspector can open, and how full it is.
@@ -69,7 +69,7 @@ impl Machine {
             _ => {
                 let scheme = self.scheme.get();
                 let array = scheme.arrays().iter().find(|array| array.names().0 == id);
-                array.and_then(|&array| scheme.list(&self.platform, array, all)).into_iter().collect()
+                array.map_or(Vec::new(), |&array| scheme.list(&self.platform, array, all))
             }
         }
     }
@@ -102,10 +102,15 @@ impl Machine {
                 .scheme
                 .get()
                 .tree(platform, root)
-                .map(|tree| platform.path(&tree.format, tree.root_for(address)));
+                .map(|tree| platform.path(&tree.format, tree.root_for(address.0)));
             path.and_then(|path| Some((path.output()?, path.rights)))
         };
-        now != Some((entry.physical(address.0).0, entry.rights & entry.host_rights))
+        // A folded table keeps a clean page read-only, although the tables that it folds do not.
+        let held = entry.rights & entry.host_rights;
+        let withheld =
+            Rights::WRITE.when(platform.formats.has_outer && !entry.host_rights.allow(Rights::WRITE));
+        now.map(|(physical, rights)| (physical, rights.without(withheld)))
+            != Some((entry.physical(address.0).0, held))
     }
 
     fn list_tlb(&self, number: usize, focus: Gva) -> Listing {
@@ -240,8 +245,8 @@ fn list_walk_cache(cache: &WalkCache, space: Space, focus: Option<u64>, asid: u1
                 mode,
                 Cell::text(pointer.rights),
             ];
-            let usable = pointer.layer == Layer::Host || pointer.asid == asid;
-            let (target, key) = if pointer.layer == Layer::Host {
+            let usable = pointer.layer.is_physical() || pointer.asid == asid;
+            let (target, key) = if pointer.layer.is_physical() {
                 ("nested-walk-cache", "guestPhysical")
             } else {
                 ("walk-cache", "address")

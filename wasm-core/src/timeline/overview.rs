@@ -81,9 +81,12 @@ pub struct LaneInfo {
     pub guest: FormatInfo,
     /// None without a hypervisor.
     pub host: Option<FormatInfo>,
+    /// The number of hypervisors.
+    pub depth: u8,
     pub caches: CacheSizes,
     pub asids: bool,
     pub interval: Option<u64>,
+    pub fragmentation: Option<u64>,
     pub backing: Backing,
     pub prices: Vec<Price>,
     /// Things that work, but perhaps not as the author meant.
@@ -124,9 +127,11 @@ impl Run {
             }),
             guest: FormatInfo::new(&machine.guest, machine.guest_leaf),
             host: lane.is_virtualized().then(|| FormatInfo::new(&machine.host, machine.host_leaf)),
+            depth: lane.hosting().depth,
             caches: CacheSizes::new(machine),
             asids: machine.asids,
             interval: machine.interval,
+            fragmentation: machine.fragmentation,
             backing: machine.backing,
             prices: machine.costs.0.to_vec(),
             warnings: self

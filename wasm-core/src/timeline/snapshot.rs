@@ -5,7 +5,7 @@ use std::rc::Rc;
 use serde::Serialize;
 
 use super::{EntryDetail, Structure, TableView, Timeline};
-use crate::events::{Breakdowns, Counters, Event, Invalidation, Layer, TableRef};
+use crate::events::{Breakdowns, Counters, Event, Invalidation, Layer, TableRef, TeaChange, TeaMatch};
 use crate::machine::Machine;
 use crate::paging::{Gpa, Gva, Hex, Hpa};
 use crate::schemes::{Detail, Focus, Listing};
@@ -26,6 +26,7 @@ pub struct Position {
 pub struct Paths {
     pub guest: Vec<TableView>,
     pub host: Vec<TableView>,
+    pub outer: Vec<TableView>,
     /// In the scheme's own tree, if it has one.
     pub direct: Vec<TableView>,
 }
@@ -49,7 +50,7 @@ pub struct Snapshot {
     pub focus: Gva,
     pub focus_is_stale: bool,
     pub paths: Paths,
-    /// Each table that a virtual address has indexed since the TLB was last asked.
+    /// Each TEA, and each table that a virtual address has indexed, since the TLB was last asked.
     pub walked: Vec<TableView>,
     /// The table and the entry that this step reads or writes.
     pub table: Option<TableView>,
@@ -76,10 +77,16 @@ impl Timeline {
         let operation = program.operation_of(action);
         let (focus, table) = (self.focus(), self.past().next().and_then(table_of));
         let (process, root) = self.owner(focus);
+        let owner = machine
+            .os
+            .iter()
+            .flat_map(|os| &os.processes)
+            .map(Rc::as_ref)
+            .find(|process| process.space.root == root);
         let walked =
             self.past().take_while(|event| !matches!(event, Event::TlbLookup { .. })).filter_map(|event| {
                 match event {
-                    Event::EntryRead(read) if read.table.layer != Layer::Host => {
+                    Event::EntryRead(read) if !read.table.layer.is_physical() || read.teas > 0 => {
                         machine.view_around(read.table)
                     }
                     _ => None,
@@ -106,7 +113,7 @@ impl Timeline {
             walked: walked.collect(),
             table: table.and_then(|table| machine.view_around(table)),
             entry: table.and_then(|table| machine.view_entry(table)),
-            detail: machine.scheme.get().detail(&machine.platform, self.addresses()),
+            detail: machine.scheme.get().detail(&machine.platform, self.addresses(), owner),
             registers,
         }
     }
@@ -127,8 +134,9 @@ impl Timeline {
             .past()
             .find_map(|event| if let Event::TagCheck(check) = event { Some(check.physical) } else { None });
         let tree = self.present.scheme.get().tree(platform, platform.hardware.registers.guest_root);
-        let direct =
-            tree.and_then(|tree| platform.path(&tree.format, tree.root_for(address)).output().map(Hpa));
+        let direct = tree
+            .filter(|tree| !tree.layer.is_physical())
+            .and_then(|tree| platform.path(&tree.format, tree.root_for(address.0)).output().map(Hpa));
         Focus {
             address,
             guest_physical,
@@ -144,21 +152,34 @@ impl Timeline {
     fn focus(&self) -> Gva {
         let named = self.past().find_map(|event| match *event {
             Event::Access { address, .. } | Event::TlbLookup { address, .. } => Some(address),
+            Event::Tea(TeaChange { start, .. }) => Some(start),
             Event::Invalidate { invalidation: Invalidation::Page { address, .. }, .. } => Some(address),
-            _ => table_of(event).filter(|table| table.layer != Layer::Host).map(|table| Gva(table.input.0)),
+            _ => table_of(event).filter(|table| !table.layer.is_physical()).map(|table| Gva(table.input.0)),
         });
         named.unwrap_or(self.present.last_address)
     }
 
-    /// What this step asks the host about, or else where the guest's path leads.
+    /// What the host is being asked about, or else where the guest's path leads.
     fn host_focus(&self, guest: &Path) -> Option<Gpa> {
-        let asked = match self.past().next() {
-            Some(&Event::CacheHit { layer: Layer::Host, input, .. }) => Some(input.0),
-            event => {
-                event.and_then(table_of).filter(|table| table.layer == Layer::Host).map(|table| table.input.0)
-            }
+        let asked = |event: &Event| match *event {
+            Event::CacheHit { layer: Layer::Host | Layer::Folded, input, .. } => Some(input.0),
+            Event::TeaMatch(TeaMatch { layer: Layer::Host, input, .. }) => Some(input.0),
+            _ => table_of(event)
+                .filter(|table| matches!(table.layer, Layer::Host | Layer::Folded))
+                .map(|table| table.input.0),
         };
-        asked.or(guest.output()).map(Gpa)
+        // With two hypervisors, the steps of an exit are all about the address that caused it.
+        let is_guests = |event: &Event| {
+            matches!(event, Event::TlbLookup { .. })
+                || table_of(event).is_some_and(|table| !table.layer.is_physical())
+        };
+        let recent = if self.present.platform.formats.has_outer { usize::MAX } else { 1 };
+        self.past()
+            .take(recent)
+            .take_while(|event| !is_guests(event))
+            .find_map(asked)
+            .or(guest.output())
+            .map(Gpa)
     }
 
     /// The running process, unless the step writes another's table, as `fork` and `exit` do.
@@ -190,13 +211,16 @@ impl Timeline {
                 .collect()
         };
         let guest = platform.path(&platform.formats.guest, platform.guest_root(root, focus));
-        let host = self.host_focus(&guest).and_then(|address| platform.host_path(address));
-        let direct = machine
-            .scheme
-            .get()
-            .tree(platform, root)
-            .map(|tree| platform.path(&tree.format, tree.root_for(focus)));
-        Paths { guest: views(Some(guest)), host: views(host), direct: views(direct) }
+        let guest_physical = self.host_focus(&guest);
+        let host = guest_physical.and_then(|address| platform.host_path(address));
+        let edited = self.past().next().and_then(table_of).filter(|table| table.layer == Layer::Outer);
+        let middle = edited.map(|table| table.input.0).or_else(|| host.as_ref()?.output());
+        let outer = middle.and_then(|address| platform.physical_path(Layer::Outer, address));
+        let direct = machine.scheme.get().tree(platform, root).and_then(|tree| {
+            let input = if tree.layer.is_physical() { guest_physical?.0 } else { focus.0 };
+            Some(platform.path(&tree.format, tree.root_for(input)))
+        });
+        Paths { guest: views(Some(guest)), host: views(host), outer: views(outer), direct: views(direct) }
     }
 }
 

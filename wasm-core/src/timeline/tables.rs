@@ -53,6 +53,7 @@ impl Machine {
     pub fn view_table(&self, table: TableRef, first: u64, count: u64) -> Option<TableView> {
         let format = self.format_for(table)?;
         let entries = format.entries(table.level);
+        let watched = if self.platform.formats.has_outer { Layer::Host } else { Layer::Guest };
         let row = |index| {
             let at = table.at_index(&format, index);
             let entry = self.platform.load(&format, at);
@@ -63,7 +64,7 @@ impl Machine {
             table,
             entries,
             index: table.index(&format),
-            note: self.scheme.get().note_on(table).filter(|_| table.layer == Layer::Guest),
+            note: self.scheme.get().note_on(table).filter(|_| table.layer == watched),
             rows: (first..entries.min(first.saturating_add(count.min(MAX_ROWS)))).map(row).collect(),
         })
     }
@@ -111,7 +112,7 @@ impl Machine {
         if found.and_then(|(format, found)| self.platform.locate_entry(&format, found)) != Some(physical) {
             return json!({ "target": "memory", "physical": physical, "size": format.entry_bytes() });
         }
-        let key = if at.layer == Layer::Host { "guestPhysical" } else { "address" };
+        let key = if at.layer.is_physical() { "guestPhysical" } else { "address" };
         json!({ "target": at.layer, key: at.input, "level": at.level })
     }
 }

@@ -1,7 +1,9 @@
 //! Tests through the crate's public surface. They are one binary, so that it links once.
 
 mod agile;
+mod dmt;
 mod dsp;
+mod folded;
 mod hardware;
 mod host;
 mod model;

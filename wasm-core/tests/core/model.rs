@@ -40,6 +40,11 @@ pub enum Step {
         region: usize,
         populate: bool,
     },
+    Resize {
+        region: usize,
+        pages: u64,
+    },
+    Promote(u64),
     Fork,
     Switch(usize),
     Exit(usize),
@@ -60,6 +65,8 @@ pub fn steps() -> impl Strategy<Value = Vec<Step>> {
         1 => (address(), pages()).prop_map(|(address, pages)| Step::Unmap { address, pages }),
         1 => (0..REGIONS.len(), any::<bool>()).prop_map(|(region, populate)| Step::Remap { region, populate }),
         1 => (address(), pages()).prop_map(|(address, pages)| Step::Balloon { address, pages }),
+        1 => (0..REGIONS.len(), select(&[2, 512, 513, 1024, 2048])).prop_map(|(region, pages)| Step::Resize { region, pages }),
+        2 => address().prop_map(Step::Promote),
         1 => Just(Step::Fork),
         3 => (0..4usize).prop_map(Step::Switch),
         1 => (0..4usize).prop_map(Step::Exit),
@@ -73,7 +80,7 @@ fn harmless() -> impl Strategy<Value = Value> {
         8 => select(&["flush", "clear-caches", "tick", "tick", "tick", "enable", "enable", "disable"]).prop_map(|op| json!({ "op": op })),
         1 => Just(json!({ "op": "migrate" })),
         2 => select(&[100, 10_000_000]).prop_map(|instructions| json!({ "op": "compute", "instructions": instructions })),
-        2 => address().prop_map(|address| json!({ "op": "invalidate", "address": address })),
+        4 => (select(&["invalidate", "demote"]), address()).prop_map(|(op, address)| json!({ "op": op, "address": address })),
         3 => (address(), prop::option::of(1..=2)).prop_map(|(address, level)| json!({ "op": "reclaim", "address": address, "guestLevel": level })),
     ]
 }
@@ -89,6 +96,7 @@ pub fn machines() -> impl Strategy<Value = Value> {
             "guest": { "format": guest, "pageSize": guest_page },
             "host": { "format": host, "pageSize": host_page, "backing": backing, "accessedDirty": accessed_dirty },
             "asids": asids,
+            "fragmentation": (["none", "4KiB", "8KiB"][seed as usize % 3]),
         });
         if caches {
             let levels = |format| vec![2; match format { "x86-64-la57" | "ept-5" => 4, "x86-32" => 1, _ => 3 }];
@@ -113,6 +121,8 @@ struct Process {
     name: String,
     parent: Option<String>,
     pages: Pages,
+    /// The pages that each region's name stands for.
+    lengths: [u64; 3],
 }
 
 /// The simplest OS that could give the same answers: no tables, frames, caches or sharing.
@@ -120,6 +130,7 @@ struct Model {
     processes: Vec<Process>,
     global: Pages,
     running: usize,
+    huge_page: u64,
     program: Vec<Value>,
     answers: Vec<Option<u8>>,
 }
@@ -129,16 +140,22 @@ fn region(number: usize, populate: bool) -> Value {
 }
 
 fn blank(number: usize) -> impl Iterator<Item = (u64, Page)> {
-    PAGES.into_iter().map(move |page| (REGIONS[number] + page * PAGE, Page { permissions: "rw", byte: 0 }))
+    (0..REGION_PAGES).map(move |page| (REGIONS[number] + page * PAGE, Page { permissions: "rw", byte: 0 }))
 }
 
 /// A scenario, and for each access the byte that it finds or none if it faults.
 pub fn scenario(steps: &[Step], schemes: Value, machine: Value) -> (Value, Vec<Option<u8>>) {
-    let first = Process { name: "first".into(), parent: None, pages: blank(0).chain(blank(1)).collect() };
+    let first = Process {
+        name: "first".into(),
+        parent: None,
+        pages: blank(0).chain(blank(1)).collect(),
+        lengths: [REGION_PAGES; 3],
+    };
     let mut model = Model {
         processes: vec![first],
         global: blank(2).collect(),
         running: 0,
+        huge_page: if machine["guest"]["format"] == "x86-32" { 4 << 20 } else { 2 << 20 },
         program: Vec::new(),
         answers: Vec::new(),
     };
@@ -154,6 +171,14 @@ pub fn scenario(steps: &[Step], schemes: Value, machine: Value) -> (Value, Vec<O
 impl Model {
     fn pages(&mut self, address: u64) -> &mut Pages {
         if address >= REGIONS[2] { &mut self.global } else { &mut self.processes[self.running].pages }
+    }
+
+    fn set_length(&mut self, region: usize, pages: u64) {
+        for (number, process) in self.processes.iter_mut().enumerate() {
+            if region == 2 || number == self.running {
+                process.lengths[region] = pages;
+            }
+        }
     }
 
     fn apply(&mut self, step: &Step) {
@@ -188,19 +213,46 @@ impl Model {
                 json!({ "op": "balloon", "address": address, "size": pages * PAGE })
             }
             Step::Remap { region: number, populate } => {
-                self.apply(&Step::Unmap { address: REGIONS[number], pages: REGION_PAGES });
+                self.apply(&Step::Unmap { address: REGIONS[number], pages: 2 * REGION_PAGES });
+                self.set_length(number, REGION_PAGES);
                 self.pages(REGIONS[number]).extend(blank(number));
                 let mut map = region(number, populate);
                 map["op"] = "map".into();
                 map
             }
+            Step::Resize { region, pages } => {
+                let page = |number: u64| REGIONS[region] + number * PAGE;
+                let old = self.processes[self.running].lengths[region];
+                let mapped = self.pages(page(0));
+                let Some((_, &last)) = mapped.range(page(0)..page(old)).next_back() else { return };
+                mapped.retain(|&address, _| !(page(pages)..page(old)).contains(&address));
+                mapped.extend((old..pages).map(|number| (page(number), Page { byte: 0, ..last })));
+                self.set_length(region, pages);
+                json!({ "op": "resize", "region": format!("r{region}"), "size": pages * PAGE })
+            }
+            Step::Promote(address) => {
+                let (start, bytes) = (address - address % self.huge_page, self.huge_page);
+                let permissions: Vec<_> = self
+                    .pages(address)
+                    .range(start..start + bytes)
+                    .map(|(_, page)| page.permissions)
+                    .collect();
+                if address >= REGIONS[2]
+                    || permissions.len() as u64 * PAGE < bytes
+                    || permissions.iter().any(|other| *other != permissions[0])
+                {
+                    return;
+                }
+                json!({ "op": "promote", "address": address })
+            }
             Step::Fork => {
-                let Process { name: parent, pages, .. } = &self.processes[self.running];
+                let Process { name: parent, pages, lengths, .. } = &self.processes[self.running];
                 let name = format!("child{}", self.program.len());
                 self.processes.push(Process {
                     name: name.clone(),
                     parent: Some(parent.clone()),
                     pages: pages.clone(),
+                    lengths: *lengths,
                 });
                 json!({ "op": "fork", "process": name })
             }

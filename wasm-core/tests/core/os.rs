@@ -81,3 +81,35 @@ fn rewriting_a_vast_region_is_refused_before_any_entry_is_written() {
         assert_eq!(run.machine.counters().table_writes, 0);
     }
 }
+
+#[test]
+fn promote_and_demote_keep_the_bytes_and_change_the_length_of_the_walk() {
+    let check = json!({ "op": "read", "address": "heap+0x5008", "expect": { "value": 9 } });
+    let program = json!([
+        { "op": "write", "address": "heap+0x5008", "value": 9 },
+        { "op": "promote", "address": "heap+0x1000" },
+        check,
+        { "op": "demote", "address": "heap" },
+        check,
+    ]);
+    let recorded = run("nested", json!({}), program);
+    assert_eq!(
+        (recorded.walk_lengths(), recorded.each("tables-freed", "tables")),
+        (json!({ "19": 1, "24": 2 }), json!([1]))
+    );
+    assert_eq!(recorded.counters.table_writes, 1 + 513);
+}
+
+#[test]
+fn resize_moves_the_end_and_populates_what_was_populated() {
+    let resize = |size| json!({ "op": "resize", "region": "heap", "size": size });
+    let recorded = run(
+        "native",
+        json!({}),
+        json!([resize("4MiB"), read("heap+4MiB"), resize("9MiB"), read("heap+8MiB"), read("heap+9MiB")]),
+    );
+    assert_eq!(
+        (recorded.endings(), recorded.counters.guest_faults),
+        (["page-fault 0x4", "ok", "page-fault 0x4"].map(String::from).into(), 2)
+    );
+}

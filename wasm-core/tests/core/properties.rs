@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::model::{machines, scenario, steps};
 use crate::support::*;
 
-/// `native` is first; all the others have one hypervisor.
+/// The first of each depth is the one that the others are compared with.
 pub fn schemes() -> Vec<Value> {
     vec![
         json!("native"),
@@ -23,6 +23,12 @@ pub fn schemes() -> Vec<Value> {
         json!({ "scheme": "dsp", "missesUpper": 0.2, "faultsUpper": 100, "faultsLower": 0, "ratioUpper": 0.4, "ratioLower": 0.3, "sync": "unsync" }),
         json!("tpt"),
         json!({ "scheme": "tpt", "label": "slow", "checks": "serial", "repair": "at-tick" }),
+        json!({ "scheme": "nested", "label": "folded", "depth": 2 }),
+        json!({ "scheme": "dmt", "label": "dmt0", "depth": 0 }),
+        json!({ "scheme": "dmt", "registers": 2 }),
+        json!("pvdmt"),
+        json!({ "scheme": "dmt", "label": "dmt2", "depth": 2, "bubble": 0.99 }),
+        json!({ "scheme": "pvdmt", "label": "pvdmt2", "depth": 2, "registers": 3 }),
     ]
 }
 
@@ -45,14 +51,17 @@ fn go(timeline: &mut Timeline, goal: Move) {
 fn tampering() -> impl Strategy<Value = Value> {
     let address = || select(&["r0", "r0+2MiB", "r1", "r2"]);
     prop_oneof![
-        (select(&["guest", "host", "shadow", "twin"]), address(), 1..=4u8, 0..64u8)
+        (select(&["guest", "host", "shadow", "twin", "outer", "folded"]), address(), 1..=4u8, 0..64u8)
             .prop_map(|(target, address, level, bit)| json!({ "op": "poke", "target": target, "address": address, "level": level, "flip": bit })),
         (address(), 1..=4u8, 1..=4u8, 0..40u8).prop_map(|(address, table, level, bit)| {
             json!({ "op": "poke", "target": "host", "address": address, "guestLevel": table, "level": level, "flip": bit })
         }),
         (select(&["tag", "address-map", "write-count", "tlb", "walk-cache"]), address(), 0..64u8).prop_map(|(target, address, bit)| json!({ "op": "poke", "target": target, "address": address, "flip": bit })),
+        (select(&["guest", "host", "outer"]), 0..2u8, 0..4u8, 0..64u8)
+            .prop_map(|(layer, index, word, bit)| json!({ "op": "poke", "target": "dmt-register", "layer": layer, "index": index, "word": word, "flip": bit })),
+        (0..2u8, 0..2u8, 0..64u8).prop_map(|(index, word, bit)| json!({ "op": "poke", "target": "gtea", "index": index, "word": word, "flip": bit })),
         (address(), 0..64u8).prop_map(|(address, bit)| json!({ "op": "set-entry", "address": address, "flip": bit })),
-        (select(&["guestRoot", "hostRoot", "shadowRoot", "agileMode", "tptRoot", "tptTag", "tagBase", "ioEnd", "instructions"]), 0..52u8)
+        (select(&["guestRoot", "hostRoot", "outerRoot", "foldedRoot", "shadowRoot", "agileMode", "tptRoot", "tptTag", "tagBase", "ioEnd", "instructions"]), 0..52u8)
             .prop_map(|(register, bit)| json!({ "op": "poke", "target": "register", "register": register, "flip": bit })),
     ]
 }
@@ -69,9 +78,8 @@ proptest! {
             let byte = |outcome: &Outcome| if let Outcome::Completed { value, .. } = outcome { Some(value.0 as u8) } else { None };
             prop_assert_eq!(&outcomes.iter().map(byte).collect::<Vec<_>>(), &answers, "{}: {}", lane.label, document);
             let physical = |outcomes: &[Outcome]| outcomes.iter().map(|outcome| json!(outcome)["physical"].clone()).collect::<Vec<_>>();
-            if lane.is_virtualized() {
-                prop_assert_eq!(physical(outcomes), physical(&lanes[1]), "{}: {}", lane.label, document);
-            }
+            let peer = scenario.lanes.iter().position(|other| other.hosting().depth == lane.hosting().depth).unwrap();
+            prop_assert_eq!(physical(outcomes), physical(&lanes[peer]), "{}: {}", lane.label, document);
         }
     }
 

@@ -6,14 +6,13 @@ import { type Column, columnsBetween } from "../geometry.ts";
 import { NestedView } from "../NestedView.tsx";
 import { Box } from "../parts/Box.tsx";
 import { Label } from "../parts/Label.tsx";
-import { Pressable } from "../parts/Pressable.tsx";
+import { SideSwitch, UnderStrip } from "../parts/Sides.tsx";
 import { ShadowView } from "../ShadowView.tsx";
 import { canvas, useScene } from "../scene.ts";
 import { Plane } from "./Plane.tsx";
 import { Rules } from "./Rules.tsx";
 
 const intervalsShown = 7;
-const walkScale = 0.9;
 
 /** Time passing and decisions are about the policy; every other step is about a walk or a table. */
 function isPolicyStep(snapshot: Snapshot): boolean {
@@ -36,24 +35,14 @@ export default function DspView(): ReactElement | null {
         right={canvas.width - (policy ? 0 : 130)}
         detailed={policy}
       />
-      {!forced && (
-        <Pressable choice={{ policyPinned: !policy }} name={policy ? "Show the walk" : "Show the policy"}>
-          <Box at={[canvas.width - 60, 13]} width={118} tone="plain" phase="past">
-            {policy ? "Show the walk" : "Show the policy"}
-          </Box>
-        </Pressable>
-      )}
+      {!forced && <SideSwitch pinned={Boolean(policy)} other="policy" />}
       {policy ? (
         <g>
           <Rules sample={samples.at(-1)} />
           <Plane samples={samples} />
         </g>
       ) : (
-        <g
-          transform={`translate(${(canvas.width * (1 - walkScale)) / 2},${canvas.height * (1 - walkScale)}) scale(${walkScale})`}
-        >
-          {shadow ? <ShadowView /> : <NestedView />}
-        </g>
+        <UnderStrip>{shadow ? <ShadowView /> : <NestedView />}</UnderStrip>
       )}
     </g>
   );

@@ -2,7 +2,7 @@ import type { ReactElement } from "react";
 import { selectedRow } from "../attempt.ts";
 import type { Link } from "../chain.ts";
 import type { Column, Point } from "../geometry.ts";
-import { indexBits } from "../layers.ts";
+import { formatOf, indexBits } from "../layers.ts";
 import { layerTones, useScene } from "../scene.ts";
 import { addressBarMiddle } from "./AddressBar.tsx";
 import { Arrow, Traveller } from "./Arrow.tsx";
@@ -49,7 +49,7 @@ export function Chain({ links, columns, y, endX }: Props): ReactElement {
               fit={cramped ? (columns[0]?.width ?? 0) - 8 : to[0] - from[0] - 12}
               mono
             >
-              {verdict ? frameText(verdict, lane.guest, say) : ""}
+              {verdict ? frameText(verdict, formatOf(layer, lane), say) : ""}
             </Label>
             <EntryNode
               at={[xOf(position), y]}
@@ -80,7 +80,7 @@ export function Chain({ links, columns, y, endX }: Props): ReactElement {
             tone="guest"
             flying
           >
-            {say.field(moving.view.index, indexBits(lane.guest, moving.level))}
+            {say.field(moving.view.index, indexBits(formatOf(moving.layer, lane), moving.level))}
           </Traveller>
         </g>
       )}

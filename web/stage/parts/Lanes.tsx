@@ -8,14 +8,14 @@ import { Box } from "./Box.tsx";
 import { Label } from "./Label.tsx";
 import { Pressable } from "./Pressable.tsx";
 
-const players: Player[] = ["guest", "hardware", "hypervisor"];
-const laneHeight = 32;
+const height = 96;
 const mostTurns = 8;
 
 /** Who has the processor, turn by turn, during this action. */
 export function Lanes({ top }: { top: number }): ReactElement {
-  const { snapshot, palette } = useScene();
-  const all = turnsOf(stepsOf(snapshot));
+  const { snapshot, lane, palette } = useScene();
+  const players: Player[] = ["guest", "hardware", "hypervisor", ...(lane.depth > 1 ? (["outer"] as const) : [])];
+  const [all, laneHeight] = [turnsOf(stepsOf(snapshot), players.at(-1)), height / players.length];
   const current = all.findIndex((turn) => turn.phase === "current");
   const start = Math.max(0, Math.min(current - mostTurns / 2, all.length - mostTurns));
   const turns = all.slice(start, start + mostTurns);
@@ -25,9 +25,16 @@ export function Lanes({ top }: { top: number }): ReactElement {
     <g>
       {players.map((player) => (
         <g key={player}>
-          <rect x={0} y={middleOf(player) - 15} width={canvas.width} height={30} rx={6} fill={palette.muted.wash} />
+          <rect
+            x={0}
+            y={middleOf(player) + 1 - laneHeight / 2}
+            width={canvas.width}
+            height={laneHeight - 2}
+            rx={6}
+            fill={palette.muted.wash}
+          />
           <Label at={[8, middleOf(player)]} anchor="start" size={12.5}>
-            {player}
+            {player === "hypervisor" && lane.depth > 1 ? "inner" : player}
           </Label>
         </g>
       ))}

@@ -25,10 +25,20 @@ interface Props {
   /** Of the selected row. */
   tone: ToneName;
   current: boolean;
+  /** What to call the selected row, where the table is a part of a longer array. */
+  numbered?: number;
 }
 
 /** The selected entry of a table, between its neighbours. */
-export function MiniTable({ at: [left, top], width, format, view, tone, current }: Props): ReactElement {
+export function MiniTable({
+  at: [left, top],
+  width,
+  format,
+  view,
+  tone,
+  current,
+  numbered = view.index,
+}: Props): ReactElement {
   const { palette, say, selected } = useScene();
   const { layer, level } = view.table;
   return (
@@ -36,7 +46,10 @@ export function MiniTable({ at: [left, top], width, format, view, tone, current 
       {view.rows.map((row, position) => {
         const [y, chosen] = [top + position * rowHeight, row.index === view.index];
         const entry = chosen ? view.table : { ...view.table, input: row.input };
-        const [index, frame] = [say.field(row.index, indexBits(format, level)), frameText(row.verdict, format, say)];
+        const [index, frame] = [
+          say.field(numbered + row.index - view.index, indexBits(format, level)),
+          frameText(row.verdict, format, say),
+        ];
         const size = Math.min(12.5, (width - 14) / (0.6 * (index.length + frame.length + 1)));
         const style = { tone: chosen ? tone : "muted", inverse: chosen && current, size, mono: true } as const;
         const fill = chosen ? palette[tone][current ? "ink" : "wash"] : palette.card;

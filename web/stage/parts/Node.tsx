@@ -10,7 +10,14 @@ import { Pressable } from "./Pressable.tsx";
 export type Shape = "square" | "circle" | "hexagon" | "diamond" | "pill";
 export type NodeState = "idle" | "skipped" | "future" | "past" | "current";
 
-const layerShapes: Record<Layer, Shape> = { guest: "square", host: "circle", shadow: "hexagon", twin: "square" };
+export const layerShapes: Record<Layer, Shape> = {
+  guest: "square",
+  host: "circle",
+  shadow: "hexagon",
+  twin: "square",
+  outer: "circle",
+  folded: "hexagon",
+};
 
 export function outline(shape: Shape, r: number): string {
   const rounded = (w: number, h: number, corner: number): string => {
@@ -88,8 +95,10 @@ export function EntryNode({ at, radius, layer, level, read, ...unread }: EntryNo
   const entry = read?.event.table ?? unread.entry;
   const choice: Choice | undefined = read?.phase === "future" ? { event: read.number } : entry && { entry };
   const reference = read?.reference === undefined ? "" : `Reference ${read.reference}: `;
+  // A screen reader must hear whatever number the node shows.
+  const place = !reference && Number(unread.text) ? `Place ${unread.text}: ` : "";
   return (
-    <Pressable choice={choice} name={`${reference}${say.level(layer, level)} entry`}>
+    <Pressable choice={choice} name={`${reference}${place}${say.level(layer, level)} entry`}>
       <Node
         at={at}
         radius={radius}

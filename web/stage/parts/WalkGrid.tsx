@@ -1,4 +1,5 @@
 import type { ReactElement } from "react";
+import { isPhysical } from "../../narration/notation.ts";
 import { ofKind, reached, type Step } from "../attempt.ts";
 import type { Point } from "../geometry.ts";
 import type { Cell, Grid, GridColumn } from "../grid.ts";
@@ -62,12 +63,12 @@ function GridColumnParts({ column, grid, attempt, headingY }: Props & { column: 
       </Label>
       {cells.map(({ layer, level, at, read, skipper, entry }) => {
         if (level === 0) return <DataNode key="data" at={at} attempt={attempt} width={width} />;
-        const radius = layer === "host" ? grid.radius : 18;
+        const radius = isPhysical(layer) ? grid.radius : 18;
         const touched = snapshot.table?.table;
         // A guest entry that this walk does not read may still exist, and software may be writing it.
         const unread =
           layer === "guest" && entry && (touched?.layer === layer && touched.level === level ? "current" : "future");
-        const showsIndex = layer === "host" && read && read.phase !== "future" && width > 110;
+        const showsIndex = isPhysical(layer) && read && read.phase !== "future" && width > 110;
         return (
           <g key={`${layer}${level}`}>
             <EntryNode
@@ -103,7 +104,7 @@ function Travellers({
 }): ReactElement {
   const { say, lane } = useScene();
   const [x, y] = at;
-  const source: Point = [x, layer === "host" ? headingY : addressBarMiddle];
+  const source: Point = [x, isPhysical(layer) ? headingY : addressBarMiddle];
   const base = arrival?.from.read?.event.verdict;
   return (
     <g>

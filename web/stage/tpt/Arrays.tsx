@@ -2,6 +2,7 @@
 import type { ReactElement } from "react";
 import type { MapRow, TagRow } from "../../engine/generated.ts";
 import { Label } from "../parts/Label.tsx";
+import { ListRow } from "../parts/ListRow.tsx";
 import { Pressable } from "../parts/Pressable.tsx";
 import { canvas, useScene } from "../scene.ts";
 
@@ -14,27 +15,8 @@ interface RowProps {
   tone?: "host" | "tag" | "fault";
 }
 
-function Row({ y, cells: [first, second], tone }: RowProps): ReactElement {
-  const { palette } = useScene();
-  const size = Math.min(12.5, (width - 16) / (0.6 * (first.length + second.length + 1)));
-  return (
-    <g>
-      <rect
-        x={arraysLeft}
-        y={y - rowHeight / 2}
-        width={width}
-        height={rowHeight}
-        fill={tone ? palette[tone].wash : "none"}
-        stroke={tone ? palette[tone].ink : palette.line}
-      />
-      <Label at={[arraysLeft + 8, y]} anchor="start" tone={tone} size={size} mono>
-        {first}
-      </Label>
-      <Label at={[canvas.width - 8, y]} anchor="end" tone={tone} size={size} mono>
-        {second}
-      </Label>
-    </g>
-  );
+function Row({ y, ...row }: RowProps): ReactElement {
+  return <ListRow at={[arraysLeft, y]} width={width} height={rowHeight} {...row} />;
 }
 
 /** Lies behind an array's rows, and opens it. */

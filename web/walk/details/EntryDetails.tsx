@@ -11,7 +11,7 @@ import { Bits } from "./Bits.tsx";
 import { Chips } from "./Chips.tsx";
 
 export function verdictText(verdict: Verdict, { layer, level }: TableRef, say: Notation): string {
-  const space = layer === "guest" ? "gPA" : "hPA";
+  const space = say.output(layer);
   switch (verdict.is) {
     case "table":
       return `L${level - 1} table at ${say.address(space, verdict.address)}`;
@@ -59,7 +59,7 @@ export function EntryDetails({ table: view, entry, opened, serves }: Props): Rea
     <div className="details scrolls">
       <div>
         <p className="subheading">
-          <code className="guest">{`${opened || !walking ? "For" : "Translating"} ${say.address(layer === "host" ? "gPA" : "gVA", input)}`}</code>
+          <code className="guest">{`${opened || !walking ? "For" : "Translating"} ${say.address(say.input(layer), input)}`}</code>
           {serves && <span>{`the guest L${serves} entry`}</span>}
           {opened && (
             <button type="button" className="link" onClick={() => select(undefined)}>

@@ -11,6 +11,7 @@ export function Legend(): ReactElement {
     [true, "square", "guest", say.virtualized ? "guest entry" : "table entry"],
     [say.virtualized, "circle", "host", "host entry"],
     [direct === "shadow", "hexagon", "shadow", "shadow entry"],
+    [direct === "folded", "hexagon", "shadow", "folded entry"],
     [direct === "twin", "diamond", "tag", "tag check"],
     [true, "circle", "fault", say.virtualized ? "fault or exit" : "fault"],
   ];

@@ -4,6 +4,7 @@ import type { TagCheck } from "../../engine/generated.ts";
 import { readsTag, tagPasses } from "../../narration/policies.ts";
 import { useAnswer, useWalk } from "../context.ts";
 import { Bits } from "./Bits.tsx";
+import { type Fact, Facts } from "./Facts.tsx";
 
 const verdicts = {
   match: "the VM’s own",
@@ -20,7 +21,7 @@ export function TagDetails({ check }: { check: TagCheck }): ReactElement {
   const word = listings?.[0]?.rows.find((row) => row.current)?.word;
   const read = readsTag(check);
   const hidden = overview.lane.options.checks === "overlapped" && check.verdict === "match";
-  const facts = [
+  const facts: (Fact | false)[] = [
     ["address checked", say.address("hPA", check.physical)],
     ["its frame", say.number(check.frame)],
     read && ["tag_base", say.number(snapshot.registers.tagBase ?? 0)],
@@ -39,17 +40,7 @@ export function TagDetails({ check }: { check: TagCheck }): ReactElement {
             open the tags
           </button>
         </p>
-        <div className={`rows ${tagPasses(check) ? "tag" : "fault"}`}>
-          {facts.map(
-            (fact) =>
-              fact && (
-                <div key={fact[0]} aria-current={fact[0] === "verdict"}>
-                  <small>{fact[0]}</small>
-                  <span>{fact[1]}</span>
-                </div>
-              ),
-          )}
-        </div>
+        <Facts tone={tagPasses(check) ? "tag" : "fault"} facts={facts} />
       </div>
       {read && word && <Bits word={word} tone="tag" meaning="One 32-bit tag per host frame." />}
     </div>

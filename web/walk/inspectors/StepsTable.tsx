@@ -32,7 +32,7 @@ export function StepsTable(): ReactElement {
                 </button>
               </td>
               <td>{reference}</td>
-              <td>{actorName(actorOf(event), say)}</td>
+              <td>{actorName(actorOf(event, overview.lane), say)}</td>
               <td>{narrate(event, overview.lane, say)}</td>
               <td>{event.kind === "entry-read" && <code>{say.number(event.physical)}</code>}</td>
               <td>{event.kind === "entry-read" && <code>{say.number(event.value)}</code>}</td>

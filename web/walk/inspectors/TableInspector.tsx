@@ -33,7 +33,7 @@ export function TableInspector({ table }: { table: TableRef }): ReactElement | n
     ];
     return { cells, current: selected ? sameEntry(selected, { ...table, input }) : index === view.index };
   };
-  const columns = ["index", `from ${say.space(table.layer === "host" ? "gPA" : "gVA")}`, "entry", "rights", "meaning"];
+  const columns = ["index", `from ${say.space(say.input(table.layer))}`, "entry", "rights", "meaning"];
   return (
     <VirtualTable
       name="Entries"

@@ -20,7 +20,8 @@ use crate::events::{
 use crate::hardware::{Cursor, Lookup, Mmu, Translation};
 use crate::paging::{Gpa, Gva, MAX_LEVELS, Request, Space, formats};
 use crate::refusal::Refusal;
-use crate::system::{AddressSpace, Backend, Bare, Context, EntryEdit, HostChange, Platform};
+use crate::system::guest::Process;
+use crate::system::{AddressSpace, Backend, Bare, Context, EntryEdit, HostChange, Hosting, Platform};
 
 const THRESHOLD: Setting = Setting::integer(
     "threshold",
@@ -45,7 +46,7 @@ pub const INFO: SchemeInfo = SchemeInfo {
     title: "Agile paging",
     summary: "The walk starts in the shadow table, and changes to nested mode at an entry whose switch bit is set.",
     settings: &[THRESHOLD, NESTED_LEVELS],
-    virtualized: |_| true,
+    hosting: |_| Hosting::at_depth(1),
     start: |options, cx| Agile::new(options, cx).map(AnyScheme::Agile),
 };
 
@@ -104,7 +105,7 @@ impl Agile {
                 Refusal::new(message, "Use larger host pages or smaller tables, or \"shadow\".").into()
             );
         }
-        let shadowing = Shadowing::new(cx, formats::agile(guest), SyncPolicy::WriteProtect)?;
+        let shadowing = Shadowing::of_guest(cx, formats::agile(guest), SyncPolicy::WriteProtect)?;
         Ok(Agile {
             shadowing,
             mode: NOT_AGILE,
@@ -142,7 +143,7 @@ impl Agile {
             };
             mmu.remember(address, at);
         }
-        mmu.nested_from(request, at)
+        mmu.stacked(Lookup::of(request, &mmu.formats.guest), at, mmu.host_root())
     }
 
     fn space_at(&self, root: Gpa) -> Option<AddressSpace> {
@@ -179,7 +180,7 @@ impl Agile {
         }
         let agile = self.space_at(root).is_some();
         if agile && cx.backing_of(root).is_none() && cx.host.is_some() {
-            cx.back_page(&mut Bare, root)?;
+            cx.back_page(&mut Bare, Layer::Host, root)?;
         }
         (self.mode, self.shadowing.root) = cx
             .backing_of(root)
@@ -196,7 +197,7 @@ impl Agile {
 impl Backend for Agile {
     fn store_entry(&mut self, cx: &mut Context, at: TableRef, entry: u64) -> Flow {
         let threshold_reached = self.count_store(at);
-        self.shadowing.store_guest_entry(cx, at, entry)?;
+        self.shadowing.store_original(cx, at, entry)?;
         if threshold_reached { self.move_to_nested(cx, at) } else { Ok(()) }
     }
 
@@ -227,9 +228,14 @@ impl Backend for Agile {
         self.reload_registers(cx)
     }
 
-    fn space_destroyed(&mut self, cx: &mut Context, root: Gpa, tables: &[Gpa]) -> Flow {
+    fn space_destroyed(&mut self, _: &mut Context, root: Gpa) -> Flow {
         self.leave(root);
+        Ok(())
+    }
+
+    fn tables_freed(&mut self, cx: &mut Context, tables: &[Gpa]) -> Flow {
         for table in tables {
+            self.switch_points.retain(|(point, _)| point.address.0 != table.0);
             self.trapped.remove(&table.0);
             self.stored.remove(&table.0);
             self.shadowing.forget(cx, *table)?;
@@ -307,8 +313,8 @@ impl Scheme for Agile {
         &[Array::WriteCounts]
     }
 
-    fn list(&self, platform: &Platform, _: Array, focus: Focus) -> Option<Listing> {
-        Some(self.list_write_counts(platform, focus.address))
+    fn list(&self, platform: &Platform, _: Array, focus: Focus) -> Vec<Listing> {
+        vec![self.list_write_counts(platform, focus.address)]
     }
 
     fn poke(
@@ -326,7 +332,7 @@ impl Scheme for Agile {
         Ok(Some((old, *count)))
     }
 
-    fn detail(&self, platform: &Platform, focus: Focus) -> Option<Detail> {
+    fn detail(&self, platform: &Platform, focus: Focus, _: Option<&Process>) -> Option<Detail> {
         Some(Detail::Agile { tree: self.tree_levels(platform, focus.address, view::DRAWN_PER_LEVEL) })
     }
 }

@@ -22,7 +22,8 @@ use crate::events::{
 use crate::hardware::{Mmu, Translation};
 use crate::paging::{Field, Gpa, Hex, Request, Role};
 use crate::refusal::Refusal;
-use crate::system::{AddressSpace, Backend, Context, EntryEdit, HostChange, Platform};
+use crate::system::guest::Process;
+use crate::system::{AddressSpace, Backend, Context, EntryEdit, HostChange, Hosting, Platform};
 
 const START: Setting =
     Setting::one_of("start", "Start in", &["nested", "shadow"], "The mode before the first decision.");
@@ -41,7 +42,7 @@ pub const INFO: SchemeInfo = SchemeInfo {
         RATIO_LOWER,
         SYNC,
     ],
-    virtualized: |_| true,
+    hosting: |_| Hosting::at_depth(1),
     start: |options, cx| Dsp::new(options, cx).map(AnyScheme::Dsp),
 };
 
@@ -126,8 +127,7 @@ impl Dsp {
             None => self.shadow = Some(Shadow::new(cx, self.policy)?),
         }
         cx.hardware.tally.mode_switches += 1;
-        cx.hardware.walk_cache.drop_where(|_| true);
-        cx.hardware.nested_walk_cache.drop_where(|_| true);
+        cx.hardware.drop_pointers(&|_| true);
         cx.record(Event::PagingMode { shadow: self.shadow.is_some() })?;
         cx.invalidate(Invalidation::Everything)
     }
@@ -146,8 +146,8 @@ impl Backend for Dsp {
         self.mode().invalidate(cx, invalidation)
     }
 
-    fn space_destroyed(&mut self, cx: &mut Context, root: Gpa, tables: &[Gpa]) -> Flow {
-        self.mode().space_destroyed(cx, root, tables)
+    fn tables_freed(&mut self, cx: &mut Context, tables: &[Gpa]) -> Flow {
+        self.mode().tables_freed(cx, tables)
     }
 }
 
@@ -216,7 +216,7 @@ impl Scheme for Dsp {
         &[Array::Samples]
     }
 
-    fn list(&self, _: &Platform, _: Array, _: Focus) -> Option<Listing> {
+    fn list(&self, _: &Platform, _: Array, _: Focus) -> Vec<Listing> {
         let rows = self.samples.iter().map(|&Sample { number, counts, rule, shadow, .. }| {
             let mut cells =
                 [number, counts.instructions, counts.misses, counts.faults, counts.exits, rule.into()]
@@ -235,7 +235,7 @@ impl Scheme for Dsp {
                 ..Row::default()
             }
         });
-        Some(Listing {
+        vec![Listing {
             columns: vec![
                 "interval",
                 "ran as",
@@ -247,7 +247,7 @@ impl Scheme for Dsp {
             ],
             rows: rows.collect(),
             ..Listing::default()
-        })
+        }]
     }
 
     /// A past decision stands; the changed counts enter the history of the next two.
@@ -268,7 +268,7 @@ impl Scheme for Dsp {
         Ok(Some((old, new)))
     }
 
-    fn detail(&self, _: &Platform, _: Focus) -> Option<Detail> {
+    fn detail(&self, _: &Platform, _: Focus, _: Option<&Process>) -> Option<Detail> {
         Some(Detail::Dsp { shadow: self.shadow.is_some(), samples: self.samples.iter().copied().collect() })
     }
 }

@@ -1,9 +1,9 @@
 //! The exit after a miss in the shadow table: walk the guest's table in software, then fill or inject.
 
 use super::{Shadowing, key_of};
-use crate::events::{Cause, EntryRead, Event, ExitReason, Failure, Flow, TableRef};
+use crate::events::{Actor, Cause, EntryRead, Event, ExitReason, Failure, Flow, Layer, TableRef};
 use crate::hardware::report;
-use crate::paging::{Gpa, Hpa, Level, MAX_LEVELS, Meaning, Request, Rights};
+use crate::paging::{Hpa, Level, MAX_LEVELS, Meaning, Request, Rights};
 use crate::schemes::probe::Probe;
 use crate::schemes::{Protection, Resolution};
 use crate::system::{Bare, Context, Platform};
@@ -18,25 +18,14 @@ fn probe_to_switch(
     switches: SwitchPoints,
 ) -> Flow<(Probe, Option<Hpa>)> {
     let mut probe = Probe::run(platform, request)?;
-    let Some(position) = probe.guest.iter().position(|read| switches(read.table)) else {
+    let Some(position) = probe.upper.iter().position(|read| switches(read.table)) else {
         return Ok((probe, None));
     };
-    let read = probe.guest[position];
-    probe.guest.truncate(position);
-    probe.host.clear();
+    let read = probe.upper[position];
+    probe.upper.truncate(position);
+    probe.lower.clear();
     let table = Hpa(read.physical.0.wrapping_sub(read.index * platform.formats.guest.entry_bytes()));
     Ok((Probe { failure: None, ..probe }, Some(table)))
-}
-
-fn exit_reason(probe: &Probe, platform: &Platform, cause: Cause) -> ExitReason {
-    let was_clean = |leaf: &EntryRead| !platform.formats.guest.is_dirty(leaf.value.0);
-    match probe.failure {
-        Some(failure) if platform.unbacked(failure).is_some() => ExitReason::Backing,
-        Some(Failure::Host { .. }) => ExitReason::HostFault,
-        Some(_) => ExitReason::Inject,
-        None if cause == Cause::Denied && probe.guest.last().is_some_and(was_clean) => ExitReason::Dirty,
-        None => ExitReason::Fill,
-    }
 }
 
 impl Shadowing {
@@ -48,19 +37,10 @@ impl Shadowing {
         cause: Cause,
         switches: SwitchPoints,
     ) -> Flow<Resolution> {
-        let (mut probe, mut switch) = probe_to_switch(cx, request, switches)?;
-        cx.exit(exit_reason(&probe, cx, cause))?;
-        // Each guest table on the path may lack a host frame, and so may the data.
-        for _ in 0..=MAX_LEVELS {
-            let Some(address) = probe.failure.and_then(|failure| cx.unbacked(failure)) else { break };
-            cx.back_page(&mut Bare, address)?;
-            (probe, switch) = probe_to_switch(cx, request, switches)?;
-        }
-        for &read in probe.guest.iter().chain(&probe.host) {
-            cx.record(Event::EntryRead(read))?;
-        }
+        let (probe, switch) =
+            self.investigate(cx, cause, &|platform| probe_to_switch(platform, request, switches))?;
         match probe.failure {
-            None => self.fill_path(cx, &probe.guest, switch).map(|()| Resolution::Retry),
+            None => self.fill_path(cx, &probe.upper, switch).map(|()| Resolution::Retry),
             Some(failure @ Failure::Host { .. }) => Ok(Resolution::Abandon(failure)),
             Some(failure) => {
                 cx.record(Event::Inject { fault: report(failure, request, &cx.formats) })?;
@@ -69,17 +49,53 @@ impl Shadowing {
         }
     }
 
+    /// The exit, and the software walk by `probe`, for which it backs whatever has no frame yet.
+    pub fn investigate(
+        &self,
+        cx: &mut Context,
+        cause: Cause,
+        probe: &dyn Fn(&mut Platform) -> Flow<(Probe, Option<Hpa>)>,
+    ) -> Flow<(Probe, Option<Hpa>)> {
+        let mut found = probe(cx)?;
+        cx.exit(self.exit_reason(&found.0, cx, cause))?;
+        // Each table on the path may lack a frame, and so may the data.
+        for _ in 0..=MAX_LEVELS {
+            let Some((layer, address)) = found.0.failure.and_then(|failure| cx.unbacked(failure)) else {
+                break;
+            };
+            cx.back_page(&mut Bare, layer, address)?;
+            found = probe(cx)?;
+        }
+        let by = Actor::owner_of(self.tables.layer);
+        for &read in found.0.upper.iter().chain(&found.0.lower) {
+            cx.record(Event::EntryRead(EntryRead { by, ..read }))?;
+        }
+        Ok(found)
+    }
+
+    fn exit_reason(&self, probe: &Probe, platform: &Platform, cause: Cause) -> ExitReason {
+        let was_clean = |leaf: &EntryRead| !self.tables.original.is_dirty(leaf.value.0);
+        match probe.failure {
+            Some(Failure::Page { layer: Layer::Host, .. }) => ExitReason::Forward,
+            Some(failure) if platform.unbacked(failure).is_some() => ExitReason::Backing,
+            Some(Failure::Host { .. }) => ExitReason::HostFault,
+            Some(_) => ExitReason::Inject,
+            None if cause == Cause::Denied && probe.upper.last().is_some_and(was_clean) => ExitReason::Dirty,
+            None => ExitReason::Fill,
+        }
+    }
+
     /// A shadow entry that hands the walk over to the guest table at `table`.
     pub fn switching_entry(&self, table: Hpa, rights: Rights) -> u64 {
         self.tables.format.pointer_entry(table.0, rights) | self.tables.format.masks.switch
     }
 
-    fn fill_path(&mut self, cx: &mut Context, path: &[EntryRead], switch: Option<Hpa>) -> Flow {
+    pub fn fill_path(&mut self, cx: &mut Context, path: &[EntryRead], switch: Option<Hpa>) -> Flow {
         let owner = cx.hardware.registers.guest_root;
         let (mut changed, mut protected) = (false, 0);
         for (position, read) in path.iter().enumerate() {
             let at = self.mirror(read.table, owner)?.table.for_input(read.table.input.0);
-            let rights = cx.formats.guest.rights_in(read.marked.0);
+            let rights = self.tables.original.rights_in(read.marked.0);
             changed |= match (path.get(position + 1), switch) {
                 (Some(next), _) => self.link(cx, at, rights, next.table)?,
                 (None, Some(table)) => self.tables.put(cx, at, self.switching_entry(table, rights))?,
@@ -96,9 +112,14 @@ impl Shadowing {
         }
         if !changed {
             // The path was right all along, so the walk must have started from a stale pointer.
-            cx.hardware.walk_cache.drop_where(|_| true);
+            let layer = self.tables.layer;
+            cx.hardware.drop_pointers(&|pointer| pointer.layer.is_physical() == layer.is_physical());
         }
-        if protected > 0 { cx.record(Event::Protection { tables: protected, on: true }) } else { Ok(()) }
+        if protected > 0 {
+            cx.record(Event::Protection { layer: self.watched(), tables: protected, on: true })
+        } else {
+            Ok(())
+        }
     }
 
     /// Points the shadow entry `at` to the mirror of `guest_table`.
@@ -134,18 +155,19 @@ impl Shadowing {
         at: TableRef,
         guest_entry: u64,
     ) -> Option<(Level, u64)> {
-        let guest = &platform.formats.guest;
+        let guest = &self.tables.original;
         let Meaning::Page(frame) = guest.meaning(at.level, guest_entry) else { return None };
         if guest_entry & guest.masks.accessed != guest.masks.accessed {
             return None;
         }
-        let backing = platform.backing_of(Gpa(frame | guest.span(at.level).offset(at.input.0)))?;
+        let backing =
+            platform.backing_in(self.watched().beneath(), frame | guest.span(at.level).offset(at.input.0))?;
         // A clean page is read-only here, so that its first write exits and the guest's D bit gets set.
         let withheld = Rights::WRITE.when(!guest.is_dirty(guest_entry));
         // It is huge only if both pages are.
         let level =
             guest.leaf_levels().rfind(|&level| level <= at.level && guest.span(level) <= backing.size)?;
-        let leaf = platform.direct_leaf(&self.tables.format, level, at.level, guest_entry, backing);
+        let leaf = self.tables.leaf(level, at.level, guest_entry, backing);
         Some((
             level,
             self.tables.format.with_rights(leaf, self.tables.format.rights_in(leaf).without(withheld)),

@@ -1,6 +1,7 @@
 //! Shadow tables and their upkeep, after KVM's MMU. Every scheme that shadows is built on this.
 //!
-//! Each guest table in use has a mirror: a shadow table with the same indices.
+//! Each guest table in use has a mirror: a shadow table with the same indices. To an outer hypervisor
+//! the inner one is just such a guest, whose host tables it mirrors in the same way.
 
 mod fill;
 mod sync;
@@ -9,7 +10,7 @@ use std::collections::BTreeMap;
 
 use super::direct::DirectTables;
 use super::{Protection, Register, RegisterKey, Tree};
-use crate::events::{Actor, Flow, Layer, TableRef};
+use crate::events::{Flow, Layer, TableRef};
 use crate::hardware::Cursor;
 use crate::paging::{Format, Gpa, Hex, Hpa, Level, Meaning, Space};
 use crate::refusal::Refusal;
@@ -60,14 +61,28 @@ pub fn original_of(key: MirrorKey, at: TableRef) -> TableRef {
 }
 
 impl Shadowing {
-    pub fn new(platform: &Platform, format: Format, policy: SyncPolicy) -> Flow<Shadowing> {
-        let tables = DirectTables::new(platform, format, Layer::Shadow, Actor::Hypervisor)?;
+    pub fn of_guest(platform: &Platform, format: Format, policy: SyncPolicy) -> Flow<Shadowing> {
+        let tables = DirectTables::of_guest(platform, format, Layer::Shadow)?;
         Ok(Shadowing { tables, root: 0, policy, mirrors: BTreeMap::new() })
+    }
+
+    /// Folds the host's table and the outer one. It starts with an empty root.
+    pub fn of_host(platform: &Platform) -> Flow<Shadowing> {
+        let (tables, policy) = (DirectTables::of_host(platform), SyncPolicy::WriteProtect);
+        let mut shadowing = Shadowing { tables, root: 0, policy, mirrors: BTreeMap::new() };
+        let root = platform.physical_root(Layer::Host, 0).expect("there is a host beneath the guest");
+        shadowing.root = shadowing.mirror(root, Gpa(0))?.table.address.0;
+        Ok(shadowing)
+    }
+
+    /// The layer whose tables it mirrors.
+    fn watched(&self) -> Layer {
+        if self.tables.layer == Layer::Folded { Layer::Host } else { Layer::Guest }
     }
 
     #[inline(always)]
     pub fn root_cursor(&self) -> Cursor {
-        Cursor::root(Layer::Shadow, &self.tables.format, self.root, Space::HostPhysical)
+        Cursor::root(self.tables.layer, &self.tables.format, self.root, Space::HostPhysical)
     }
 
     pub fn select_root(&mut self, platform: &Platform, root: Gpa) -> Flow {

@@ -5,13 +5,14 @@ use crate::events::{Actor, Event, ExitReason, Flow, Invalidation, Layer, TableRe
 use crate::hardware::verdict_on;
 use crate::paging::{Gpa, Gva, Hpa, Level};
 use crate::schemes::Protection;
-use crate::system::{Context, HostChange, Platform};
+use crate::system::{Context, HostChange};
 
 impl Shadowing {
-    pub fn store_guest_entry(&mut self, cx: &mut Context, at: TableRef, entry: u64) -> Flow {
-        let guest = &cx.formats.guest;
+    /// A store to a table of the layer that it mirrors.
+    pub fn store_original(&mut self, cx: &mut Context, at: TableRef, entry: u64) -> Flow {
+        let guest = &self.tables.original;
         let outdated = self.trap_write(cx, Gpa(at.entry_address(guest)), guest.entry_bytes())?;
-        cx.store_guest_entry(at, entry)?;
+        cx.store_own_entry(at, entry)?;
         self.drop_entries(cx, outdated)
     }
 
@@ -73,7 +74,7 @@ impl Shadowing {
 
     /// Exits if the write falls in a protected table. Returns the shadow entries that it outdates.
     fn trap_write(&mut self, cx: &mut Context, address: Gpa, bytes: u64) -> Flow<Vec<TableRef>> {
-        let hit = self.protected_entries(cx, address, bytes);
+        let hit = self.protected_entries(address, bytes);
         if hit.is_empty() {
             return Ok(Vec::new());
         }
@@ -85,13 +86,13 @@ impl Shadowing {
         for (key, _) in hit {
             self.set_protection(key, Protection::Unsynced);
         }
-        cx.record(Event::Protection { tables: 1, on: false })?;
+        cx.record(Event::Protection { layer: self.watched(), tables: 1, on: false })?;
         Ok(Vec::new())
     }
 
     /// The shadow entries of the write-protected guest entries that these bytes overlap.
-    fn protected_entries(&self, platform: &Platform, address: Gpa, bytes: u64) -> Vec<(MirrorKey, TableRef)> {
-        let guest = &platform.formats.guest;
+    fn protected_entries(&self, address: Gpa, bytes: u64) -> Vec<(MirrorKey, TableRef)> {
+        let guest = &self.tables.original;
         let last = address.0 + bytes - 1;
         let earliest_table = Gpa(address.0.saturating_sub(guest.table_block().bytes() - 1));
         let mut entries = Vec::new();
@@ -134,7 +135,7 @@ impl Shadowing {
         if keys.is_empty() {
             Ok(())
         } else {
-            cx.record(Event::Protection { tables: keys.len() as u64, on: true })
+            cx.record(Event::Protection { layer: self.watched(), tables: keys.len() as u64, on: true })
         }
     }
 

@@ -22,7 +22,8 @@ use crate::events::{
     TableRef, Verdict,
 };
 use crate::paging::{Gpa, Hpa, Request};
-use crate::system::{AddressSpace, Backend, Context, EntryEdit, HostChange, Path, Platform};
+use crate::system::guest::Process;
+use crate::system::{AddressSpace, Backend, Context, EntryEdit, HostChange, Hosting, Path, Platform};
 
 const CHECKS: Setting = Setting::one_of(
     "checks",
@@ -43,7 +44,7 @@ pub const INFO: SchemeInfo = SchemeInfo {
     title: "Translation pass-through",
     summary: "The guest's twin table holds host addresses, and every frame's tag must match the VM's.",
     settings: &[CHECKS, REPAIR],
-    virtualized: |_| true,
+    hosting: |_| Hosting::at_depth(1),
     start: |options, cx| Tpt::new(options, cx).map(AnyScheme::Tpt),
 };
 
@@ -96,7 +97,7 @@ impl Tpt {
         let own = cx.guest_path(request.address);
         let twin = self
             .tree(cx, cx.hardware.registers.guest_root)
-            .map(|tree| cx.path(&tree.format, tree.root_for(request.address)));
+            .map(|tree| cx.path(&tree.format, tree.root_for(request.address.0)));
         match (allowed(&own), twin.as_ref().and_then(allowed)) {
             (Some(address), None) => {
                 cx.hardware.tally.guest_faults += 1;
@@ -124,7 +125,7 @@ impl Backend for Tpt {
     }
 
     fn store_entry(&mut self, cx: &mut Context, at: TableRef, entry: u64) -> Flow {
-        cx.store_guest_entry(at, entry)?;
+        cx.store_own_entry(at, entry)?;
         self.twins.follow_store(cx, at)
     }
 
@@ -141,8 +142,12 @@ impl Backend for Tpt {
         Ok(())
     }
 
-    fn space_destroyed(&mut self, cx: &mut Context, root: Gpa, _: &[Gpa]) -> Flow {
+    fn space_destroyed(&mut self, cx: &mut Context, root: Gpa) -> Flow {
         self.twins.release(cx, root)
+    }
+
+    fn tables_freed(&mut self, cx: &mut Context, tables: &[Gpa]) -> Flow {
+        tables.iter().try_for_each(|&table| self.twins.forget(cx, table))
     }
 
     fn backed(&mut self, cx: &mut Context, addresses: Range<u64>) -> Flow {
@@ -244,13 +249,13 @@ impl Scheme for Tpt {
         &[Array::Tags, Array::AddressMap]
     }
 
-    fn list(&self, platform: &Platform, array: Array, focus: Focus) -> Option<Listing> {
+    fn list(&self, platform: &Platform, array: Array, focus: Focus) -> Vec<Listing> {
         let records = &self.twins.records;
-        Some(match array {
+        vec![match array {
             Array::Tags => records.list_tags(platform, focus.physical.unwrap_or(Hpa(self.root))),
             _ => records
                 .list_map(platform, focus.guest_physical.unwrap_or(platform.hardware.registers.guest_root)),
-        })
+        }]
     }
 
     fn poke(
@@ -267,7 +272,7 @@ impl Scheme for Tpt {
         }
     }
 
-    fn detail(&self, platform: &Platform, focus: Focus) -> Option<Detail> {
+    fn detail(&self, platform: &Platform, focus: Focus, _: Option<&Process>) -> Option<Detail> {
         let records = &self.twins.records;
         let tags = records.tag_rows(platform, focus.physical.unwrap_or(Hpa(self.root)), TAGS_DRAWN);
         Some(Detail::Tpt {

@@ -24,8 +24,7 @@ fn marks_in(to: &Format, from: &Format, entry: u64) -> u64 {
 
 impl Twins {
     pub fn new(platform: &Platform) -> Flow<Twins> {
-        let tables =
-            DirectTables::new(platform, formats::twin(&platform.formats.guest), Layer::Twin, Actor::Guest)?;
+        let tables = DirectTables::of_guest(platform, formats::twin(&platform.formats.guest), Layer::Twin)?;
         Ok(Twins { tables, records: Records::new(platform), twins: BTreeMap::new() })
     }
 
@@ -91,7 +90,7 @@ impl Twins {
             for at in self.tables.entries(table).map(|at| original_of(key, at)) {
                 let entry = self.merged_entry(cx, at);
                 if entry != cx.load(&cx.formats.guest, at) {
-                    cx.store_guest_entry(at, entry)?;
+                    cx.store_own_entry(at, entry)?;
                 }
             }
         }
@@ -106,6 +105,12 @@ impl Twins {
         Ok(())
     }
 
+    pub fn forget(&mut self, cx: &mut Context, guest_table: Gpa) -> Flow {
+        self.tables.format.levels().try_for_each(|level| {
+            self.twins.remove(&(guest_table, level)).map_or(Ok(()), |twin| self.tables.free(cx, twin.table))
+        })
+    }
+
     /// The guest touches a frame that has no entry in its address map, so that the host backs it.
     pub fn touch_frame(&mut self, cx: &mut Context, address: Gpa) -> Flow {
         if self.records.look_up(cx, address).is_some()
@@ -114,7 +119,7 @@ impl Twins {
             return Ok(());
         }
         cx.exit(ExitReason::Backing)?;
-        cx.back_page(&mut self.records, address)
+        cx.back_page(&mut self.records, Layer::Host, address)
     }
 
     /// Touches all that the guest entry `at` newly maps.
@@ -202,7 +207,7 @@ impl Twins {
             });
         }
         let leaf = backing.map(|backing| {
-            cx.direct_leaf(&format, at.level, guest_level, entry, backing) | marks_in(&format, &guest, entry)
+            self.tables.leaf(at.level, guest_level, entry, backing) | marks_in(&format, &guest, entry)
         });
         self.tables.put(cx, at, leaf.unwrap_or(0)).map(drop)
     }

@@ -149,9 +149,6 @@ impl Records {
         edit: &EntryEdit,
     ) -> Flow<Option<(u64, u64)>> {
         let Some(location) = self.map_address(frame) else { return Ok(None) };
-        let old = platform.hardware.memory.peek(location, MAP_BYTES);
-        let new = edit.apply_to_word(old, MAP_BYTES)?;
-        platform.hardware.memory.write(location, MAP_BYTES, new);
-        Ok(Some((old, new)))
+        Ok(Some(edit.apply_at(&mut platform.hardware.memory, location, MAP_BYTES)?))
     }
 }

@@ -89,16 +89,7 @@ impl Kernel<'_, '_> {
 
     pub(super) fn release_frame(&mut self, level: Level, frame: u64) {
         if !self.unshare_frame(frame) && self.os.frames.pages(level).free(frame) {
-            self.zero(frame, self.cx.formats.guest.span(level));
-        }
-    }
-
-    pub(super) fn zero(&mut self, block: u64, size: PageSize) {
-        let piece = self.cx.contiguous_piece(size);
-        for offset in (0..size.bytes()).step_by(piece.bytes() as usize) {
-            if let Some(location) = self.cx.locate(Gpa(block + offset)) {
-                self.cx.hardware.memory.clear(location, piece);
-            }
+            self.cx.zero(frame, self.cx.formats.guest.span(level));
         }
     }
 

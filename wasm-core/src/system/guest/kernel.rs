@@ -1,10 +1,10 @@
 use std::rc::Rc;
 
 use super::regions::{Extent, Region};
-use super::{GuestOs, Process};
-use crate::events::{Actor, Flow, Invalidation, TableRef};
+use super::{GuestOs, Layout, Process};
+use crate::events::{Actor, Event, Flow, Invalidation, TableRef};
 use crate::memory::EntryRun;
-use crate::paging::{Format, Gpa, Gva, Level};
+use crate::paging::{Format, Gpa, Gva, Level, PageSize};
 use crate::system::{Backend, Context, TableEditor};
 
 /// Above this many pages, one flush is cheaper than invalidating each. The figure is Linux's.
@@ -47,11 +47,36 @@ impl<'a, 'b> Kernel<'a, 'b> {
         result
     }
 
-    pub(super) fn allocate_table(&mut self, level: Level) -> Flow<Gpa> {
-        let tables = &mut self.os.frames.tables;
-        let table = tables.allocate(&self.cx.formats.guest, level)?;
-        self.cx.add_memory(self.backend, tables.frames.in_use())?;
-        Ok(Gpa(table))
+    /// Lends `task` the subject's regions and tables.
+    fn with_layout<T>(&mut self, task: impl FnOnce(&mut dyn Backend, &mut Context, Layout) -> T) -> T {
+        let Process { space, regions, tables, .. } = Rc::make_mut(&mut self.os.processes[self.subject]);
+        task(
+            self.backend,
+            self.cx,
+            Layout { space: *space, regions, pool: &mut self.os.frames.tables, tables },
+        )
+    }
+
+    pub(super) fn announce_regions(&mut self) -> Flow {
+        self.with_layout(|backend, cx, layout| backend.regions_changed(cx, layout))
+    }
+
+    /// Shows a scheme that has just started the regions that were set up without it.
+    pub fn announce(&mut self, process: usize) -> Flow {
+        self.in_process(process, Self::announce_regions)
+    }
+
+    /// Frees tables that nothing leads to any more. One that a scheme placed is only emptied.
+    pub(super) fn free_tables(&mut self, tables: &[(Gpa, Level)]) -> Flow {
+        self.backend.tables_freed(self.cx, &tables.iter().map(|&(table, _)| table).collect::<Vec<_>>())?;
+        for &(Gpa(table), level) in tables {
+            if self.with_layout(|_, cx, mut layout| layout.free_table(cx, table))
+                || self.cx.guest_zones.blocks.contains(&table)
+            {
+                self.cx.zero(table, PageSize::holding(self.format().table_bytes(level)));
+            }
+        }
+        self.cx.record(Event::TablesFreed { tables: tables.len() as u64 })
     }
 
     /// Refuses at once an operation that would write each leaf of vast regions.
@@ -97,10 +122,12 @@ impl TableEditor for Kernel<'_, '_> {
         self.cx.fill(Actor::Guest, at, run)
     }
 
-    fn new_table(&mut self, level: Level) -> Flow<u64> {
-        let table = self.allocate_table(level)?;
-        self.process_mut().tables.push((table, level));
-        Ok(table.0)
+    fn new_table(&mut self, parent: TableRef) -> Flow<u64> {
+        let level = parent.level.below();
+        match self.backend.place_table(self.cx, self.process().space.root, level, Gva(parent.input.0)) {
+            Some(place) => Ok(place.0),
+            None => self.with_layout(|backend, cx, mut layout| layout.allocate_table(cx, backend, level)),
+        }
     }
 
     fn spend(&mut self, work: u64) -> Flow {

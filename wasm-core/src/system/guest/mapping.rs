@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Kernel;
 use super::regions::{Extent, Region, RegionRequest, with_permissions};
-use crate::events::{Flow, TableRef};
+use crate::events::Flow;
 use crate::memory::EntryRun;
 use crate::paging::{Level, Meaning, Rights};
 use crate::refusal::Refusal;
@@ -17,12 +17,15 @@ impl Kernel<'_, '_> {
         let leaf_level = if device { Level::LEAF } else { leaf_level.unwrap_or(self.os.leaf_level) };
         let populated = populate && rights != Rights::NONE;
         self.os.regions_made += 1;
-        let region =
-            Region { name, id: self.os.regions_made, extent, rights, leaf_level, populated, global, device };
+        let id = self.os.regions_made;
+        let mut region =
+            Region { name, id, extent, rights, leaf_level, levels: 0, populated, global, device };
+        region.expect_pages(&self.format());
         for process in if global { 0..self.os.processes.len() } else { process..process + 1 } {
             self.in_process(process, |kernel| {
-                kernel.check_free(&region)?;
+                kernel.check_free(&region).map_err(|refusal| refusal.at("start"))?;
                 kernel.process_mut().regions.add(region.clone());
+                kernel.announce_regions()?;
                 if populated { kernel.populate(&region) } else { Ok(()) }
             })?;
         }
@@ -83,24 +86,30 @@ impl Kernel<'_, '_> {
         let format = self.format();
         let mut at = self.reach(self.root(address), region.level_at(&format, address))?;
         // `unmap` frees no tables, so one may hang where a huge page would go.
-        while let Meaning::Table(table) = format.meaning(at.level, self.load(at)) {
+        while let Meaning::Table(table) = format.meaning(at.level, self.load(at))
+            && !self.prune_if_empty(at)?
+        {
             at = at.below(table);
         }
         let (level, frame) = self.frame_for(region, address, at.level)?;
+        if self.expect_page(address, level)? {
+            // The scheme may have moved tables.
+            at = self.root(address);
+        }
         let at = self.reach(at, level)?;
         self.store(at, region.leaf(&format, level, frame))?;
         Ok(level)
     }
 
-    fn check_free(&self, region: &Region) -> Result<(), Refusal> {
+    pub(super) fn check_free(&self, region: &Region) -> Result<(), Refusal> {
         let Some(other) = self.process().regions.overlapping(region.extent).next() else { return Ok(()) };
         let Extent { start, last } = other.extent;
         let message =
             format!("\"{}\" overlaps \"{}\", which spans {start:#x} to {last:#x}.", region.name, other.name);
-        Err(Refusal::new(message, "Move it or shrink it, or unmap the other first.").at("start"))
+        Err(Refusal::new(message, "Move it or shrink it, or unmap the other first."))
     }
 
-    fn populate(&mut self, region: &Region) -> Flow {
+    pub(super) fn populate(&mut self, region: &Region) -> Flow {
         let format = self.format();
         if !region.device {
             let pages = format.span(region.leaf_level).number(region.extent.bytes());
@@ -144,11 +153,9 @@ impl Kernel<'_, '_> {
     fn change(&mut self, extent: Extent, apply: &mut dyn FnMut(&mut Self, Region) -> Flow) -> Flow {
         let format = self.format();
         let touched = || self.process().regions.overlapping(extent);
-        let clip = |region: &Region| Extent {
-            start: region.extent.start.max(extent.start),
-            last: region.extent.last.min(extent.last),
-        };
-        let global_parts: Vec<Extent> = touched().filter(|region| region.global).map(clip).collect();
+
+        let global_parts: Vec<Extent> =
+            touched().filter(|region| region.global).map(|region| region.extent.within(extent)).collect();
 
         let mut smallest_page = self.change_here(extent, apply)?;
         let subject = self.subject;
@@ -184,34 +191,7 @@ impl Kernel<'_, '_> {
             }
             apply(self, piece)?;
         }
+        self.announce_regions()?;
         Ok(smallest)
-    }
-
-    /// Replaces any huge page that straddles `boundary` by smaller ones on the same frames.
-    fn split_pages_at(&mut self, boundary: u64) -> Flow {
-        let format = self.format();
-        let Some(region) = self.process().regions.at(boundary).cloned() else { return Ok(()) };
-        loop {
-            let at = self.cx.path(&format, self.root(boundary)).last().table;
-            let entry = self.load(at);
-            if entry == 0 || !format.is_leaf(at.level, entry) || format.span(at.level).offset(boundary) == 0 {
-                return Ok(());
-            }
-            self.split_page(&region, at, entry)?;
-        }
-    }
-
-    fn split_page(&mut self, region: &Region, at: TableRef, entry: u64) -> Flow {
-        let format = self.format();
-        // Sharing is counted by whole frames, so the pieces must be this process's alone.
-        let (frame, copied) = self.own_frame(at.level, format.page_in(at.level, entry))?;
-        let table = at.below(self.new_table(at.level.below())?);
-        let history = entry & (format.masks.accessed | format.masks.dirty);
-        for index in 0..format.entries(table.level) {
-            let piece = region.leaf(&format, table.level, frame + (index << format.span(table.level).0));
-            self.store(table.at_index(&format, index), piece | history)?;
-        }
-        self.store(at, format.pointer_entry(table.address.0, Rights::ALL))?;
-        if copied { self.invalidate_page(at.input.0, false) } else { Ok(()) }
     }
 }

@@ -2,20 +2,25 @@
 
 mod faults;
 mod frames;
+mod huge_pages;
 mod kernel;
+mod layout;
 mod mapping;
 mod processes;
 mod regions;
+mod resizing;
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub use kernel::Kernel;
-pub use regions::{Extent, RegionRequest};
+pub use layout::Layout;
+pub use regions::{Extent, Region, RegionRequest, Regions};
 
 use self::frames::Frames;
-use self::regions::Regions;
+
 use super::{AddressSpace, Platform};
-use crate::paging::{Gpa, Level};
+use crate::paging::Level;
 use crate::refusal::Refusal;
 
 #[derive(Clone, Debug)]
@@ -23,9 +28,9 @@ pub struct Process {
     pub name: Rc<str>,
     pub space: AddressSpace,
     parent: Option<Rc<str>>,
-    regions: Regions,
-    /// Listed, so that exit frees just these however the entries were tampered with.
-    tables: Vec<(Gpa, Level)>,
+    pub regions: Regions,
+    /// The level of each, by address. They are listed so that exit frees just these however the entries were tampered with.
+    tables: BTreeMap<u64, u64>,
 }
 
 #[derive(Clone, Debug)]

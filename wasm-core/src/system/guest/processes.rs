@@ -1,11 +1,12 @@
 //! Creating, switching, forking and ending processes.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::regions::{Region, Regions};
 use super::{Kernel, Process};
-use crate::events::{Event, Flow};
-use crate::paging::Gpa;
+use crate::events::Flow;
+use crate::paging::{Gpa, Level};
 use crate::refusal::Refusal;
 use crate::system::{AddressSpace, TableEditor};
 
@@ -25,8 +26,11 @@ impl Kernel<'_, '_> {
         Refusal::unless_within("The number of processes", processes.len() + 1, 1..=MAX_PROCESSES)?;
         let asid = if self.os.uses_asids { asid.unwrap_or_else(|| self.lowest_free_asid()) } else { 0 };
         let level = self.format().root_level();
-        let root = self.allocate_table(level)?;
-        let (space, tables) = (AddressSpace { root, asid }, vec![(root, level)]);
+        let pool = &mut self.os.frames.tables;
+        let root = pool.allocate(&self.cx.formats.guest, level)?;
+        self.cx.add_memory(self.backend, pool.frames.in_use())?;
+        let (space, mut tables) = (AddressSpace { root: Gpa(root), asid }, BTreeMap::new());
+        tables.insert(root, level.0.into());
         self.os.processes.push(Rc::new(Process {
             name,
             space,
@@ -59,12 +63,13 @@ impl Kernel<'_, '_> {
         let child = self.create(name, None)?;
         let Process { name, space, regions, .. } = self.process();
         let (parent, space, regions) = (name.clone(), *space, regions.clone());
+        let process = Rc::make_mut(&mut self.os.processes[child]);
+        (process.parent, process.regions) = (Some(parent), regions.clone());
+        let created = process.space;
+        self.announce(child)?;
         for region in regions.iter() {
             self.share_with(child, region)?;
         }
-        let child = Rc::make_mut(&mut self.os.processes[child]);
-        (child.parent, child.regions) = (Some(parent), regions);
-        let created = child.space;
         self.backend.space_created(self.cx, created, Some(space.root))?;
         self.backend.invalidate(self.cx, space.flush())
     }
@@ -86,16 +91,13 @@ impl Kernel<'_, '_> {
         self.backend.invalidate(self.cx, leaving.space.flush())?;
         self.os.asid_holders.retain(|holder| holder.root != leaving.space.root);
 
-        let format = self.format();
-        let tables: Vec<Gpa> = leaving.tables.iter().map(|&(table, _)| table).collect();
-        self.backend.space_destroyed(self.cx, leaving.space.root, &tables)?;
-        for &(table, level) in &leaving.tables {
-            self.zero(table.0, format.table_block());
-            self.os.frames.tables.free(&format, level, table.0);
-        }
+        self.backend.space_destroyed(self.cx, leaving.space.root)?;
+        let tables: Vec<_> =
+            leaving.tables.iter().map(|(&table, &level)| (Gpa(table), Level(level as u8))).collect();
+        self.in_process(process, |kernel| kernel.free_tables(&tables))?;
         self.os.processes.remove(process);
         self.os.running = self.os.running.map(|running| running - usize::from(running > process));
-        self.cx.record(Event::TablesFreed { tables: tables.len() as u64 })
+        Ok(())
     }
 
     fn share_with(&mut self, child: usize, region: &Region) -> Flow {

@@ -37,6 +37,10 @@ impl Extent {
         self.last - self.start + 1
     }
 
+    pub fn within(self, other: Extent) -> Extent {
+        Extent { start: self.start.max(other.start), last: self.last.min(other.last) }
+    }
+
     pub fn range(self) -> RangeInclusive<u64> {
         self.start..=self.last
     }
@@ -63,6 +67,8 @@ pub struct Region {
     pub extent: Extent,
     pub rights: Rights,
     pub leaf_level: Level,
+    /// Bit n is set if it has, or may come to have, pages of level n.
+    pub levels: u8,
     pub populated: bool,
     pub global: bool,
     pub device: bool,
@@ -72,6 +78,22 @@ impl Region {
     /// Whether every process that has the region sees the same frames.
     pub fn is_shared(&self) -> bool {
         self.global || self.device
+    }
+
+    pub fn has_pages_of(&self, level: Level) -> bool {
+        self.levels >> level.0 & 1 == 1
+    }
+
+    /// Notes the sizes that its pages get by `level_at`: the largest that fit, and smaller ones at its edges.
+    pub(super) fn expect_pages(&mut self, format: &Format) {
+        let mut covered = 0;
+        for level in format.leaf_levels().rev().filter(|&level| level <= self.leaf_level) {
+            let (page, Extent { start, last }) = (format.span(level), self.extent);
+            let end = page.number(last) + u64::from(page.last(last) == last);
+            let whole = end.saturating_sub(start.div_ceil(page.bytes())) << page.0;
+            self.levels |= u8::from(whole > covered) << level.0;
+            covered = whole;
+        }
     }
 
     /// How many leaves it has for certain: none, if its pages arrive by demand.
@@ -129,8 +151,12 @@ impl Regions {
     }
 
     pub fn add(&mut self, region: Region) {
-        self.names.insert(region.name.clone(), region.extent);
+        self.rename(&region.name, region.extent);
         self.put_back(region);
+    }
+
+    pub(super) fn rename(&mut self, name: &Rc<str>, extent: Extent) {
+        self.names.insert(name.clone(), extent);
     }
 
     pub fn put_back(&mut self, piece: Region) {
@@ -149,7 +175,7 @@ impl Regions {
             if whole.last > extent.last {
                 self.put_back(Region { extent: Extent { start: extent.last + 1, ..whole }, ..piece.clone() });
             }
-            piece.extent = Extent { start: whole.start.max(extent.start), last: whole.last.min(extent.last) };
+            piece.extent = whole.within(extent);
         }
         pieces.reverse();
         pieces

@@ -1,0 +1,175 @@
+//! Which TEAs a process should have (§4.2). It follows from its regions alone, whatever their history.
+
+use std::ops::Range;
+
+use super::registers::has_tea;
+use crate::paging::{Format, Level};
+use crate::refusal::Refusal;
+use crate::system::guest::{Extent, Region, Regions};
+
+const MAX_TEAS: usize = 1 << 16;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Policy {
+    /// Neighbours merge while the bubbles between them stay under this share of the whole.
+    pub bubble: f64,
+    pub largest_block: u64,
+}
+
+/// A Translation Entry Area: consecutive tables of one level, side by side in memory.
+#[derive(Clone, Debug, Default)]
+pub struct Tea {
+    pub level: u8,
+    /// Table number n translates the addresses from n × its span.
+    pub tables: Range<u64>,
+    /// Of the regions in it: how many, their bytes, and from the first of those to the last.
+    pub regions: u64,
+    pub mapped: u64,
+    pub used: (u64, u64),
+    /// Tables that no region needs.
+    pub bubbles: u64,
+    /// It is a part of what would be one TEA, if memory were not fragmented.
+    pub is_part: bool,
+    /// Where its first table is. None if tables of its level cannot lie in a TEA.
+    pub base: Option<u64>,
+    pub migrating: bool,
+    pub id: Option<u16>,
+    pub register: Option<u8>,
+    pub present: bool,
+}
+
+impl Tea {
+    pub fn level(&self) -> Level {
+        Level(self.level)
+    }
+
+    pub fn len(&self) -> u64 {
+        self.tables.end - self.tables.start
+    }
+
+    /// The addresses that it translates.
+    pub fn extent(&self, format: &Format) -> Extent {
+        let span = format.table_span(self.level());
+        Extent { start: self.tables.start << span.0, last: span.last((self.tables.end - 1) << span.0) }
+    }
+
+    /// Where table `number` is, or would be if the TEA reached that far.
+    pub fn place(&self, format: &Format, number: u64) -> Option<u64> {
+        let distance = number.wrapping_sub(self.tables.start).wrapping_mul(format.table_bytes(self.level()));
+        Some(self.base?.wrapping_add(distance))
+    }
+
+    pub fn block(&self, format: &Format, tables: &Range<u64>) -> Range<u64> {
+        self.place(format, tables.start)
+            .zip(self.place(format, tables.end))
+            .map_or(0..0, |(start, end)| start..end)
+    }
+
+    /// The regions whose pages have their entries here, highest first.
+    pub fn members<'a>(
+        &self,
+        format: &Format,
+        regions: &'a Regions,
+    ) -> impl Iterator<Item = &'a Region> + use<'a> {
+        let level = self.level();
+        regions.overlapping(self.extent(format)).filter(move |region| region.has_pages_of(level))
+    }
+
+    fn over(format: &Format, regions: &Regions, level: Level, tables: Range<u64>) -> Tea {
+        let mut tea = Tea { level: level.0, bubbles: tables.end - tables.start, tables, ..Tea::default() };
+        let (extent, mut lowest_needed) = (tea.extent(format), u64::MAX);
+        for region in tea.members(format, regions) {
+            let part = region.extent.within(extent);
+            let needed = tables_for(format, level, part);
+            tea.bubbles -= needed.end.min(lowest_needed) - needed.start;
+            lowest_needed = needed.start;
+            tea.used = (part.start, tea.used.1.max(part.last));
+            tea.regions += 1;
+            tea.mapped += part.bytes();
+        }
+        tea
+    }
+}
+
+/// Those of `teas`, which are in order, that have any of these `tables` of `level`.
+pub fn overlapping<'a>(teas: &'a [Tea], level: u8, tables: &Range<u64>) -> &'a [Tea] {
+    let from = &teas[teas.partition_point(|tea| (tea.level, tea.tables.end) <= (level, tables.start))..];
+    &from[..from.partition_point(|tea| (tea.level, tea.tables.start) < (level, tables.end))]
+}
+
+fn tables_for(format: &Format, level: Level, extent: Extent) -> Range<u64> {
+    let span = format.table_span(level);
+    span.number(extent.start)..span.number(extent.last) + 1
+}
+
+/// In order of level, and then of address. None has a place yet.
+pub fn plan(format: &Format, regions: &Regions, policy: Policy) -> Result<Vec<Tea>, Refusal> {
+    let mut teas = Vec::new();
+    for level in format.leaf_levels() {
+        let most_tables = if has_tea(format, level) {
+            (policy.largest_block / format.table_bytes(level)).max(1)
+        } else {
+            u64::MAX
+        };
+        let needs = regions
+            .iter()
+            .filter(|region| region.has_pages_of(level))
+            .map(|region| tables_for(format, level, region.extent));
+        for cluster in clusters(needs, policy.bubble) {
+            let mut halves = vec![cluster.clone()];
+            while let Some(tables) = halves.pop() {
+                let tea =
+                    Tea { is_part: tables != cluster, ..Tea::over(format, regions, level, tables.clone()) };
+                if tea.regions > 0 && tea.len() > most_tables {
+                    let middle = tables.start.midpoint(tables.end);
+                    halves.extend([middle..tables.end, tables.start..middle]);
+                } else if tea.regions > 0 {
+                    teas.push(tea);
+                }
+                if teas.len() > MAX_TEAS {
+                    let message =
+                        format!("The process would have more than {MAX_TEAS} TEAs, which is the limit.");
+                    return Err(Refusal::new(message, "Raise the machine's \"fragmentation\", or map less."));
+                }
+            }
+        }
+    }
+    Ok(teas)
+}
+
+/// Joins ranges of tables, given in order: always if they share one, and otherwise while bubbles are few.
+fn clusters(needs: impl Iterator<Item = Range<u64>>, threshold: f64) -> impl Iterator<Item = Range<u64>> {
+    let mut joined: Vec<(Range<u64>, u64)> = Vec::new();
+    for mut tables in needs {
+        let mut bubbles = 0;
+        while let Some((before, own_bubbles)) = joined.last() {
+            let together = own_bubbles + tables.start.saturating_sub(before.end) + bubbles;
+            if tables.start >= before.end && together as f64 >= threshold * (tables.end - before.start) as f64
+            {
+                break;
+            }
+            (tables, bubbles) = (before.start..tables.end, together);
+            joined.pop();
+        }
+        joined.push((tables, bubbles));
+    }
+    joined.into_iter().map(|(tables, _)| tables)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::clusters;
+
+    #[test]
+    fn a_large_neighbour_can_absorb_bubbles_that_were_too_large_before() {
+        let joined = |needs: &[(u64, u64)]| {
+            clusters(needs.iter().map(|&(start, end)| start..end), 0.02)
+                .map(|tables| (tables.start, tables.end))
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(joined(&[(0, 1), (2, 3)]), [(0, 1), (2, 3)]);
+        assert_eq!(joined(&[(0, 1), (2, 3), (3, 100)]), [(0, 100)]);
+        // One table in fifty is 2%, which is not under 2%.
+        assert_eq!(joined(&[(0, 1), (2, 50)]), [(0, 1), (2, 50)]);
+    }
+}

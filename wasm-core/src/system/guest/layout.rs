@@ -1,0 +1,44 @@
+//! One process's regions and tables, as a scheme that places tables itself may see and change them.
+
+use std::collections::BTreeMap;
+
+use super::regions::Regions;
+use crate::events::Flow;
+use crate::memory::TableAllocator;
+use crate::paging::{Gpa, Level, PageSize};
+use crate::system::{AddressSpace, Backend, Context};
+
+pub struct Layout<'a> {
+    pub space: AddressSpace,
+    pub regions: &'a Regions,
+    pub(super) pool: &'a mut TableAllocator,
+    /// The level of each table that the process has from the pool, by address.
+    pub(super) tables: &'a mut BTreeMap<u64, u64>,
+}
+
+impl Layout<'_> {
+    /// An empty table from the pool, where tables lie scattered.
+    pub fn allocate_table(&mut self, cx: &mut Context, backend: &mut dyn Backend, level: Level) -> Flow<u64> {
+        let table = self.pool.allocate(&cx.formats.guest, level)?;
+        self.tables.insert(table, level.0.into());
+        cx.add_memory(backend, self.pool.frames.in_use()).map(|()| table)
+    }
+
+    /// Gives an empty table back to the pool, unless it is from elsewhere. Returns whether it did.
+    pub fn free_table(&mut self, cx: &Context, table: u64) -> bool {
+        let level = self.tables.remove(&table);
+        level.inspect(|&level| self.pool.free(&cx.formats.guest, Level(level as u8), table)).is_some()
+    }
+}
+
+impl Context<'_> {
+    /// Zeroes an aligned block of the guest's memory.
+    pub fn zero(&mut self, block: u64, size: PageSize) {
+        let piece = self.contiguous_piece(size);
+        for offset in (0..size.bytes()).step_by(piece.bytes() as usize) {
+            if let Some(location) = self.locate(Gpa(block + offset)) {
+                self.hardware.memory.clear(location, piece);
+            }
+        }
+    }
+}
