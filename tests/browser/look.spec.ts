@@ -40,7 +40,11 @@ async function flawsAtEachStep(mostSteps) {
 }
 
 const firstLanes = jsonFilesIn("scenarios").map((path) => [path.slice("scenarios/".length, -".json".length)]);
-const otherLanes = ["no hypervisor", "two hypervisors", "plain, two hypervisors"].map((lane) => ["dmt/1-depths", lane]);
+const otherLanes = Object.entries({
+  "dmt/1-depths": ["no hypervisor", "two hypervisors", "plain, two hypervisors"],
+  "emulators/2-guest-faults": ["espt", "soft-mmu"],
+  "formats/1-architectures": ["AArch64", "ARMv7", "PAE on EPT"],
+}).flatMap(([example, lanes]) => lanes.map((lane) => [example, lane]));
 
 for (const [example, lane] of [...firstLanes, ...otherLanes]) {
   test(`${example}${lane ? ` (${lane})` : ""} fits 1280×720 at each step`, async ({ walk, page }) => {
@@ -55,6 +59,12 @@ for (const [example, lane] of [...firstLanes, ...otherLanes]) {
 for (const colorScheme of ["light", "dark"]) {
   test(`axe finds nothing in the ${colorScheme} theme`, async ({ walk, page }) => {
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+    // Every scheme can run this guest.
+    await walk.openFile(
+      "narrow.json",
+      readFileSync("scenarios/emulators/1-first-touch.json", "utf8").replace("armv7", "sv39"),
+    );
+    await expect(walk.stage).toContainText("GDVAS");
     const schemes = await page
       .getByLabel("Scheme", { exact: true })
       .locator("option")

@@ -2,7 +2,12 @@
 
 export type AccessKind = "read" | "write" | "execute";
 
-export type Actor = "hardware" | "guest" | "hypervisor" | "outer" | "experimenter";
+export type Actor = "hardware" | "guest" | "hypervisor" | "outer" | "emulator" | "experimenter";
+
+/**
+ * Whose rules turn a failed walk into a fault code, and say what a guest-table read needs of the host.
+ */
+export type Architecture = "x86" | "ept" | "npt" | "armv7" | "aarch64" | "risc-v" | "custom";
 
 export type Backing = "eager" | "lazy";
 
@@ -13,7 +18,11 @@ export type Breakdowns = {
 /**
  * Entries read, by table. Tag checks are the rest of `references`.
  */
-references: { [key in Layer]?: number }, vmExits: { [key in ExitReason]?: number }, tableWrites: { [key in Layer]?: number }, tableBytes: { [key in string]: number }, cycles: { [key in string]: number }, cacheHits: { [key in string]: number },
+references: { [key in Layer]?: number }, vmExits: { [key in ExitReason]?: number }, tableWrites: { [key in Layer]?: number }, tableBytes: { [key in string]: number }, cycles: { [key in string]: number }, cacheHits: { [key in string]: number }, signals: { [key in SignalCause]?: number },
+/**
+ * An emulator's own counts, and the address space that it has reserved.
+ */
+emulation: { [key in string]: number },
 /**
  * Completed walks, by their number of references.
  */
@@ -53,7 +62,7 @@ exits: number, };
 /**
  * What a scheme's picture needs beyond tables and registers.
  */
-export type Detail = { "scheme": "agile", tree: Array<TreeLevel>, } | { "scheme": "dmt" } & DmtPicture | { "scheme": "dsp", shadow: boolean, samples: Array<Sample>, } | { "scheme": "tpt", tags: Array<TagRow>, map: MapRow | null, };
+export type Detail = { "scheme": "agile", tree: Array<TreeLevel>, } | { "scheme": "dmt" } & DmtPicture | { "scheme": "dsp", shadow: boolean, samples: Array<Sample>, } | { "scheme": "hspt" } & HsptPicture | { "scheme": "soft-mmu" } & SoftMmuPicture | { "scheme": "tpt", tags: Array<TagRow>, map: MapRow | null, };
 
 export type DmtPicture = {
 /**
@@ -72,6 +81,8 @@ radix: Array<Hpa | null>,
  * The start and the end of each block that a migration is emptying.
  */
 retired: Array<[Hex, Hex]>, };
+
+export type Emulation = { "step": "soft-lookup", address: Gva, index: number, found: Hva | null, } | { "step": "soft-fill", address: Gva, index: number, page: Hva, evicted: Gva | null, } | { "step": "soft-flush", page: Gva | null, dropped: number, } | { "step": "mmt", address: Gpa, found: Hva | null, } | { "step": "rebase", address: Gva, base: Hva, sum: Hva, } | { "step": "signal", address: Hva, cause: SignalCause, } | { "step": "mmap", page: Hva, filePage: number, frame: Hpa, rights: Rights, } | { "step": "unmap", window: number, page: Gva | null, entries: number, } | { "step": "window", window: number, asid: number, handover: Handover, } | { "step": "record", pages: number, emptied: boolean, } | { "step": "prefill", recorded: number, mapped: number, } | { "step": "page-in", address: Hva, };
 
 export type EntryDetail = { table: TableRef, index: number, entryBytes: number,
 /**
@@ -99,7 +110,11 @@ group: number,
 /**
  * Under DMT: how many TEAs are asked at once, of which this is one. It is 0 in a radix walk.
  */
-teas: number, };
+teas: number,
+/**
+ * It is one of PAE's root entries, which come from registers and are no references.
+ */
+in_register: boolean, };
 
 export type EntryRow = { index: number,
 /**
@@ -110,7 +125,7 @@ input: Hex, value: Hex, verdict: Verdict, rights: Rights, };
 /**
  * One step. The front end adds wording, colour and timing.
  */
-export type Event = { "kind": "call" } & Call | { "kind": "access", address: Gva, access: AccessKind, mode: Mode, bytes: number, } | { "kind": "tlb-lookup", address: Gva, verdict: TlbVerdict, retry: boolean, } | { "kind": "cache-hit", cache: CacheId, layer: Layer, level: Level, serves: Level | null, input: Hex, output: Hpa, } | { "kind": "entry-read" } & EntryRead | { "kind": "tlb-fill", address: Gva, frame: Hpa, size: PageSize, guestSize: PageSize, evicted: Gva | null, } | { "kind": "fault", layer: Layer | null, cause: Cause | null, } & ({ "fault": "page-fault", errorCode: Hex, } | { "fault": "general-protection" } | { "fault": "nested-page-fault", guestPhysical: Gpa, exitInfo: Hex, } | { "fault": "ept-misconfiguration", guestPhysical: Gpa, } | { "fault": "tpt-fault", hostPhysical: Hpa, } | { "fault": "tea-fault", gteaId: number, }) | { "kind": "exit", reason: ExitReason, } | { "kind": "forwarded" } | { "kind": "inject", fault: Fault, } | { "kind": "handler", address: Gva, handling: Handling, } | { "kind": "table-write", by: Actor, table: TableRef, index: number, old: Hex, new: Hex, verdict: Verdict, } | { "kind": "table-fill", by: Actor, table: TableRef, entries: number, } | { "kind": "tables-freed", tables: number, } | { "kind": "protection", layer: Layer, tables: number, on: boolean, } | { "kind": "invalidate", dropped: number, } & ({ "scope": "page", address: Gva, everywhere: boolean, } | { "scope": "space", root: Gpa, asid: number, } | { "scope": "everything" }) | { "kind": "root-switch", root: Gpa, asid: number, } | { "kind": "route", route: Route, } | { "kind": "tag-check" } & TagCheck | { "kind": "mode-change", table: TableRef, nested: boolean, writes: number, } | { "kind": "sample", instructions: number, misses: number, faults: number, } | { "kind": "rule", rule: number, fires: boolean, } | { "kind": "paging-mode", shadow: boolean, } | { "kind": "frames-moved", change: HostChangeKind, pages: number, dropped: number, } | { "kind": "tables-updated", by: Actor, layer: Layer, entries: number, } | { "kind": "retagged", pages: number, } | { "kind": "protocol", step: number, change: HostChangeKind, } | { "kind": "tea-match" } & TeaMatch | { "kind": "tea-index" } & TeaIndex | { "kind": "tea" } & TeaChange | { "kind": "tea-registers", loaded: number, present: number, teas: number, } | { "kind": "poke", target: string, old: Hex, new: Hex, } | { "kind": "no-effect", why: string, } | { "kind": "done", access: AccessKind, outcome: Outcome, };
+export type Event = { "kind": "call" } & Call | { "kind": "access", address: Gva, access: AccessKind, mode: Mode, bytes: number, } | { "kind": "tlb-lookup", address: Gva, verdict: TlbVerdict, retry: boolean, } | { "kind": "cache-hit", cache: CacheId, layer: Layer, level: Level, serves: Level | null, input: Hex, output: Hpa, } | { "kind": "entry-read" } & EntryRead | { "kind": "tlb-fill", address: Gva, frame: Hpa, size: PageSize, guestSize: PageSize, evicted: Gva | null, } | { "kind": "fault", layer: Layer | null, cause: Cause | null, } & ({ "fault": "page-fault", errorCode: Hex, } | { "fault": "general-protection" } | { "fault": "nested-page-fault", guestPhysical: Gpa, exitInfo: Hex, } | { "fault": "ept-misconfiguration", guestPhysical: Gpa, } | { "fault": "tpt-fault", hostPhysical: Hpa, } | { "fault": "tea-fault", gteaId: number, }) | { "kind": "exit", reason: ExitReason, } | { "kind": "forwarded" } | { "kind": "inject", fault: Fault, } | { "kind": "handler", address: Gva, handling: Handling, } | { "kind": "table-write", by: Actor, table: TableRef, index: number, old: Hex, new: Hex, verdict: Verdict, } | { "kind": "table-fill", by: Actor, table: TableRef, entries: number, } | { "kind": "tables-freed", tables: number, } | { "kind": "protection", layer: Layer, tables: number, on: boolean, } | { "kind": "invalidate", dropped: number, } & ({ "scope": "page", address: Gva, everywhere: boolean, } | { "scope": "space", root: Gpa, asid: number, } | { "scope": "everything" }) | { "kind": "root-switch", root: Gpa, asid: number, } | { "kind": "route", route: Route, } | { "kind": "tag-check" } & TagCheck | { "kind": "mode-change", table: TableRef, nested: boolean, writes: number, } | { "kind": "sample", instructions: number, misses: number, faults: number, } | { "kind": "rule", rule: number, fires: boolean, } | { "kind": "paging-mode", shadow: boolean, } | { "kind": "frames-moved", change: HostChangeKind, pages: number, dropped: number, } | { "kind": "tables-updated", by: Actor, layer: Layer, entries: number, } | { "kind": "retagged", pages: number, } | { "kind": "protocol", step: number, change: HostChangeKind, } | { "kind": "tea-match" } & TeaMatch | { "kind": "tea-index" } & TeaIndex | { "kind": "tea" } & TeaChange | { "kind": "tea-registers", loaded: number, present: number, teas: number, } | { "kind": "emulation" } & Emulation | { "kind": "poke", target: string, old: Hex, new: Hex, } | { "kind": "no-effect", why: string, } | { "kind": "done", access: AccessKind, outcome: Outcome, };
 
 export type ExitReason = "fill" | "dirty" | "inject" | "tableWrite" | "unsync" | "switch" | "invalidate" | "flush" | "backing" | "hostFault" | "modeSwitch" | "tptFault" | "hypercall" | "hostAction" | "teaFault" | "forward" | "resume" | "cascade";
 
@@ -128,7 +143,7 @@ export type FormatInfo = { name: string,
 /**
  * Root first.
  */
-indexBits: Array<number>, offsetBits: number, entryBytes: number,
+indexBits: Array<number>, offsetBits: number, entryBytes: number, architecture: Architecture, rootInRegisters: boolean,
 /**
  * Smallest first: that of level 1, then of level 2.
  */
@@ -157,7 +172,12 @@ export type Gva = string;
 /**
  * What the guest OS decides to do about a fault.
  */
-export type Handling = "allocate" | "restore" | "copy-on-write" | "reuse" | "spurious" | "no-region" | "forbidden" | "tampered" | "repair-twin";
+export type Handling = "allocate" | "restore" | "copy-on-write" | "reuse" | "spurious" | "no-region" | "forbidden" | "kernel-fetch" | "tampered" | "repair-twin";
+
+/**
+ * How a process that is switched to comes by its window.
+ */
+export type Handover = { "how": "kept" } | { "how": "unused" } | { "how": "taken", from: number, };
 
 /**
  * An entry, a code, or an address whose space depends on the table at hand.
@@ -170,6 +190,25 @@ export type HostChangeKind = "reclaim" | "balloon" | "migrate";
  * A host-physical address: real memory. Without a hypervisor it equals the gPA.
  */
 export type Hpa = string;
+
+export type HsptPicture = {
+/**
+ * The most recently scheduled, from the running one back; and how many there are in all.
+ */
+windows: Array<WindowView>, total: number,
+/**
+ * The pages in the running process's prefill record, and the most that it holds.
+ */
+record: [number, number],
+/**
+ * The address in focus within the running process's window, and what the host's table maps it to.
+ */
+mirror: Hva | null, mirrored: Hpa | null, ram: RamPage | null, };
+
+/**
+ * A host-virtual address: what an emulator's own code uses.
+ */
+export type Hva = string;
 
 /**
  * Rates are per 1,000 instructions. There is no ratio without a miss.
@@ -190,7 +229,11 @@ host: FormatInfo | null,
 /**
  * The number of hypervisors.
  */
-depth: number, caches: CacheSizes, asids: boolean, interval: number | null, fragmentation: number | null, backing: Backing, prices: Array<Price>,
+depth: number,
+/**
+ * The guest runs in an emulator, whose process the host's table maps.
+ */
+emulated: boolean, caches: CacheSizes, asids: boolean, interval: number | null, fragmentation: number | null, backing: Backing, prices: Array<Price>,
 /**
  * Things that work, but perhaps not as the author meant.
  */
@@ -283,6 +326,11 @@ export type Progress = { done: boolean, action: number, actions: number, };
 
 export type Protection = "writable" | "read-only" | "unsynced";
 
+/**
+ * Where the byte in focus is in the guest's RAM, and in real memory.
+ */
+export type RamPage = { address: Hva, filePage: number, physical: Hpa | null, };
+
 export type RegisterView = { layer: Layer, number: number, present: boolean, level: Level, start: Hex, bytes: Hex, id: number,
 /**
  * Of the first region that it covers.
@@ -301,7 +349,7 @@ export type Rights = string;
 /**
  * What the walker does with a field.
  */
-export type Role = "present" | "read" | "write" | "execute" | "no-execute" | "user" | "accessed" | "dirty" | "huge" | "global" | "frame" | "guest-size" | "switch" | "reserved" | "other" | "ignored";
+export type Role = "present" | "read" | "write" | "read-only" | "execute" | "no-execute" | "user" | "no-user" | "user-write" | "no-user-execute" | "no-kernel-execute" | "accessed" | "dirty" | "huge" | "table" | "global" | "not-global" | "frame" | "guest-size" | "switch" | "reserved" | "other" | "ignored";
 
 /**
  * Where a walk starts, and why.
@@ -355,6 +403,8 @@ whole: boolean, default: Choice, };
  */
 export type Shape = { entries: number, ways: number, replacement: Replacement, };
 
+export type SignalCause = "firstTouch" | "permissions" | "guestFault";
+
 export type Snapshot = { position: Position, action: number,
 /**
  * The action's events from number `firstEvent` on, later ones included.
@@ -363,7 +413,11 @@ events: Array<Event>, firstEvent: number, eventCount: number, say: string | null
 /**
  * Whose tables `paths` are.
  */
-process: string | null, focus: Gva, focusIsStale: boolean, paths: Paths,
+process: string | null, focus: Gva,
+/**
+ * Under an emulator, the address that hardware sees for it.
+ */
+hostVirtual: Hva | null, focusIsStale: boolean, paths: Paths,
 /**
  * Each TEA, and each table that a virtual address has indexed, since the TLB was last asked.
  */
@@ -377,12 +431,18 @@ table: TableView | null, entry: EntryDetail | null, detail: Detail | null,
  */
 registers: Record<string, string>, };
 
+export type SoftMmuPicture = {
+/**
+ * The entries around the one for the address in focus, whose number is `index`.
+ */
+rows: Array<[number, [Gva, Hva] | null]>, index: number, ram: RamPage | null, };
+
 export type Sought = "miss" | "fault" | "exit" | "tick";
 
 /**
  * Whose view of memory an address is in.
  */
-export type Space = "gVA" | "gPA" | "mPA" | "hPA";
+export type Space = "gVA" | "gPA" | "mPA" | "hVA" | "hPA";
 
 /**
  * Something that the inspector can open, and how full it is.
@@ -507,6 +567,8 @@ stored: boolean, onPath: boolean, };
  * What a walk makes of an entry.
  */
 export type Verdict = { "is": "absent" } | { "is": "malformed" } | { "is": "denied" } | { "is": "table", address: Hex, } | { "is": "switch", address: Hex, } | { "is": "page", address: Hex, size: PageSize, };
+
+export type WindowView = { number: number, base: Hva, asid: number | null, pages: number, };
 
 /**
  * Bits with names, which a person can flip.

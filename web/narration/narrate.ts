@@ -1,4 +1,5 @@
 import type { Actor, Event, LaneInfo } from "../engine/generated.ts";
+import { tellEmulatedFault, tellEmulation } from "./emulation.ts";
 import { capitalized, counted, type Notation } from "./notation.ts";
 import {
   readsTag,
@@ -18,7 +19,7 @@ import { tellAccess, tellCacheHit, tellDone, tellFault, tellFill, tellLookup, te
 
 export type Speaker = Actor | "program";
 
-export function actorOf(event: Event, { depth }: LaneInfo): Speaker {
+export function actorOf(event: Event, { depth, emulated }: LaneInfo): Speaker {
   switch (event.kind) {
     case "entry-read":
     case "table-write":
@@ -37,8 +38,15 @@ export function actorOf(event: Event, { depth }: LaneInfo): Speaker {
     case "exit":
     case "protection":
       return depth > 1 ? "outer" : "hypervisor";
-    case "forwarded":
+    case "emulation":
+      return event.step === "page-in" ? "hypervisor" : "emulator";
+    case "fault":
+      return emulated && !(event.layer === "host" && event.fault === "page-fault") ? "emulator" : "hardware";
+    case "root-switch":
+      return emulated ? "emulator" : "hardware";
     case "inject":
+      return emulated ? "emulator" : "hypervisor";
+    case "forwarded":
     case "mode-change":
     case "sample":
     case "rule":
@@ -75,7 +83,7 @@ export function actorName(actor: Speaker, say: Notation): string {
 /** Whether the step is a memory read by translation hardware. */
 function isReference(event: Event): boolean {
   if (event.kind === "tag-check") return readsTag(event);
-  return event.kind === "entry-read" && event.by === "hardware";
+  return event.kind === "entry-read" && event.by === "hardware" && !event.in_register;
 }
 
 /** For each event, which reference of its walk it is, counting from 1. */
@@ -101,17 +109,17 @@ export function narrate(event: Event, lane: LaneInfo, say: Notation): string {
     case "tlb-fill":
       return tellFill(event, say);
     case "fault":
-      return tellFault(event, say);
+      return say.emulated ? tellEmulatedFault(event, say) : tellFault(event, say);
     case "done":
       return tellDone(event, say);
     case "call":
-      return tellCall(event, say);
+      return tellCall(event, say, lane.guest.architecture);
     case "exit":
       return tellExit(event.reason, lane.depth);
     case "forwarded":
       return "The outer hypervisor enters the inner one, which sees the exit as if the hardware had delivered it.";
     case "inject":
-      return "The guest’s own table refuses the access too, so the hypervisor injects the page fault into the guest.";
+      return `The guest’s own table refuses the access too, so the ${say.actor(say.emulated ? "emulator" : "hypervisor")} injects the page fault into the guest.`;
     case "handler":
       return tellHandler(event.handling, say);
     case "table-write":
@@ -125,6 +133,8 @@ export function narrate(event: Event, lane: LaneInfo, say: Notation): string {
     case "invalidate":
       return tellInvalidation(event, say);
     case "root-switch":
+      if (say.emulated)
+        return `The emulator notes the guest’s new root, ${say.address("gPA", event.root)}, and ASID ${event.asid}. No real register changes.`;
       return `The root register now holds ${say.address("gPA", event.root)}, and the TLB answers only for ASID ${event.asid}.`;
     case "route":
       return routes[event.route];
@@ -154,6 +164,8 @@ export function narrate(event: Event, lane: LaneInfo, say: Notation): string {
       return tellTeaChange(event, say);
     case "tea-registers":
       return tellRegisters(event, say);
+    case "emulation":
+      return tellEmulation(event, say, lane.scheme === "espt");
     case "poke":
       return `${event.target}: a word changes from ${say.number(event.old)} to ${say.number(event.new)}, behind everyone’s back.`;
     case "no-effect":

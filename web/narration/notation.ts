@@ -23,6 +23,10 @@ export interface Notation {
   /** Who it is that acts, in lower case. */
   actor(actor: Actor): string;
   virtualized: boolean;
+  /** The guest runs in an emulator, whose own addresses are all that hardware sees. */
+  emulated: boolean;
+  /** The space of the addresses that the TLB is asked about. */
+  lookedUp: Space;
 }
 
 /** Whether a layer's tables translate physical addresses, in the host's format. */
@@ -31,7 +35,7 @@ export function isPhysical(layer: Layer): boolean {
 }
 
 export function notationFor(lane: LaneInfo, radix: Radix = "hex"): Notation {
-  const virtualized = lane.host !== null;
+  const [virtualized, emulated] = [lane.host !== null, lane.emulated];
   const field = (value: Integer, bits: number): string => {
     const integer = BigInt(value);
     if (radix === "decimal") return integer.toString();
@@ -44,8 +48,9 @@ export function notationFor(lane: LaneInfo, radix: Radix = "hex"): Notation {
   const actors: Record<Actor, string> = {
     hardware: "hardware",
     guest: virtualized ? "guest OS" : "OS",
-    hypervisor: lane.depth > 1 ? "inner hypervisor" : "hypervisor",
+    hypervisor: emulated ? "host kernel" : lane.depth > 1 ? "inner hypervisor" : "hypervisor",
     outer: "outer hypervisor",
+    emulator: "emulator",
     experimenter: "experiment",
   };
   return {
@@ -54,10 +59,12 @@ export function notationFor(lane: LaneInfo, radix: Radix = "hex"): Notation {
     space,
     address: (within, value) => `${space(within)} ${field(value, 0)}`,
     level: (layer, level) => (virtualized ? `${layer} L${level}` : `L${level}`),
-    input: (layer) => (layer === "outer" ? "mPA" : isPhysical(layer) ? "gPA" : "gVA"),
+    input: (layer) => (layer === "outer" ? "mPA" : isPhysical(layer) ? (emulated ? "hVA" : "gPA") : "gVA"),
     output: (layer) => (layer === "guest" && virtualized ? "gPA" : layer === "host" && lane.depth > 1 ? "mPA" : "hPA"),
     actor: (actor) => actors[actor],
     virtualized,
+    emulated,
+    lookedUp: emulated ? "hVA" : "gVA",
   };
 }
 

@@ -1,9 +1,15 @@
 // Sentences for what the guest OS and the hypervisor do.
-import type { Call, ExitReason, Handling } from "../engine/generated.ts";
+import type { Architecture, Call, ExitReason, Handling } from "../engine/generated.ts";
 import { bytesText, counted, type Notation, pageSizeText } from "./notation.ts";
 import type { EventOf } from "./walks.ts";
 
-export function tellCall(call: Call, say: Notation): string {
+const invalidators: Partial<Record<Architecture, string>> = {
+  armv7: "TLBIMVA",
+  aarch64: "TLBI VAE1",
+  "risc-v": "SFENCE.VMA",
+};
+
+export function tellCall(call: Call, say: Notation, architecture: Architecture): string {
   const os = `The ${say.actor("guest")}`;
   const range = "bytes" in call ? `${bytesText(call.bytes)} from ${say.address("gVA", call.address)}` : "";
   switch (call.op) {
@@ -26,7 +32,7 @@ export function tellCall(call: Call, say: Notation): string {
     case "exit":
       return `The process “${call.process}” exits, and the ${say.actor("guest")} takes its tables apart.`;
     case "invalidate":
-      return `${os} executes INVLPG for ${say.address("gVA", call.address)}.`;
+      return `${os} executes ${invalidators[architecture] ?? "INVLPG"} for ${say.address("gVA", call.address)}.`;
     case "flush":
       return `${os} flushes the running process’s translations.`;
     case "set-entry":
@@ -59,7 +65,7 @@ const exitCauses: Record<ExitReason, string> = {
   tableWrite: "the guest wrote to a table that is write-protected, so the hypervisor must do it instead",
   unsync: "the guest wrote to a leaf table that is write-protected",
   switch: "the hypervisor must load the new process’s root registers",
-  invalidate: "the hypervisor traps INVLPG, to keep the shadow table true",
+  invalidate: "the hypervisor traps an invalidation, to keep the shadow table true",
   flush: "the hypervisor traps a flush, to keep the shadow table true",
   backing: "this guest frame has no host frame, so the hypervisor must find one",
   modeSwitch: "the hypervisor changes how addresses are translated",
@@ -94,6 +100,7 @@ const handlings: Record<Handling, string> = {
   spurious: "finds that its tables allow the access. A cached copy was stale, so a retry will do",
   "no-region": "finds no region at this address. On Unix this is a segmentation fault",
   forbidden: "finds that the region does not allow this access. On Unix this is a segmentation fault",
+  "kernel-fetch": "finds that the kernel has tried to run a user’s page, which this architecture forbids",
   "repair-twin": "finds that its own table allows the access, and that the twin is out of date",
   tampered: "finds an entry that it did not write that way, and reports the fault",
 };

@@ -19,7 +19,7 @@ export function tellLookup({ verdict, retry }: EventOf<"tlb-lookup">, say: Notat
     case "miss":
       return retry
         ? "The access is tried again. The TLB still lacks the page, so a new walk starts."
-        : "The TLB has no entry for this page, so the hardware must walk the tables.";
+        : `The TLB has no entry for this ${say.emulated ? "hVA, so the hardware must walk the host’s" : "page, so the hardware must walk the"} tables.`;
     case "hit": {
       const which = verdict.part === 0 ? "The TLB" : "A further TLB";
       return `${which} knows this page, and answers with ${say.address("hPA", verdict.physical)}. No table is read.`;
@@ -47,7 +47,12 @@ export function tellRead(read: EntryRead, say: Notation, hostLevels: number): st
   const { table, verdict, serves } = read;
   const entry = `${say.level(table.layer, table.level)} entry`;
   const inSoftware = read.by !== "hardware";
-  const opening = inSoftware ? `The ${say.actor(read.by)} reads the ${entry} in software. It` : `The ${entry}`;
+  const opening = inSoftware
+    ? `The ${say.actor(read.by)} reads the ${entry} in software. It`
+    : read.in_register
+      ? `The ${entry} is in a register, so it costs no reference. It`
+      : `The ${entry}`;
+  const forGuest = isPhysical(table.layer) && !say.emulated;
   switch (verdict.is) {
     case "absent":
       return `${opening} is not present, so the walk ends here.`;
@@ -60,7 +65,7 @@ export function tellRead(read: EntryRead, say: Notation, hostLevels: number): st
     case "table": {
       const next = `L${table.level - 1} table`;
       if (inSoftware) return `${opening} points to the ${next}.`;
-      if (isPhysical(table.layer)) {
+      if (forGuest) {
         return table.level === hostLevels
           ? `To find ${sought(serves)}, the host must translate its gPA. ${opening} points to the ${table.layer} ${next}.`
           : `Still looking for ${sought(serves)}. ${opening} points to the ${table.layer} ${next} that maps it.`;
@@ -72,9 +77,9 @@ export function tellRead(read: EntryRead, say: Notation, hostLevels: number): st
       const size = pageSizeText(verdict.size);
       if (table.layer === "outer" || say.output(table.layer) === "mPA")
         return `${opening} maps a ${size} frame at ${say.address(say.output(table.layer), verdict.address)}.`;
-      if (isPhysical(table.layer)) return `${opening} maps a ${size} frame. That is where ${sought(serves)} really is.`;
+      if (forGuest) return `${opening} maps a ${size} frame. That is where ${sought(serves)} really is.`;
       if (table.layer === "guest" && say.virtualized) {
-        return `${opening} maps the ${size} page at ${say.address("gPA", verdict.address)}. The host must translate that too.`;
+        return `${opening} maps the ${size} page at ${say.address("gPA", verdict.address)}. ${say.emulated ? "Next: where the emulator keeps it." : "The host must translate that too."}`;
       }
       return `${opening} is a leaf: the ${size} page is at ${say.address("hPA", verdict.address)}.`;
     }
@@ -84,7 +89,7 @@ export function tellRead(read: EntryRead, say: Notation, hostLevels: number): st
 export function tellFill({ size, guestSize, evicted }: EventOf<"tlb-fill">, say: Notation): string {
   const piece = size < guestSize ? `, as a ${pageSizeText(size)} piece because the host’s page is the smaller` : "";
   const room = evicted
-    ? ` ${say.address("gVA", evicted)} makes room.`
+    ? ` ${say.address(say.lookedUp, evicted)} makes room.`
     : piece
       ? ""
       : " The next access to this page needs no walk.";

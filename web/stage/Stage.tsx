@@ -5,6 +5,7 @@ import { canvas, type Scene, SceneContext } from "./scene.ts";
 
 // The first screen needs none of those that load on demand.
 const DmtView = lazy(() => import("./dmt/DmtView.tsx"));
+const EmulatorView = lazy(() => import("./emulator/EmulatorView.tsx"));
 const views: Record<string, ComponentType> = {
   shadow: ShadowView,
   agile: lazy(() => import("./agile/AgileView.tsx")),
@@ -12,6 +13,9 @@ const views: Record<string, ComponentType> = {
   tpt: lazy(() => import("./tpt/TptView.tsx")),
   dmt: DmtView,
   pvdmt: DmtView,
+  "soft-mmu": EmulatorView,
+  espt: EmulatorView,
+  hspt: EmulatorView,
 };
 
 /** A pure function of the scene: no state, no effects and no measuring. */

@@ -65,7 +65,7 @@ function StairParts({ stair, staircase: { layer, format } }: { stair: Stair; sta
       <Arrow points={onward} tone={leadsOn && !skipper ? layerTones[layer] : undefined} />
       {read && <EntryNode at={[left + 12, top - 39]} radius={12} layer={layer} level={level} read={read} />}
       <Label at={[titleLeft, top - 39]} anchor="start" tone={view ? tone : "muted"} size={14} bold>
-        {`L${level} table`}
+        {read?.event.in_register ? "Registers" : `L${level} table`}
       </Label>
       <Label at={[left, top - 12]} anchor="start" size={12} fit={width + 10} mono>
         {view ? say.address(view.table.space, view.table.address) : ""}

@@ -29,10 +29,17 @@ export function currentEvent({ events, firstEvent, position }: Snapshot): Event 
   return events[position.event - firstEvent] as Event;
 }
 
-/** From one TLB lookup up to the next: a single try at translating. It is empty outside an access. */
+function opensEmulatedTry(event: Event): boolean {
+  return event.kind === "emulation" && (event.step === "rebase" || event.step === "soft-lookup");
+}
+
+/** From one TLB lookup, or an emulator's first step, up to the next: a single try. It is empty outside an access. */
 export function attemptOf(snapshot: Snapshot): Step[] {
   const steps = stepsOf(snapshot);
-  const lookups = steps.flatMap((step, index) => (step.event.kind === "tlb-lookup" ? [index] : []));
+  const emulated = snapshot.events.some(opensEmulatedTry);
+  const lookups = steps.flatMap(({ event }, index) =>
+    (emulated ? opensEmulatedTry(event) : event.kind === "tlb-lookup") ? [index] : [],
+  );
   const start = lookups.findLast((index) => steps[index]?.phase !== "future") ?? lookups[0];
   if (start === undefined) return steps[0]?.event.kind === "access" ? steps : [];
   return steps.slice(
@@ -107,10 +114,11 @@ export function activeLevel(event: Event): number | null | undefined {
 
 /** Whether the step is about what tables hold, and no part of a walk. */
 export function isSoftwareStep(snapshot: Snapshot): boolean {
-  const editing = ["handler", "table-write", "table-fill", "tables-updated", "tables-freed", "invalidate"].includes(
-    currentEvent(snapshot).kind,
-  );
-  return editing || attemptOf(snapshot).length === 0;
+  return editsTables(currentEvent(snapshot)) || attemptOf(snapshot).length === 0;
+}
+
+export function editsTables({ kind }: Event): boolean {
+  return ["handler", "table-write", "table-fill", "tables-updated", "tables-freed", "invalidate"].includes(kind);
 }
 
 /** The references of this action so far: those of walks that failed, and those since. */

@@ -68,7 +68,9 @@ export function layOutGrid({ snapshot, lane, attempt, levels, columns, top, bott
   const laidOut = [...levels, null].map((serves, position): GridColumn => {
     const column = columns[position] as Column;
     const leaf = readsIn(attempt, host).find((read) => read.serves === serves && read.verdict.is === "page");
-    const ownRows = located && position === 0 ? [] : rows.filter((row) => row.level >= (leaf?.table.level ?? 0));
+    const inRegisters = lane.guest.rootInRegisters && serves === lane.guest.indexBits.length;
+    const ownRows =
+      (located && position === 0) || inRegisters ? [] : rows.filter((row) => row.level >= (leaf?.table.level ?? 0));
     const hostCells = ownRows.map(({ level, y }): Cell => {
       const entry =
         serves === null ? pathOf(host, snapshot).find((view) => view.table.level === level)?.table : undefined;

@@ -16,7 +16,12 @@ export function Caption(): ReactElement {
   const stale = snapshot.focusIsStale && (poked || ["done", "tlb-lookup"].includes(event.kind));
 
   if (notice?.startsWith("no "))
-    return <p className="caption notice" role="status">{`There is no further ${notice.slice(3)} in this program.`}</p>;
+    return (
+      <p
+        className="caption notice"
+        role="status"
+      >{`There is no further ${say.emulated && notice === "no exit" ? "signal" : notice.slice(3)} in this program.`}</p>
+    );
   if (stale || notice === "flipped") {
     const afterwards = stale || poked;
     const changed = afterwards ? "The bit is flipped. Access the page to see what follows." : outcomeNow(snapshot, say);

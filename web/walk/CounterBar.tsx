@@ -5,10 +5,15 @@ import { counterTerms } from "../narration/terms.ts";
 import { walkTally } from "../stage/attempt.ts";
 import { useWalk } from "./context.ts";
 
-const shown: (keyof Counters)[] = ["references", "tlbMisses", "guestFaults", "vmExits", "cycles"];
-
 export function CounterBar(): ReactElement {
-  const { snapshot, inspect } = useWalk();
+  const { snapshot, say, inspect } = useWalk();
+  const shown: (keyof Counters)[] = [
+    "references",
+    "tlbMisses",
+    "guestFaults",
+    say.emulated ? "signals" : "vmExits",
+    "cycles",
+  ];
   return (
     <section className="counter-bar" aria-label="Counters and structures">
       {shown.map((name) => (

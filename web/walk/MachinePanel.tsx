@@ -26,7 +26,7 @@ function walkCaches({ indexBits }: FormatInfo): Knob["choices"] {
   return [["off", []], sized([1, 1, 1, 1, 1]), sized([2, 2, 2, 4, 32])];
 }
 
-function knobsOf({ guest, host, caches, asids, backing }: LaneInfo): Knob[] {
+function knobsOf({ guest, host, caches, asids, backing, emulated }: LaneInfo): Knob[] {
   const level = (entries: number, ways: number): JsonValue => ({ entries, ways });
   const tlbs: Knob["choices"] = [
     ["none", []],
@@ -38,7 +38,12 @@ function knobsOf({ guest, host, caches, asids, backing }: LaneInfo): Knob[] {
   const own: Knob[] = [
     { label: host ? "Guest pages" : "Pages", path: ["guest", "pageSize"], ...pageSizes(guest) },
     { label: "TLB", path: ["tlb"], current: caches.tlb.map(([entries, ways]) => level(entries, ways)), choices: tlbs },
-    { label: "Walk cache", path: ["walkCache"], current: caches.walkCache, choices: walkCaches(guest) },
+    {
+      label: "Walk cache",
+      path: ["walkCache"],
+      current: caches.walkCache,
+      choices: walkCaches((emulated && host) || guest),
+    },
     {
       label: "ASIDs",
       path: ["asids"],
@@ -49,7 +54,7 @@ function knobsOf({ guest, host, caches, asids, backing }: LaneInfo): Knob[] {
       ],
     },
   ];
-  if (!host) return own;
+  if (!host || emulated) return own;
   const nestedTlb = caches.nestedTlb === null ? false : { entries: caches.nestedTlb, ways: caches.nestedTlb };
   return [
     ...own.toSpliced(1, 0, { label: "Host pages", path: ["host", "pageSize"], ...pageSizes(host) }),

@@ -5,6 +5,7 @@ import { type Step, stepsOf } from "../stage/attempt.ts";
 import { useWalk } from "./context.ts";
 import { AccessSummary } from "./details/AccessSummary.tsx";
 import { CacheGlance } from "./details/CacheGlance.tsx";
+import { EmulationDetails } from "./details/EmulationDetails.tsx";
 import { EntryDetails, SelectedEntry } from "./details/EntryDetails.tsx";
 import { FaultCode } from "./details/FaultCode.tsx";
 import { ProgramList } from "./details/ProgramList.tsx";
@@ -55,8 +56,10 @@ function Details({ event }: { event: Event }): ReactElement {
       return <MatchDetails match={event} />;
     case "tea-index":
       return <IndexDetails sum={event} />;
+    case "emulation":
+      return <EmulationDetails event={event} />;
     case "fault":
-      return <FaultCode fault={event} />;
+      return <FaultCode fault={event} byHost={event.layer === "host"} />;
     case "done":
       return <AccessSummary outcome={event.outcome} />;
     case "inject":

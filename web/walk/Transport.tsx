@@ -13,7 +13,7 @@ interface Props {
 }
 
 export function Transport({ playing, setPlaying }: Props): ReactElement {
-  const { store, snapshot, overview, trouble } = useWalk();
+  const { store, snapshot, overview, trouble, say } = useWalk();
   const [speed, setSpeed] = useState(1);
   const [atStart, atEnd] = [isFirst(snapshot), isLast(snapshot, overview)];
 
@@ -27,7 +27,7 @@ export function Transport({ playing, setPlaying }: Props): ReactElement {
     document.documentElement.style.setProperty("--travel", `${800 / (playing ? Math.max(1, speed) : 1)}ms`);
   }, [playing, speed]);
 
-  const soughts: Sought[] = ["miss", "fault", "exit", ...(snapshot.detail ? ["tick" as const] : [])];
+  const soughts: Sought[] = ["miss", "fault", "exit", ...(snapshot.detail && !say.emulated ? ["tick" as const] : [])];
   const togglePlay = async (): Promise<void> => {
     if (atEnd) await store.move(moves.first);
     setPlaying(!playing);
@@ -70,7 +70,7 @@ export function Transport({ playing, setPlaying }: Props): ReactElement {
         </button>
         {soughts.map((sought) => (
           <button key={sought} type="button" onClick={() => store.find(sought)}>
-            {sought}
+            {say.emulated && sought === "exit" ? "signal" : sought}
           </button>
         ))}
       </fieldset>

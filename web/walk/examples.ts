@@ -18,6 +18,8 @@ const groups: Record<string, string> = {
   dsp: "Dynamic switching",
   tpt: "Translation pass-through",
   dmt: "Direct memory translation",
+  emulators: "Emulators",
+  formats: "ARM, RISC-V and 32-bit x86",
 };
 
 export const examples: Example[] = Object.entries(groups).flatMap(([folder, group]) =>

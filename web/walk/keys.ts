@@ -37,7 +37,7 @@ export const shortcuts: { keys: string[]; shown: string; does: string; act(contr
   { keys: [" ", "p"], shown: "Space or P", does: "Play or pause", act: (controls) => controls.togglePlay() },
   { keys: ["m"], shown: "M", does: "Run to the next miss", act: ({ store }) => store.find("miss") },
   { keys: ["f"], shown: "F", does: "Run to the next fault", act: ({ store }) => store.find("fault") },
-  { keys: ["x"], shown: "X", does: "Run to the next exit", act: ({ store }) => store.find("exit") },
+  { keys: ["x"], shown: "X", does: "Run to the next exit or signal", act: ({ store }) => store.find("exit") },
   { keys: ["t"], shown: "T", does: "Run to the next tick", act: ({ store }) => store.find("tick") },
   { keys: ["Control+z"], shown: "Ctrl Z or ⌘ Z", does: "Undo", act: ({ store }) => store.undo() },
   { keys: ["Escape"], shown: "Esc", does: "Back to the walk", act: (controls) => controls.close() },

@@ -16,6 +16,8 @@ enum Cost {
     Hypercall,
     TwinLookup,
     NestedExit,
+    Signal,
+    Mmap,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -31,12 +33,12 @@ pub struct Price {
 const CHOICE: &str = "A modelling choice.";
 
 /// In the order of `Cost`.
-const DEFAULTS: [Price; 10] = [
+const DEFAULTS: [Price; 12] = [
     Price {
         key: "instruction",
         label: "Instruction",
         cycles: 1,
-        source: "A modelling choice; an access is one.",
+        source: "A modelling choice. An access is one, unless it is emulated.",
     },
     Price {
         key: "reference",
@@ -67,6 +69,13 @@ const DEFAULTS: [Price; 10] = [
         cycles: 21_500,
         source: "10.75 µs at 2 GHz for the round trip, from §6.3 of the DMT paper.",
     },
+    Price {
+        key: "signal",
+        label: "Signal",
+        cycles: 3_250,
+        source: "A modelling choice, for its delivery and its return.",
+    },
+    Price { key: "mmap", label: "mmap, or a call to ESPT’s module", cycles: 2_000, source: CHOICE },
 ];
 
 #[derive(Clone, Debug)]
@@ -82,7 +91,10 @@ impl Costs {
     /// The cycles that each price accounts for, by its key.
     pub fn spent(&self, tally: &Tally) -> impl Iterator<Item = (&'static str, u64)> {
         let mut counts = [0; DEFAULTS.len()];
-        counts[Cost::Instruction as usize] = tally.accesses + tally.computed;
+        counts[Cost::Instruction as usize] =
+            tally.accesses.max(tally.emulation.host_instructions) + tally.computed;
+        counts[Cost::Signal as usize] = tally.emulation.signals.iter().sum();
+        counts[Cost::Mmap as usize] = tally.emulation.system_calls;
         counts[Cost::Reference as usize] = tally.sequential_references();
         counts[Cost::GuestFault as usize] = tally.guest_faults;
         counts[Cost::Invalidation as usize] = tally.invalidations;

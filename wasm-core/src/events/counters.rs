@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use super::{Costs, ExitReason, Layer, Tally};
+use super::{Costs, ExitReason, Layer, SignalCause, Tally};
 
 /// Bytes of memory held by each kind of translation structure.
 pub type Holdings = Vec<(&'static str, u64)>;
@@ -35,8 +35,7 @@ impl Counters {
             tag_checks: tally.tag_checks,
             guest_faults: tally.guest_faults,
             vm_exits: tally.exits.iter().sum(),
-            // Only an emulator takes signals, and no scheme here is one.
-            signals: 0,
+            signals: tally.emulation.signals.iter().sum(),
             mode_switches: tally.mode_switches,
             table_writes: tally.writes.iter().sum(),
             table_bytes: holdings.iter().map(|(_, bytes)| bytes).sum(),
@@ -81,6 +80,11 @@ pub struct Breakdowns {
     pub cycles: Parts<&'static str>,
     #[cfg_attr(test, ts(as = "std::collections::BTreeMap<String, u64>"))]
     pub cache_hits: Parts<&'static str>,
+    #[cfg_attr(test, ts(as = "std::collections::BTreeMap<SignalCause, u64>"))]
+    pub signals: Parts<SignalCause>,
+    /// An emulator's own counts, and the address space that it has reserved.
+    #[cfg_attr(test, ts(as = "std::collections::BTreeMap<String, u64>"))]
+    pub emulation: Parts<&'static str>,
     /// Completed walks, by their number of references.
     #[cfg_attr(test, ts(as = "std::collections::BTreeMap<usize, u64>"))]
     pub walk_lengths: Parts<usize>,
@@ -91,7 +95,8 @@ pub struct Breakdowns {
 }
 
 impl Breakdowns {
-    pub fn new(tally: &Tally, costs: &Costs, holdings: &Holdings) -> Breakdowns {
+    pub fn new(tally: &Tally, costs: &Costs, holdings: &Holdings, reserved_bytes: u64) -> Breakdowns {
+        let emulation = tally.emulation;
         Breakdowns {
             references: nonzero(Layer::ALL.into_iter().zip(tally.reads)),
             vm_exits: nonzero(ExitReason::ALL.into_iter().zip(tally.exits)),
@@ -103,6 +108,16 @@ impl Breakdowns {
                 ("walkCache", tally.walk_cache_hits),
                 ("nestedWalkCache", tally.nested_walk_cache_hits),
                 ("nestedTlb", tally.nested_tlb_hits),
+            ]),
+            signals: nonzero(SignalCause::ALL.into_iter().zip(emulation.signals)),
+            emulation: nonzero([
+                ("softTlbHits", emulation.soft_tlb_hits),
+                ("softTlbMisses", emulation.soft_tlb_misses),
+                ("hostInstructions", emulation.host_instructions),
+                ("entriesSynchronized", emulation.synchronized),
+                ("entriesPrefilled", emulation.prefilled),
+                ("systemCalls", emulation.system_calls),
+                ("reservedBytes", reserved_bytes),
             ]),
             walk_lengths: nonzero(tally.walk_lengths.into_iter().enumerate()),
             failed_walks: tally.failed_walks,

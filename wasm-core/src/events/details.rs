@@ -38,6 +38,8 @@ pub enum Handling {
     Spurious,
     NoRegion,
     Forbidden,
+    /// The architecture keeps the kernel from executing this page of a user's.
+    KernelFetch,
     /// The region allows the access, but someone changed an entry so that it does not.
     Tampered,
     /// The guest's own entry is fine, but its twin is not.

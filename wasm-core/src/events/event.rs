@@ -1,8 +1,9 @@
 use serde::Serialize;
 
 use super::{
-    Actor, CacheId, Call, Cause, EntryRead, ExitReason, Fault, Handling, HostChangeKind, Invalidation, Layer,
-    Outcome, Route, TableRef, TagCheck, TeaChange, TeaIndex, TeaMatch, TlbVerdict, Verdict,
+    Actor, CacheId, Call, Cause, Emulation, EntryRead, ExitReason, Fault, Handling, HostChangeKind,
+    Invalidation, Layer, Outcome, Route, TableRef, TagCheck, TeaChange, TeaIndex, TeaMatch, TlbVerdict,
+    Verdict,
 };
 use crate::paging::{AccessKind, Gpa, Gva, Hex, Hpa, Level, Mode, PageSize};
 
@@ -52,7 +53,7 @@ pub enum Event {
     },
     /// Under two hypervisors, the inner one now has the exit that the outer one took.
     Forwarded,
-    /// The hypervisor passes a fault on to the guest.
+    /// The hypervisor, or an emulator's signal handler, passes a fault on to the guest.
     Inject {
         fault: Fault,
     },
@@ -149,6 +150,7 @@ pub enum Event {
         present: u64,
         teas: u64,
     },
+    Emulation(Emulation),
     /// A poke changed a word that is not reached through a table.
     Poke {
         target: &'static str,

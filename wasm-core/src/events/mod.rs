@@ -3,6 +3,7 @@
 mod costs;
 mod counters;
 mod details;
+mod emulation;
 mod event;
 mod outcome;
 mod recorder;
@@ -13,6 +14,7 @@ mod teas;
 pub use costs::{Costs, Price};
 pub use counters::{Breakdowns, Counters, Holdings};
 pub use details::{Call, Handling, HostChangeKind, Invalidation, Route, TagCheck, TagVerdict, TlbVerdict};
+pub use emulation::{Emulation, EmulationTally, Handover, SignalCause};
 pub use event::Event;
 pub use outcome::{Cause, ExitReason, Failure, Fault, Outcome};
 pub use recorder::{Flow, Halt, Listener, Recorder, Silent, Trap};

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Layer;
-use crate::paging::{Gpa, Gva, Hex, Hpa, Rights};
+use crate::paging::{Gpa, Gva, Hex, Hpa, Level, Rights};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -21,12 +21,14 @@ pub enum Failure {
     /// A table that virtual addresses index said no, or its copy in the TLB did.
     Page {
         layer: Layer,
+        level: Level,
         cause: Cause,
         from_tlb: bool,
     },
     /// A hypervisor's table said no to `address`, which is an entry's or the data's.
     Host {
         layer: Layer,
+        level: Level,
         cause: Cause,
         address: Gpa,
         for_table: bool,

@@ -56,6 +56,7 @@ pub enum Actor {
     Hypervisor,
     /// The hypervisor beneath the guest's own, if there are two.
     Outer,
+    Emulator,
     /// Whoever runs the experiment, outside the simulated machine.
     Experimenter,
 }
@@ -162,4 +163,6 @@ pub struct EntryRead {
     pub group: u64,
     /// Under DMT: how many TEAs are asked at once, of which this is one. It is 0 in a radix walk.
     pub teas: u8,
+    /// It is one of PAE's root entries, which come from registers and are no references.
+    pub in_register: bool,
 }

@@ -1,4 +1,4 @@
-use super::{ExitReason, Layer};
+use super::{EmulationTally, ExitReason, Layer};
 
 /// The longest possible walk, six levels over six, makes 48 references.
 const WALK_LENGTHS: usize = 64;
@@ -29,6 +29,7 @@ pub struct Tally {
     pub mode_switches: u64,
     pub writes: [u64; Layer::ALL.len()],
     pub invalidations: u64,
+    pub emulation: EmulationTally,
     before_reset: Activity,
 }
 
@@ -63,6 +64,7 @@ impl Tally {
             mode_switches: 0,
             writes: Default::default(),
             invalidations: 0,
+            emulation: EmulationTally::default(),
             before_reset,
         }
     }

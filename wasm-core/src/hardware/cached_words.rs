@@ -9,7 +9,15 @@ const ADDRESS: Field = Field::span("hPA", 0, 52, Role::Frame, "The host-physical
 const DIRTY: Field = Field::bit("D", 56, Role::Dirty, "Dirty. If 0, a write walks again.");
 const GLOBAL: Field = Field::bit("G", 57, Role::Global, "Global. The entry serves every process.");
 
-pub const TRANSLATION_FIELDS: [Field; 7] = [
+const PER_MODE: Field = Field::span(
+    "no",
+    58,
+    61,
+    Role::Other,
+    "Under ARM and RISC-V, from the lowest: no user write, no user fetch, no kernel fetch.",
+);
+
+pub const TRANSLATION_FIELDS: [Field; 8] = [
     ADDRESS,
     Field::bit("R", 52, Role::Read, "Readable."),
     Field::bit("W", 53, Role::Write, "Writable."),
@@ -17,17 +25,23 @@ pub const TRANSLATION_FIELDS: [Field; 7] = [
     Field::bit("U", 55, Role::User, "A user may access it."),
     DIRTY,
     GLOBAL,
+    PER_MODE,
 ];
 
 /// A pointer has no D or G.
 pub const POINTER_FIELDS: &[Field] = TRANSLATION_FIELDS.split_at(5).0;
 
 fn packed(address: Hpa, rights: Rights) -> u64 {
-    address.0 & ADDRESS.mask() | rights.bits() << ADDRESS.width
+    address.0 & ADDRESS.mask()
+        | (rights.bits() & 15) << ADDRESS.width
+        | (!rights.bits() >> 4) << PER_MODE.low & PER_MODE.mask()
 }
 
 fn unpacked(word: u64) -> (Hpa, Rights) {
-    (Hpa(ADDRESS.value_in(word)), Rights::from_bits(word >> ADDRESS.width))
+    (
+        Hpa(ADDRESS.value_in(word)),
+        Rights::from_bits(word >> ADDRESS.width & 15 | !PER_MODE.value_in(word) << 4),
+    )
 }
 
 impl Translation {

@@ -1,40 +1,54 @@
 //! Turns a failure into the code that the architecture defines for it.
 
 use crate::events::{Cause, Failure, Fault, Layer};
-use crate::paging::{Architecture, Format, Formats, Hex, Request, Rights};
+use crate::paging::{AccessKind, Architecture, Format, Formats, Hex, Level, Request, Rights};
 
 pub fn report(failure: Failure, request: Request, formats: &Formats) -> Fault {
+    let (guest, kind) = (&*formats.guest, request.kind);
+    let page_fault = |format: &Format, level, cause| {
+        let code = match format.architecture {
+            Architecture::Armv7 => fault_status(level, cause, kind),
+            Architecture::Aarch64 => syndrome(level, cause, kind, request.needs().allow(Rights::USER)),
+            Architecture::RiscV => exception_cause(kind),
+            _ => error_code(cause, request.needs(), format),
+        };
+        Fault::PageFault { error_code: Hex(code) }
+    };
     match failure {
-        Failure::NonCanonical => Fault::GeneralProtection,
+        Failure::NonCanonical => match guest.architecture {
+            Architecture::Armv7 | Architecture::RiscV => page_fault(guest, guest.root_level(), Cause::Absent),
+            // An address out of range is reported at level 0, whichever level the walk starts at.
+            Architecture::Aarch64 => page_fault(guest, Level(4), Cause::Absent),
+            _ => Fault::GeneralProtection,
+        },
         Failure::Tag { physical } => Fault::TptFault { host_physical: physical },
         Failure::Tea { id } => Fault::TeaFault { gtea_id: id },
-        Failure::Page { cause, layer, .. } => {
-            let reports_fetches = layer == Layer::Shadow || has_no_execute(&formats.guest);
-            Fault::PageFault { error_code: Hex(error_code(cause, request.needs(), reports_fetches)) }
+        Failure::Page { cause, layer, level, .. } => {
+            page_fault(formats.of(layer == Layer::Host), level, cause)
         }
-        Failure::Host { cause, address, for_table, needs, rights, .. } => {
-            let host = formats.host.as_deref().expect("only a machine with a host has host faults");
+        Failure::Host { cause, level, address, for_table, needs, rights, .. } => {
+            const STAGE_1_WALK: u64 = 1 << 7;
+            const GUEST_PAGE_FAULT: u64 = 8;
+            let host = formats.of(true);
             let exit_info = match (host.architecture, cause) {
                 (Architecture::Ept, Cause::Malformed) => {
                     return Fault::EptMisconfiguration { guest_physical: address };
                 }
                 (Architecture::Ept, _) => exit_qualification(needs, rights, for_table),
-                _ => {
-                    error_code(cause, needs | Rights::USER, has_no_execute(host))
-                        | 1 << (32 + u8::from(for_table))
+                (Architecture::Aarch64, _) => {
+                    syndrome(level, cause, kind, true) | if for_table { STAGE_1_WALK } else { 0 }
                 }
+                (Architecture::RiscV, _) => exception_cause(kind) + GUEST_PAGE_FAULT,
+                _ => error_code(cause, needs | Rights::USER, host) | 1 << (32 + u8::from(for_table)),
             };
             Fault::NestedPageFault { guest_physical: address, exit_info: Hex(exit_info) }
         }
     }
 }
 
-fn has_no_execute(format: &Format) -> bool {
-    format.masks.no_execute != 0
-}
-
 /// SDM vol. 3, "Page-Fault Exceptions". NPT reports the same bits for its own tables.
-fn error_code(cause: Cause, needs: Rights, reports_fetches: bool) -> u64 {
+fn error_code(cause: Cause, needs: Rights, format: &Format) -> u64 {
+    let reports_fetches = format.leaf(Level::LEAF).controls(Rights::EXECUTE);
     u64::from(cause != Cause::Absent)
         | u64::from(needs.allow(Rights::WRITE)) << 1
         | u64::from(needs.allow(Rights::USER)) << 2
@@ -46,4 +60,36 @@ fn error_code(cause: Cause, needs: Rights, reports_fetches: bool) -> u64 {
 fn exit_qualification(needs: Rights, rights: Rights, for_table: bool) -> u64 {
     const LINEAR_ADDRESS_VALID: u64 = 1 << 7;
     needs.rwx_bits() | rights.rwx_bits() << 3 | LINEAR_ADDRESS_VALID | u64::from(!for_table) << 8
+}
+
+/// ARMv7's DFSR or, for a fetch, its IFSR: a translation or a permission fault, in a section or a page.
+fn fault_status(level: Level, cause: Cause, kind: AccessKind) -> u64 {
+    let status = if cause == Cause::Denied { 0b1101 } else { 0b0101 };
+    status | u64::from(level == Level::LEAF) << 1 | u64::from(kind == AccessKind::Write) << 11
+}
+
+/// AArch64's ESR for an instruction or a data abort. Arm numbers levels from 0 at the root to 3 at the leaf.
+fn syndrome(level: Level, cause: Cause, kind: AccessKind, from_lower_level: bool) -> u64 {
+    const LONG_INSTRUCTION: u64 = 1 << 25;
+    let class = if kind == AccessKind::Execute { 0x20 } else { 0x24 } | u64::from(!from_lower_level);
+    let status = match cause {
+        // The only reserved bits are those beyond the physical address size.
+        Cause::Malformed => 0b0000,
+        Cause::Absent => 0b0100,
+        Cause::Denied => 0b1100,
+    };
+    class << 26
+        | LONG_INSTRUCTION
+        | u64::from(kind == AccessKind::Write) << 6
+        | status
+        | u64::from(4u8.saturating_sub(level.0))
+}
+
+/// RISC-V's `scause`. It tells the kind of access, and nothing of what went wrong.
+fn exception_cause(kind: AccessKind) -> u64 {
+    match kind {
+        AccessKind::Execute => 12,
+        AccessKind::Read => 13,
+        AccessKind::Write => 15,
+    }
 }

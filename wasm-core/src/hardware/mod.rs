@@ -26,6 +26,8 @@ pub struct Registers {
     pub host_root: Hpa,
     pub outer_root: Hpa,
     pub asid: u16,
+    /// PAE's four root entries, as they were when the root was last loaded.
+    pub root_entries: [u64; 4],
 }
 
 /// A cache that is off has no entries.

@@ -1,5 +1,7 @@
 //! Caches of finished translations: the TLB (gVA to hPA) and the nested TLB (gPA to hPA).
 
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Associative, Shape};
@@ -183,6 +185,11 @@ impl Tlb {
         self.parts.iter_mut().map(|part| part.entries.drop_where(doomed)).sum()
     }
 
+    /// For small pages in one address space.
+    pub fn drop_range(&mut self, addresses: RangeInclusive<u64>) -> u64 {
+        self.parts.iter_mut().map(|part| part.entries.drop_where(|key, _| addresses.contains(&key))).sum()
+    }
+
     pub fn drop_where(&mut self, doomed: impl Fn(&Translation) -> bool) -> u64 {
         self.parts.iter_mut().map(|part| part.entries.drop_where(|_, entry| doomed(entry))).sum()
     }
@@ -219,6 +226,12 @@ impl NestedTlb {
             (Some(part), Held::Insufficient) => part.refresh(address.0, entry),
             (None, _) => None,
         };
+    }
+
+    pub fn drop_page(&mut self, address: Gpa) {
+        if let Some(part) = &mut self.0 {
+            part.entries.drop_where(|key, entry| entry.size.number(key ^ address.0) == 0);
+        }
     }
 
     pub fn clear(&mut self) {

@@ -11,7 +11,7 @@ use super::{Hardware, Pointer, WalkCache};
 use crate::events::{
     Actor, CacheId, Cause, EntryRead, Event, Failure, Flow, Layer, Recorder, TableRef, Trap, Verdict,
 };
-use crate::paging::{Format, Formats, Gpa, Granted, Hex, Hpa, Level, Meaning, Rights, Space};
+use crate::paging::{Format, Formats, Gpa, Hex, Hpa, Layout, Level, Meaning, Rights, Space};
 
 /// With `HARDWARE` false this is a hypervisor walking in software: no caches, and no references counted.
 pub struct Walker<'a, R, const HARDWARE: bool> {
@@ -56,6 +56,8 @@ pub struct Location {
     pub physical: Hpa,
     /// What the host allows there.
     pub rights: Rights,
+    /// Of the host's leaf for it.
+    pub level: Level,
     /// Whether the rest of the table lies beside it, so that one cached address finds it all.
     pub whole_table: bool,
 }
@@ -63,7 +65,7 @@ pub struct Location {
 impl Location {
     #[inline(always)]
     pub fn direct(address: u64) -> Location {
-        Location { physical: Hpa(address), rights: Rights::ALL, whole_table: true }
+        Location { physical: Hpa(address), rights: Rights::ALL, level: Level::LEAF, whole_table: true }
     }
 
     /// The failure to set a bit in the entry of `layer` at `address`, which is here.
@@ -72,6 +74,7 @@ impl Location {
         let (cause, needs) = (Cause::Denied, Rights::WRITE);
         Failure::Host {
             layer: layer.beneath(),
+            level: self.level,
             cause,
             address: Gpa(address),
             for_table: true,
@@ -106,10 +109,10 @@ pub fn verdict_on(format: &Format, level: Level, entry: u64, permits: impl FnOnc
 
 /// The accessed and dirty bits that an entry gets from a walk that `needs` these rights.
 #[inline(always)]
-pub fn marks_for(format: &Format, verdict: Verdict, needs: Rights) -> u64 {
+pub fn marks_for(layout: &Layout, verdict: Verdict, needs: Rights) -> u64 {
     match verdict {
-        Verdict::Page { .. } if needs.allow(Rights::WRITE) => format.masks.accessed | format.masks.dirty,
-        Verdict::Page { .. } | Verdict::Table { .. } => format.masks.accessed,
+        Verdict::Page { .. } if needs.allow(Rights::WRITE) => layout.accessed | layout.dirty,
+        Verdict::Page { .. } | Verdict::Table { .. } => layout.accessed,
         _ => 0,
     }
 }
@@ -125,7 +128,17 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
     ) -> Result<End, Trap> {
         let Lookup { format, address, needs, serves } = lookup;
         let mut at = start;
-        let mut granted = Granted::ALL;
+        if HARDWARE && format.geometry.root_in_registers && start.level == format.root_level() {
+            let end = self.root_register(lookup, start)?;
+            let Verdict::Table { address: Hex(table) } = end.verdict else { return Ok(end) };
+            at = Cursor {
+                level: at.level.below(),
+                table,
+                space: at.layer.space(self.formats),
+                rights: end.rights,
+                ..at
+            };
+        }
         let (caches, inner_space) =
             (HARDWARE && !self.cache_for(start.layer).levels.is_empty(), start.layer.space(self.formats));
         loop {
@@ -138,25 +151,26 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
                 && location.rights.allow(Rights::WRITE)
             {
                 let table = location.physical.0.wrapping_sub(entry_address - at.table);
-                self.remember(address, Cursor { table, rights: start.rights & format.rights(granted), ..at });
+                self.remember(address, Cursor { table, ..at });
             }
 
             let entry = self.hardware.memory.read(location.physical, format.entry_bytes());
             self.hardware.tally.reads[at.layer as usize] += u64::from(HARDWARE);
-            granted = format.narrow(granted, entry);
+
             if !self.recorder.is_listening() && format.is_usual_pointer(at.level, entry) {
                 at = Cursor {
                     level: at.level.below(),
-                    table: format.frame_in(entry),
+                    table: format.table_in(at.level, entry),
                     space: inner_space,
                     ..at
                 };
                 continue;
             }
-            let rights = || start.rights & format.rights(granted);
-            let verdict = verdict_on(format, at.level, entry, || rights().allow(needs));
+            let layout = format.layout(at.level, entry);
+            let rights = at.rights & layout.rights(entry);
+            let verdict = verdict_on(format, at.level, entry, || rights.allow(needs));
 
-            let marks = marks_for(format, verdict, needs);
+            let marks = marks_for(layout, verdict, needs);
             let marked =
                 if entry & marks == marks { entry } else { self.mark(format, location, entry, marks) };
             self.recorder.record(Event::EntryRead(EntryRead {
@@ -173,20 +187,54 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
                 physical: location.physical,
                 value: Hex(entry),
                 marked: Hex(marked),
-                rights: rights(),
+                rights,
                 verdict,
                 group: self.hardware.tally.sequential_references(),
                 teas: 0,
+                in_register: false,
             }))?;
             if marked & marks != marks {
                 return Err(location.unwritable(at.layer, entry_address));
             }
 
             let Verdict::Table { address: Hex(table) } = verdict else {
-                return Ok(End { verdict, level: at.level, entry: marked, rights: rights() });
+                return Ok(End { verdict, level: at.level, entry: marked, rights });
             };
-            at = Cursor { level: at.level.below(), table, space: inner_space, ..at };
+            at = Cursor { level: at.level.below(), table, space: inner_space, rights, ..at };
         }
+    }
+
+    /// A root entry that sits in a register. Only the guest's can go stale: whoever keeps a shadow or a twin
+    /// reloads the registers with each change, which is the same as looking in memory for free.
+    #[cold]
+    #[inline(never)]
+    fn root_register(&mut self, lookup: Lookup, at: Cursor) -> Flow<End> {
+        let Lookup { format, address, serves, .. } = lookup;
+        let table = TableRef::root(at.layer, format, at.table, at.space, address);
+        let (index, physical) = (table.index(format), Hpa(table.entry_address(format)));
+        let Hardware { registers, memory, tally, .. } = &*self.hardware;
+        let entry = if at.layer == Layer::Guest {
+            registers.root_entries[index as usize]
+        } else {
+            memory.peek(physical, format.entry_bytes())
+        };
+        let (rights, verdict) =
+            (format.rights_in(at.level, entry), verdict_on(format, at.level, entry, || true));
+        self.recorder.record(Event::EntryRead(EntryRead {
+            by: Actor::Hardware,
+            table,
+            index,
+            serves,
+            physical: Hpa(0),
+            value: Hex(entry),
+            marked: Hex(entry),
+            rights,
+            verdict,
+            group: tally.sequential_references(),
+            teas: 0,
+            in_register: true,
+        }))?;
+        Ok(End { verdict, level: at.level, entry, rights })
     }
 
     /// The deepest table on the path of `address` that a walk cache knows, or else `root`.
@@ -195,8 +243,9 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
         if !HARDWARE {
             return Ok(root);
         }
+        let nested = self.is_nested(root.layer);
         let Hardware { walk_cache, nested_walk_cache, tally, registers, .. } = &mut *self.hardware;
-        let (cache, hits, hit) = if root.layer.is_physical() {
+        let (cache, hits, hit) = if nested {
             (
                 CacheId::NestedWalkCache,
                 &mut tally.nested_walk_cache_hits,
@@ -233,7 +282,17 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
 
     #[inline(always)]
     fn cache_for(&mut self, layer: Layer) -> &mut WalkCache {
-        if layer.is_physical() { &mut self.hardware.nested_walk_cache } else { &mut self.hardware.walk_cache }
+        if self.is_nested(layer) {
+            &mut self.hardware.nested_walk_cache
+        } else {
+            &mut self.hardware.walk_cache
+        }
+    }
+
+    /// An emulator's host table is an ordinary process's, so it uses the ordinary walk cache.
+    #[inline(always)]
+    fn is_nested(&self, layer: Layer) -> bool {
+        layer.is_physical() && !self.formats.emulated
     }
 
     /// Sets accessed and dirty bits, if the host lets the table be written.

@@ -18,7 +18,7 @@ impl End {
                 rights: self.rights,
                 host_rights: Rights::ALL,
                 dirty: format.is_dirty(self.entry),
-                global: self.entry & format.masks.global != 0,
+                global: format.leaf(self.level).is_global(self.entry),
                 asid: 0,
                 layer,
             }),
@@ -30,7 +30,8 @@ impl End {
 
     #[inline(always)]
     pub fn page_or_fault(&self, format: &Format, layer: Layer) -> Result<Translation, Trap> {
-        self.page(format, layer).map_err(|cause| Failure::Page { layer, cause, from_tlb: false }.into())
+        self.page(format, layer)
+            .map_err(|cause| Failure::Page { layer, level: self.level, cause, from_tlb: false }.into())
     }
 }
 
@@ -52,10 +53,22 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
     #[inline(always)]
     pub fn native(&mut self, request: Request) -> Result<Translation, Trap> {
         let format = &*self.formats.guest;
-        let root =
-            Cursor::root(Layer::Guest, format, self.hardware.registers.guest_root.0, Space::HostPhysical);
-        let start = self.shortcut(request.address.0, root, None)?;
-        self.direct(Lookup::of(request, format), start)?.page_or_fault(format, Layer::Guest)
+        self.one_dimension(
+            Lookup::of(request, format),
+            Cursor::root(Layer::Guest, format, self.hardware.registers.guest_root.0, Space::HostPhysical),
+        )
+    }
+
+    /// The same walk for an emulator, whose `request` holds an hVA.
+    #[inline(never)]
+    pub fn host_process(&mut self, request: Request) -> Result<Translation, Trap> {
+        self.one_dimension(Lookup::of(request, self.formats.of(true)), self.host_root())
+    }
+
+    #[inline(always)]
+    fn one_dimension(&mut self, lookup: Lookup, root: Cursor) -> Result<Translation, Trap> {
+        let start = self.shortcut(lookup.address, root, None)?;
+        self.direct(lookup, start)?.page_or_fault(lookup.format, root.layer)
     }
 
     /// The two-dimensional walk, after the SDM's "EPT Translation Mechanism".
@@ -97,7 +110,12 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
             }
             let page = walker.host(host, below, Gpa(address), table_needs, Some(at.level))?;
             let whole_table = page.size.number(at.table ^ (at.table + upper.table_bytes(at.level) - 1)) == 0;
-            Ok(Location { physical: page.physical(address), rights: page.rights, whole_table })
+            Ok(Location {
+                physical: page.physical(address),
+                rights: page.rights,
+                level: host.level_with(page.size),
+                whole_table,
+            })
         })?;
         let page = end.page_or_fault(upper, start.layer)?;
         let data = page.physical(lookup.address).0;
@@ -116,8 +134,9 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
     ) -> Result<Translation, Trap> {
         // The host table sees every guest access as a user's.
         let needs = needs | Rights::USER;
-        let failure = |cause, rights| Failure::Host {
+        let failure = |cause, level, rights| Failure::Host {
             layer: root.layer,
+            level,
             cause,
             address,
             for_table: serves.is_some(),
@@ -125,16 +144,13 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
             rights,
         };
         if !format.is_canonical(address.0) {
-            return Err(failure(Cause::Absent, Rights::NONE).into());
+            return Err(failure(Cause::Absent, root.level, Rights::NONE).into());
         }
         let held =
             match if HARDWARE { self.hardware.nested_tlb.look_up(address, needs) } else { Err(Held::No) } {
                 Ok(page) => {
                     self.hardware.tally.nested_tlb_hits += 1;
-                    let level = format
-                        .leaf_levels()
-                        .find(|&level| format.span(level) == page.size)
-                        .unwrap_or(Level::LEAF);
+                    let level = format.level_with(page.size);
                     let (cache, input, output) =
                         (CacheId::NestedTlb, Hex(address.0), page.physical(address.0));
                     self.recorder.record(Event::CacheHit {
@@ -152,7 +168,7 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
 
         let start = self.shortcut(address.0, root, serves)?;
         let end = self.direct(Lookup { format, address: address.0, needs, serves }, start)?;
-        let page = end.page(format, root.layer).map_err(|cause| failure(cause, end.rights))?;
+        let page = end.page(format, root.layer).map_err(|cause| failure(cause, end.level, end.rights))?;
         if HARDWARE {
             self.hardware.nested_tlb.fill(address, page, held);
         }

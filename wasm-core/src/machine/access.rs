@@ -5,7 +5,7 @@ use crate::events::{
     Cause, Event, ExitReason, Failure, Fault, Flow, Layer, Outcome, Recorder, TlbVerdict, Trap,
 };
 use crate::hardware::{Translation, report};
-use crate::paging::{Gpa, Gva, Hex, Hpa, Request};
+use crate::paging::{Gpa, Gva, Hex, Hpa, Mode, Request};
 use crate::schemes::Resolution;
 use crate::system::Context;
 use crate::system::guest::Kernel;
@@ -135,10 +135,11 @@ impl Machine {
         attempt: Attempt,
         recorder: &mut R,
     ) -> Result<Hpa, Trap> {
-        let (address, retry) = (request.address, attempt == Attempt::Retry);
-        if !self.platform.formats.guest.is_canonical(address.0) {
+        if !self.platform.formats.guest.is_canonical(request.address.0) {
             return Err(Failure::NonCanonical.into());
         }
+        let request = if self.platform.formats.emulated { self.emulate(request, recorder)? } else { request };
+        let (address, retry) = (request.address, attempt == Attempt::Retry);
         let hardware = &mut self.platform.hardware;
         match hardware.tlb.look_up(address, request.kind, hardware.registers.asid) {
             Some((part, entry)) if entry.suffices(request.needs()) => {
@@ -160,6 +161,14 @@ impl Machine {
         }
     }
 
+    /// The request that hardware gets from an emulator: a user's, for an hVA.
+    #[cold]
+    fn emulate(&mut self, request: Request, recorder: &mut dyn Recorder) -> Result<Request, Trap> {
+        let address =
+            self.scheme.get_mut().emulate(&mut Context::new(&mut self.platform, recorder), request)?;
+        Ok(Request { address: Gva(address.0), mode: Mode::User, ..request })
+    }
+
     /// A hit without permission faults with no walk. A write to a clean page walks again, to set D.
     #[cold]
     fn insufficient_hit<R: Recorder>(
@@ -171,11 +180,13 @@ impl Machine {
     ) -> Result<Hpa, Trap> {
         let cause = Cause::Denied;
         let refusal = if !entry.rights.allow(request.needs()) {
-            Some(Failure::Page { layer: entry.layer, cause, from_tlb: true })
+            let level = self.platform.formats.of(entry.layer.is_physical()).level_with(entry.guest_size);
+            Some(Failure::Page { layer: entry.layer, level, cause, from_tlb: true })
         } else if !entry.host_rights.allow(request.needs()) {
             let address = entry.guest_frame.wrapping_add(entry.size.offset(request.address.0));
             Some(Failure::Host {
                 layer: Layer::Host,
+                level: self.platform.formats.of(true).level_with(entry.size),
                 cause,
                 address,
                 for_table: false,
@@ -260,9 +271,20 @@ impl Machine {
     ) -> Flow<Option<Failure>> {
         let (cx, scheme) = (&mut Context::new(&mut self.platform, recorder), self.scheme.get_mut());
         let asid = cx.hardware.registers.asid;
-        cx.hardware.tlb.drop_page(request.address, Some(asid));
+        // Only an emulator knows which of its own addresses has faulted.
+        if !cx.formats.emulated {
+            cx.hardware.tlb.drop_page(request.address, Some(asid));
+        }
+        if let Failure::Host { address, .. } = failure {
+            cx.hardware.nested_tlb.drop_page(address);
+        }
         let (layer, cause) = failure.culprit().unzip();
-        cx.record(Event::Fault { layer, cause, fault: report(failure, request, &cx.formats) })?;
+        let raised = if cx.formats.emulated && layer == Some(Layer::Host) {
+            Request { mode: Mode::User, ..request }
+        } else {
+            request
+        };
+        cx.record(Event::Fault { layer, cause, fault: report(failure, raised, &cx.formats) })?;
 
         let failure = match scheme.intercept(cx, request, failure)? {
             Resolution::Retry => return Ok(None),

@@ -10,11 +10,15 @@ use crate::paging::formats::MAX_PHYSICAL_BITS;
 use crate::paging::{Formats, Gpa, Gva, Hpa};
 use crate::refusal::{Refusal, Segment};
 use crate::scenario::{Blueprint, Dump, Lane, ProcessSpec, Scenario, Setup};
+use crate::schemes::check_emulated_guest;
 use crate::system::guest::{GuestOs, Kernel};
 use crate::system::{AddressSpace, Bare, Context, HostSetup, Platform};
 
 impl Machine {
     pub fn boot(scenario: &Scenario, lane: &Lane) -> Result<Machine, Refusal> {
+        if lane.hosting().emulated {
+            check_emulated_guest(&lane.machine.guest).map_err(|refusal| refusal.under(&lane.path))?;
+        }
         let mut platform = bare_platform(lane, scenario.seed);
         let (mut os, spaces) = match &scenario.setup {
             Setup::Processes(processes) => {
@@ -72,7 +76,7 @@ fn bare_platform(lane: &Lane, seed: u64) -> Platform {
         memory: Memory::default(),
         registers: Default::default(),
         tlb: Tlb { parts: tlb.iter().map(|&(shape, serves)| TlbPart::new(shape, serves, seed)).collect() },
-        walk_cache: WalkCache::new(guest, walk_cache, seed),
+        walk_cache: WalkCache::new(if lane.hosting().emulated { host } else { guest }, walk_cache, seed),
         nested_walk_cache: WalkCache::new(host, if virtualized { nested_walk_cache } else { &[] }, seed),
         nested_tlb: NestedTlb(
             nested_tlb.filter(|_| virtualized).map(|shape| TlbPart::new(shape, Serves::Both, seed)),
@@ -93,6 +97,7 @@ fn bare_platform(lane: &Lane, seed: u64) -> Platform {
         guest: guest.clone(),
         host: virtualized.then(|| host.clone()),
         has_outer: lane.hosting().depth > 1,
+        emulated: lane.hosting().emulated,
     };
     let largest_block = lane.machine.fragmentation.unwrap_or(u64::MAX);
     Platform { formats, hardware, host: None, outer: None, guest_zones, host_zones, largest_block, seed }
@@ -107,6 +112,7 @@ fn check_dump_suits(lane: &Lane) -> Result<(), Refusal> {
     let hosting = lane.hosting();
     let message = match hosting.depth {
         _ if hosting.linear_tables => "This scheme needs an OS to place its tables, and a raw dump has none.",
+        _ if hosting.emulated => "An emulator needs a guest OS, and a raw dump has none.",
         2.. => "A raw dump has two layers of tables, and two hypervisors need three.",
         _ => return Ok(()),
     };
@@ -191,7 +197,8 @@ fn load_dump(platform: &mut Platform, dump: &Dump) -> Result<Gpa, Refusal> {
         };
         registers.host_root = Hpa(root("hostRoot", dump.registers.host_root.ok_or_else(missing)?.0)?);
     }
-    Ok(registers.guest_root)
+    platform.load_root_entries();
+    Ok(Gpa(dump.registers.guest_root.0))
 }
 
 pub(super) fn check_physical(address: u64) -> Result<(), Refusal> {

@@ -8,7 +8,7 @@ use crate::events::{Actor, CacheId, Call, Event, Flow, Layer, Recorder, TableRef
 use crate::paging::{Format, Gpa, Gva, Hex, Hpa, Level};
 use crate::refusal::Refusal;
 use crate::scenario::{Edit, Target};
-use crate::schemes::{Array, WordKey};
+use crate::schemes::{Array, RegisterKey, WordKey};
 use crate::system::Context;
 
 impl Machine {
@@ -25,10 +25,10 @@ impl Machine {
         recorder.record(Event::Call(Call::SetEntry { address: Gva(at.input.0) }))?;
         let (cx, scheme) = (&mut Context::new(&mut self.platform, recorder), self.scheme.get_mut());
         if at.layer == Layer::Twin {
-            let entry = edit.change().apply(&format, cx.load(&format, at))?;
+            let entry = edit.change().apply(&format, at.level, cx.load(&format, at))?;
             return cx.store(Actor::Guest, &format, at, entry);
         }
-        let entry = edit.change().apply(&format, scheme.load_entry(cx, at))?;
+        let entry = edit.change().apply(&format, at.level, scheme.load_entry(cx, at))?;
         scheme.store_entry(cx, at, entry)
     }
 
@@ -46,10 +46,12 @@ impl Machine {
             Target::WriteCount => self.poke_array(Array::WriteCounts, edit)?,
             Target::Sample => self.poke_array(Array::Samples, edit)?,
             Target::DmtRegister => self.poke_array(Array::DmtRegisters, edit)?,
+            Target::SoftTlb => self.poke_array(Array::SoftTlb, edit)?,
+            Target::Mmt => self.poke_array(Array::Mmt, edit)?,
             Target::Gtea => self.poke_array(Array::Gteas, edit)?,
             _ => match self.aim(edit)? {
                 Some((format, at)) => {
-                    let entry = edit.change().apply(&format, self.platform.load(&format, at))?;
+                    let entry = edit.change().apply(&format, at.level, self.platform.load(&format, at))?;
                     return Context::new(&mut self.platform, recorder).store(
                         Actor::Experimenter,
                         &format,
@@ -104,7 +106,17 @@ impl Machine {
         let (given, reached) =
             (edit.guest_physical.map(|given| given.0), || self.guest_physical(address?, edit.guest_level));
         let (layer, input) = match edit.target.unwrap_or_default() {
-            Target::Host => (Layer::Host, given.or_else(reached)),
+            Target::Host => {
+                let translated = address
+                    .filter(|_| edit.guest_level.is_none())
+                    .and_then(|address| self.scheme.get().host_address(&self.platform, address));
+                (
+                    Layer::Host,
+                    translated
+                        .map(|address| address.0)
+                        .or_else(|| Some(self.platform.ram_base().wrapping_add(given.or_else(reached)?))),
+                )
+            }
             Target::Folded => (Layer::Folded, given.or_else(reached)),
             Target::Outer => {
                 (Layer::Outer, given.or_else(|| self.platform.host_path(Gpa(reached()?))?.output()))
@@ -163,11 +175,11 @@ impl Machine {
             Array::AddressMap => guest_physical,
             Array::WriteCounts => self.aim(edit)?.map(|(_, table)| table.address.0),
             Array::Samples => edit.interval,
-            Array::DmtRegisters | Array::Gteas => edit.index.map(|index| {
+            Array::DmtRegisters | Array::Gteas | Array::SoftTlb | Array::Mmt => edit.index.map(|index| {
                 WordKey { layer: edit.layer.unwrap_or_default(), index, word: edit.word.unwrap_or(0) }
                     .packed()
             }),
-            Array::Teas => None,
+            Array::Teas | Array::Windows | Array::PrefillRecord => None,
         };
         let Some(key) = key else { return Ok(None) };
         let words = self.scheme.get_mut().poke(&mut self.platform, array, key, &edit.change())?;
@@ -182,7 +194,11 @@ impl Machine {
         };
         let (old, new) = (*register.value, edit.change().apply_to_word(*register.value, 8)?);
         check_physical(new)?;
+        let label = register.label;
         *register.value = new;
-        Ok(Some(Event::Poke { target: register.label, old: Hex(old), new: Hex(new) }))
+        if edit.register == Some(RegisterKey::GuestRoot) {
+            self.platform.load_root_entries();
+        }
+        Ok(Some(Event::Poke { target: label, old: Hex(old), new: Hex(new) }))
     }
 }

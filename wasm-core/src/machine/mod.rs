@@ -36,7 +36,12 @@ impl Machine {
     }
 
     pub fn breakdowns(&self) -> Breakdowns {
-        Breakdowns::new(&self.platform.hardware.tally, &self.costs, &self.holdings())
+        Breakdowns::new(
+            &self.platform.hardware.tally,
+            &self.costs,
+            &self.holdings(),
+            self.scheme.get().reserved_bytes(),
+        )
     }
 
     pub fn registers(&mut self) -> Vec<Register<'_>> {
@@ -51,10 +56,32 @@ impl Machine {
             space: Some(Layer::Guest.space(formats)),
             value: &mut held.guest_root.0,
         }];
+        let names = [
+            (RegisterKey::Pdpte0, "PDPTE0"),
+            (RegisterKey::Pdpte1, "PDPTE1"),
+            (RegisterKey::Pdpte2, "PDPTE2"),
+            (RegisterKey::Pdpte3, "PDPTE3"),
+        ];
+        for ((key, label), entry) in names
+            .into_iter()
+            .zip(&mut held.root_entries)
+            .filter(|_| formats.guest.geometry.root_in_registers && !formats.emulated)
+        {
+            registers.push(Register::number(
+                key,
+                label,
+                entry,
+                "One of PAE's root entries, loaded with the root.",
+            ));
+        }
         registers.extend(virtualized.then_some(Register {
             key: RegisterKey::HostRoot,
-            label: "nCR3",
-            meaning: "The root of the host's table, which Intel calls the EPT pointer.",
+            label: if formats.emulated { "host CR3" } else { "nCR3" },
+            meaning: if formats.emulated {
+                "The root of the emulator's own table."
+            } else {
+                "The root of the host's table, which Intel calls the EPT pointer."
+            },
             space: Some(Layer::Host.space(formats)),
             value: &mut held.host_root.0,
         }));

@@ -90,7 +90,7 @@ impl Machine {
             }
             // Nothing but loads in this loop, so that many are in flight at once.
             for (table, word) in tables.iter_mut().zip(words) {
-                *table = word.map_or(0, |word| format.frame_in(u64::from_le_bytes(*word)));
+                *table = word.map_or(0, |word| format.table_in(level, u64::from_le_bytes(*word)));
             }
         }
         tables

@@ -3,12 +3,13 @@
 use std::rc::Rc;
 
 use super::Pool;
-use crate::paging::Format;
+use crate::paging::{Format, Level};
 
 /// A table that maps consecutive frames of a pool.
 #[derive(Clone, Debug)]
 pub struct EntryRun {
     pub format: Rc<Format>,
+    pub level: Level,
     /// Each entry, less its frame number.
     pub template: u64,
     pub pool: Pool,
@@ -17,7 +18,7 @@ pub struct EntryRun {
 
 impl EntryRun {
     pub fn entry(&self, position: u64) -> u64 {
-        self.format.with_frame(self.template, self.pool.frame(self.first_index + position))
+        self.format.with_frame(self.level, self.template, self.pool.frame(self.first_index + position))
     }
 }
 

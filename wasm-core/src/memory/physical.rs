@@ -225,6 +225,7 @@ impl Memory {
 mod tests {
     use super::*;
     use crate::memory::{EntryRun, Pool};
+    use crate::paging::Level;
     use crate::paging::formats::long_mode;
 
     #[test]
@@ -249,7 +250,13 @@ mod tests {
     #[test]
     fn a_deferred_table_reads_the_same_before_and_after_it_is_written_out() {
         let pool = Pool::new(1 << 30..1 << 31, FRAME, 1);
-        let run = EntryRun { format: Rc::new(long_mode(4, 48)), template: 7, pool, first_index: 100 };
+        let run = EntryRun {
+            format: Rc::new(long_mode(4, 48)),
+            level: Level::LEAF,
+            template: 7,
+            pool,
+            first_index: 100,
+        };
         let mut memory = Memory::default();
         assert!(memory.defer(Hpa(0x3000), Deferred::Entries(run)));
         assert_eq!((memory.peek(Hpa(0x3028), 8), memory.resident_bytes()), (pool.frame(105) | 7, 0));

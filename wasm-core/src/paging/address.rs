@@ -45,6 +45,10 @@ hex_word!(
     Gpa
 );
 hex_word!(
+    /// A host-virtual address: what an emulator's own code uses.
+    Hva
+);
+hex_word!(
     /// A host-physical address: real memory. Without a hypervisor it equals the gPA.
     Hpa
 );
@@ -71,6 +75,8 @@ pub enum Space {
     /// Under two hypervisors: what the inner one takes to be memory.
     #[serde(rename = "mPA")]
     MiddlePhysical,
+    #[serde(rename = "hVA")]
+    HostVirtual,
     #[serde(rename = "hPA")]
     HostPhysical,
 }

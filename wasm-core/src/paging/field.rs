@@ -1,5 +1,7 @@
 use serde::Serialize;
 
+use super::Rights;
+
 /// What the walker does with a field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -8,13 +10,22 @@ pub enum Role {
     Present,
     Read,
     Write,
+    ReadOnly,
     Execute,
     NoExecute,
     User,
+    NoUser,
+    UserWrite,
+    NoUserExecute,
+    NoKernelExecute,
     Accessed,
     Dirty,
+    /// Above the last level, an entry is a pointer if these bits are 0.
     Huge,
+    /// ARM's opposite: 1 in a pointer and in a last-level page, and 0 in a block.
+    Table,
     Global,
+    NotGlobal,
     Frame,
     /// Shadow entries only: the size of the guest page of which this one is a piece.
     GuestSize,
@@ -25,6 +36,25 @@ pub enum Role {
     /// Defined by the manual, but with no effect on translation in this model.
     Other,
     Ignored,
+}
+
+impl Role {
+    /// The right that a bit of this role controls, and whether it is a 1 that withholds it.
+    pub(super) fn gate(self) -> Option<(Rights, bool)> {
+        Some(match self {
+            Role::Read => (Rights::READ, false),
+            Role::Write => (Rights::WRITE, false),
+            Role::ReadOnly => (Rights::WRITE, true),
+            Role::Execute => (Rights::EXECUTE, false),
+            Role::NoExecute => (Rights::EXECUTE, true),
+            Role::User => (Rights::USER, false),
+            Role::NoUser => (Rights::USER, true),
+            Role::UserWrite => (Rights::USER_WRITE, false),
+            Role::NoUserExecute => (Rights::USER_EXECUTE, true),
+            Role::NoKernelExecute => (Rights::KERNEL_EXECUTE, true),
+            _ => return None,
+        })
+    }
 }
 
 /// A run of bits in an entry. The walker's masks and the inspector's diagram both come from these.
@@ -64,6 +94,10 @@ impl Field {
     pub fn value_in(&self, entry: u64) -> u64 {
         (entry & self.mask()) >> self.low
     }
+}
+
+pub(super) fn mask_of(fields: &[Field], role: Role) -> u64 {
+    fields.iter().filter(|field| field.role == role).fold(0, |mask, field| mask | field.mask())
 }
 
 pub(super) fn low_bits(count: u8) -> u64 {

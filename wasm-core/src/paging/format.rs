@@ -1,17 +1,23 @@
 use std::rc::Rc;
 
-use super::field::{cover_entry, low_bits};
-use super::{Field, Level, PageSize, Rights, Role, bytes_text};
+use super::field::{low_bits, mask_of};
+use super::layout::Rule;
+use super::{Field, Layout, Level, PageSize, Rights, Role, bytes_text};
 use crate::refusal::Refusal;
 
 pub const MAX_LEVELS: usize = 6;
 
 /// Whose rules turn a failed walk into a fault code, and say what a guest-table read needs of the host.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
 pub enum Architecture {
     X86,
     Ept,
     Npt,
+    Armv7,
+    Aarch64,
+    RiscV,
     Custom,
 }
 
@@ -29,6 +35,8 @@ pub struct Geometry {
     pub highest_leaf: Level,
     /// Whether the unused top bits of an address repeat its highest bit, or are zero.
     pub sign_extended: bool,
+    /// The root's entries are loaded into registers with it, as PAE's four are, so a walk does not read them.
+    pub root_in_registers: bool,
 }
 
 /// What a single entry says, before permissions are considered.
@@ -40,72 +48,29 @@ pub enum Meaning {
     Page(u64),
 }
 
-/// Permission bits accumulated along a walk, in their entry positions, each set if it allows.
-#[derive(Clone, Copy, Debug)]
-pub struct Granted(u64);
-
-impl Granted {
-    pub const ALL: Granted = Granted(u64::MAX);
-}
-
-/// One kind of entry at one level: a pointer to a table, or a leaf.
-#[derive(Clone, Debug, Default)]
-struct Layout {
-    reserved: u64,
-    /// Bit n is set if an entry whose low six bits equal n is illegal.
-    illegal_low_bits: u64,
-    fields: Vec<Field>,
-}
-
 #[derive(Clone, Debug, Default)]
 struct LevelShape {
     span: PageSize,
     index_mask: u64,
-    /// An entry is a leaf if `entry & leaf_mask == leaf_value`.
-    leaf_mask: u64,
-    leaf_value: u64,
-    /// An entry is a usual pointer if `entry & usual_mask == usual_value`.
+    /// An entry is a pointer if `entry & pointer_mask == pointer_value`, and otherwise a leaf.
+    pointer_mask: u64,
+    pointer_value: u64,
+    /// The same test for a usual pointer.
     usual_mask: u64,
     usual_value: u64,
     pointer: Layout,
     leaf: Layout,
 }
 
-/// Each mask is zero where the format lacks the bit.
+/// Bits that are in the same place at every level. Each mask is zero where the format lacks the bit.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Masks {
+    /// Any of these makes an entry present.
     pub present: u64,
-    pub read: u64,
-    pub write: u64,
-    pub execute: u64,
-    pub no_execute: u64,
-    pub user: u64,
+    /// In a leaf.
     pub accessed: u64,
     pub dirty: u64,
-    pub huge: u64,
-    pub global: u64,
     pub switch: u64,
-    /// What software sets in every leaf beyond its rights, such as EPT's memory type.
-    pub leaf_defaults: u64,
-}
-
-impl Masks {
-    pub fn of(&self, role: Role) -> u64 {
-        match role {
-            Role::Present => self.present,
-            Role::Read => self.read,
-            Role::Write => self.write,
-            Role::Execute => self.execute,
-            Role::NoExecute => self.no_execute,
-            Role::User => self.user,
-            Role::Accessed => self.accessed,
-            Role::Dirty => self.dirty,
-            Role::Huge => self.huge,
-            Role::Global => self.global,
-            Role::Switch => self.switch,
-            Role::Frame | Role::GuestSize | Role::Reserved | Role::Other | Role::Ignored => 0,
-        }
-    }
 }
 
 /// A page-table format as data, for the one walker.
@@ -119,7 +84,8 @@ pub struct Format {
     levels: [LevelShape; 8],
     root: Level,
     input_bits: u8,
-    frame_mask: u64,
+    /// Turns the bits of a frame in an entry into its address.
+    frame_rotation: u32,
 }
 
 /// The formats of one machine. A native machine has no host.
@@ -129,6 +95,8 @@ pub struct Formats {
     pub host: Option<Rc<Format>>,
     /// The host is itself a guest of an outer hypervisor, whose tables have the host's format.
     pub has_outer: bool,
+    /// The guest runs in an emulator, and the host's table is that process's own.
+    pub emulated: bool,
 }
 
 impl Formats {
@@ -157,51 +125,77 @@ impl Format {
         geometry: Geometry,
         fields: &dyn Fn(Level, bool) -> Vec<Field>,
     ) -> Format {
-        let masks =
-            masks_of(&[fields(Level::LEAF, true), fields(Level(2), true), fields(Level(2), false)].concat());
-        let layout = |level, leaf| {
-            let fields = cover_entry(fields(level, leaf), geometry.entry_bytes * 8);
-            Layout { reserved: mask_of(&fields, Role::Reserved), illegal_low_bits: 0, fields }
+        let all = [fields(Level::LEAF, true), fields(Level(2), true), fields(Level(2), false)].concat();
+        let mask = |role| mask_of(&all, role);
+        let masks = Masks {
+            // Without a present bit, as in EPT, any right makes an entry present.
+            present: Some(mask(Role::Present))
+                .filter(|&bits| bits != 0)
+                .unwrap_or(mask(Role::Read) | mask(Role::Write) | mask(Role::Execute)),
+            accessed: mask(Role::Accessed),
+            dirty: mask(Role::Dirty),
+            switch: mask(Role::Switch),
         };
         let mut levels: [LevelShape; 8] = Default::default();
         let mut shift = geometry.offset_bits;
         for (&bits, level) in geometry.index_bits.iter().rev().zip((1..).map(Level)) {
-            let (leaf_mask, leaf_value) = match level {
-                Level::LEAF => (0, 0),
-                _ if level <= geometry.highest_leaf => (masks.huge, masks.huge),
-                _ => (0, 1),
+            let layout = |leaf| {
+                Layout::new(fields(level, leaf), geometry.entry_bytes * 8, leaf && level > Level::LEAF)
             };
-            let pointer = layout(level, false);
-            let usual_value = masks.accessed | if masks.read == 0 { masks.present } else { masks.read };
-            let usual_mask = if level == Level::LEAF {
-                0
-            } else {
-                usual_value | leaf_mask | pointer.reserved | masks.switch
+            let pointer = layout(false);
+            let (pointer_mask, pointer_value) = match level {
+                Level::LEAF => (0, 1),
+                _ if level <= geometry.highest_leaf => {
+                    (mask_of(&pointer.fields, Role::Huge) | pointer.required, pointer.required)
+                }
+                _ => (0, 0),
             };
+            let usual_value = pointer.with_rights(pointer.valid | pointer.accessed, Rights::ALL, Rights::ALL);
+            let checked = pointer
+                .rules
+                .iter()
+                .fold(pointer_mask | pointer.reserved | masks.switch, |mask, rule| mask | rule.mask);
             levels[usize::from(level.0)] = LevelShape {
                 span: PageSize(shift),
                 index_mask: low_bits(bits),
-                leaf_mask,
-                leaf_value,
-                usual_mask,
+                pointer_mask,
+                pointer_value,
+                usual_mask: if level == Level::LEAF { 0 } else { checked | usual_value },
                 usual_value,
                 pointer,
-                leaf: layout(level, true),
+                leaf: layout(true),
             };
             shift += bits;
         }
         let root = Level(geometry.index_bits.len() as u8);
-        let frame_mask = low_bits(geometry.output_bits - geometry.offset_bits);
-        Format { name, architecture, geometry, masks, levels, root, input_bits: shift, frame_mask }
+        let frame_rotation = u32::from(geometry.offset_bits.wrapping_sub(geometry.frame_shift) % 64);
+        Format { name, architecture, geometry, masks, levels, root, input_bits: shift, frame_rotation }
     }
 
     /// Outlaws combinations of an entry's low six bits: `illegal(bits, leaf)`.
-    pub(super) fn forbid(&mut self, illegal: impl Fn(u64, bool) -> bool) {
+    pub(super) fn forbid(&mut self, illegal: &dyn Fn(u64, bool) -> bool) {
         let table = |leaf| (0..64).filter(|&bits| illegal(bits, leaf)).map(|bits| 1 << bits).sum();
         for shape in &mut self.levels {
             shape.pointer.illegal_low_bits = table(false);
             shape.leaf.illegal_low_bits = table(true);
         }
+    }
+
+    /// Makes a leaf withhold a right by a combination of bits: if those of `roles` are each as given.
+    pub(super) fn deny_in_leaves(&mut self, denies: Rights, roles: &[(Role, bool)]) {
+        for LevelShape { leaf, .. } in &mut self.levels {
+            let bits = |wanted: bool| {
+                roles
+                    .iter()
+                    .filter(|&&(_, set)| set || !wanted)
+                    .fold(0, |mask, &(role, _)| mask | mask_of(&leaf.fields, role))
+            };
+            leaf.rules.push(Rule { mask: bits(false), value: bits(true), denies });
+        }
+    }
+
+    pub(super) fn set_in_leaves(&mut self, defaults: u64) {
+        self.levels.iter_mut().for_each(|shape| shape.leaf.defaults = defaults);
     }
 
     #[inline(always)]
@@ -230,6 +224,11 @@ impl Format {
             let message = format!("The {} format has no pages of {}.", self.name, bytes_text(bytes));
             Refusal::new(message, format!("Use {}.", sizes.join(" or ")))
         })
+    }
+
+    /// The level of a page that this format has mapped.
+    pub fn level_with(&self, size: PageSize) -> Level {
+        self.leaf_levels().find(|&level| self.span(level) == size).unwrap_or(Level::LEAF)
     }
 
     pub fn input_bits(&self) -> u8 {
@@ -302,87 +301,90 @@ impl Format {
 
     #[inline(always)]
     pub fn is_leaf(&self, level: Level, entry: u64) -> bool {
-        entry & self.shape(level).leaf_mask == self.shape(level).leaf_value
+        entry & self.shape(level).pointer_mask != self.shape(level).pointer_value
     }
 
-    /// One test for nearly every entry that a walk reads: a well-formed pointer that is marked as accessed.
+    /// One test for nearly every entry that a walk reads: a well-formed pointer that allows everything,
+    /// and is marked as accessed.
     #[inline(always)]
     pub fn is_usual_pointer(&self, level: Level, entry: u64) -> bool {
         entry & self.shape(level).usual_mask == self.shape(level).usual_value
     }
 
+    #[inline(always)]
+    pub fn leaf(&self, level: Level) -> &Layout {
+        &self.shape(level).leaf
+    }
+
+    #[inline(always)]
+    pub fn layout(&self, level: Level, entry: u64) -> &Layout {
+        if self.is_leaf(level, entry) { self.leaf(level) } else { &self.shape(level).pointer }
+    }
+
     /// Presence first, then reserved bits (Intel SDM vol. 3, "Page-Fault Exceptions").
     #[inline(always)]
     pub fn meaning(&self, level: Level, entry: u64) -> Meaning {
-        let shape = self.shape(level);
-        let malformed =
-            |layout: &Layout| (entry & layout.reserved) | (layout.illegal_low_bits >> (entry & 63) & 1) != 0;
-        if !self.is_present(entry) {
+        let layout = self.layout(level, entry);
+        if !self.is_present(entry) || entry & layout.required != layout.required {
             Meaning::Absent
-        } else if self.is_leaf(level, entry) {
-            if malformed(&shape.leaf) {
-                Meaning::Malformed
-            } else {
-                Meaning::Page(self.page_in(level, entry))
-            }
-        } else if malformed(&shape.pointer) {
+        } else if layout.is_malformed(entry) {
             Meaning::Malformed
+        } else if self.is_leaf(level, entry) {
+            Meaning::Page(self.page_in(level, entry))
         } else {
-            Meaning::Table(self.frame_in(entry))
+            Meaning::Table(self.table_in(level, entry))
         }
     }
 
     #[inline(always)]
-    pub fn frame_in(&self, entry: u64) -> u64 {
-        (entry >> self.geometry.frame_shift & self.frame_mask) << self.geometry.offset_bits
+    pub fn table_in(&self, level: Level, entry: u64) -> u64 {
+        (entry & self.shape(level).pointer.frame).rotate_left(self.frame_rotation)
     }
 
-    /// A huge leaf may keep flags, such as PAT, where a small one has its lowest frame bits.
     #[inline(always)]
     pub fn page_in(&self, level: Level, entry: u64) -> u64 {
-        self.span(level).base(self.frame_in(entry))
+        self.span(level).base((entry & self.leaf(level).frame).rotate_left(self.frame_rotation))
     }
 
-    pub fn with_frame(&self, entry: u64, address: u64) -> u64 {
-        let number = self.base_page().number(address) & self.frame_mask;
-        entry & !(self.frame_mask << self.geometry.frame_shift) | number << self.geometry.frame_shift
+    #[inline]
+    pub fn with_frame(&self, level: Level, entry: u64, address: u64) -> u64 {
+        let frame = self.layout(level, entry).frame;
+        entry & !frame | address.rotate_right(self.frame_rotation) & frame
+    }
+
+    /// `entry`, made present again.
+    pub fn revived(&self, level: Level, entry: u64) -> u64 {
+        let leaf = self.leaf(level);
+        // An absent ARMv7 entry has lost its type with its presence, but only a section has a memory type.
+        let was_section = self.architecture == Architecture::Armv7 && entry & leaf.defaults == leaf.defaults;
+        let valid = if was_section { leaf.valid } else { self.layout(level, entry).valid };
+        // EPT has no bit of its own for it.
+        entry | if valid & self.masks.present == 0 { self.masks.present } else { valid }
+    }
+
+    /// `entry` with the bits that tell a huge page from a pointer set for the one or the other.
+    pub fn with_huge(&self, entry: u64, on: bool) -> Option<u64> {
+        let LevelShape { pointer_mask: mask, pointer_value: value, .. } = *self.shape(Level(2));
+        (mask != 0).then_some(entry & !mask | if on { mask & !value } else { value })
     }
 
     #[inline(always)]
-    pub fn narrow(&self, granted: Granted, entry: u64) -> Granted {
-        Granted(granted.0 & (entry ^ self.masks.no_execute))
+    pub fn rights_in(&self, level: Level, entry: u64) -> Rights {
+        self.layout(level, entry).rights(entry)
     }
 
-    #[inline(always)]
-    pub fn rights(&self, granted: Granted) -> Rights {
-        let has = |mask| granted.0 & mask == mask;
-        Rights::READ.when(has(self.masks.read))
-            | Rights::WRITE.when(has(self.masks.write))
-            | Rights::EXECUTE.when(has(self.masks.execute | self.masks.no_execute))
-            | Rights::USER.when(has(self.masks.user))
-    }
-
-    pub fn rights_in(&self, entry: u64) -> Rights {
-        self.rights(self.narrow(Granted::ALL, entry))
-    }
-
-    /// `entry`, made present and given `rights` as nearly as the format can express them.
-    pub fn with_rights(&self, entry: u64, rights: Rights) -> u64 {
-        let Masks { present, read, write, execute, no_execute, user, .. } = self.masks;
-        let set = |entry: u64, mask: u64, on| if on { entry | mask } else { entry & !mask };
-        let entry = set(entry | present, read, rights.allow(Rights::READ));
-        let entry = set(entry, write, rights.allow(Rights::WRITE));
-        let entry = set(entry, execute, rights.allow(Rights::EXECUTE));
-        let entry = set(entry, no_execute, !rights.allow(Rights::EXECUTE));
-        set(entry, user, rights.allow(Rights::USER))
-    }
-
-    pub fn pointer_entry(&self, table: u64, rights: Rights) -> u64 {
-        self.with_frame(self.with_rights(0, rights), table)
+    /// With `rights` as nearly as the format can express them.
+    pub fn pointer_entry(&self, level: Level, table: u64, rights: Rights) -> u64 {
+        self.entry_of(&self.shape(level).pointer, table, rights)
     }
 
     pub fn leaf_entry(&self, level: Level, frame: u64, rights: Rights) -> u64 {
-        self.pointer_entry(frame, rights) | self.shape(level).leaf_value | self.masks.leaf_defaults
+        self.leaf(level).with_global(self.entry_of(self.leaf(level), frame, rights), false)
+    }
+
+    fn entry_of(&self, layout: &Layout, address: u64, rights: Rights) -> u64 {
+        let bits = layout.valid | layout.defaults | address.rotate_right(self.frame_rotation) & layout.frame;
+        layout.with_rights(bits, Rights::ALL, rights)
     }
 
     /// True in a format without a dirty bit, where a write has nothing to record.
@@ -400,35 +402,5 @@ impl Format {
             architecture => architecture == Architecture::Npt,
         };
         Rights::READ | Rights::WRITE.when(written)
-    }
-
-    /// The fields of `entry`, from bit 0 up; they differ between leaves and pointers.
-    pub fn fields(&self, level: Level, entry: u64) -> &[Field] {
-        let shape = self.shape(level);
-        if self.is_leaf(level, entry) { &shape.leaf.fields } else { &shape.pointer.fields }
-    }
-}
-
-fn mask_of(fields: &[Field], role: Role) -> u64 {
-    fields.iter().filter(|field| field.role == role).fold(0, |mask, field| mask | field.mask())
-}
-
-fn masks_of(fields: &[Field]) -> Masks {
-    let mask = |role| mask_of(fields, role);
-    // Without a present bit, as in EPT, any right makes an entry present.
-    let any_right = mask(Role::Read) | mask(Role::Write) | mask(Role::Execute);
-    Masks {
-        present: if mask(Role::Present) == 0 { any_right } else { mask(Role::Present) },
-        read: mask(Role::Read),
-        write: mask(Role::Write),
-        execute: mask(Role::Execute),
-        no_execute: mask(Role::NoExecute),
-        user: mask(Role::User),
-        accessed: mask(Role::Accessed),
-        dirty: mask(Role::Dirty),
-        huge: mask(Role::Huge),
-        global: mask(Role::Global),
-        switch: mask(Role::Switch),
-        leaf_defaults: 0,
     }
 }

@@ -4,9 +4,11 @@ mod address;
 mod field;
 mod format;
 pub mod formats;
+mod layout;
 mod rights;
 
-pub use address::{Gpa, Gva, Hex, Hpa, Level, PageSize, Space, bytes_text};
+pub use address::{Gpa, Gva, Hex, Hpa, Hva, Level, PageSize, Space, bytes_text};
 pub use field::{Field, Role};
-pub use format::{Architecture, Format, Formats, Geometry, Granted, MAX_LEVELS, Meaning};
+pub use format::{Architecture, Format, Formats, Geometry, MAX_LEVELS, Meaning};
+pub use layout::Layout;
 pub use rights::{AccessKind, Mode, Request, Rights};

@@ -16,7 +16,13 @@ impl Rights {
     pub const WRITE: Rights = Rights(2);
     pub const EXECUTE: Rights = Rights(4);
     pub const USER: Rights = Rights(8);
-    pub const ALL: Rights = Rights(15);
+    /// ARM and RISC-V can withhold a right from one mode. Every other format grants these three always.
+    pub const USER_WRITE: Rights = Rights(16);
+    pub const USER_EXECUTE: Rights = Rights(32);
+    pub const KERNEL_EXECUTE: Rights = Rights(64);
+    /// Whatever is allowed, is allowed in both modes.
+    pub const BOTH_MODES: Rights = Rights(8 | 16 | 32 | 64);
+    pub const ALL: Rights = Rights(127);
 
     pub fn allow(self, needed: Rights) -> bool {
         self & needed == needed
@@ -31,7 +37,7 @@ impl Rights {
         Rights(self.0 * u8::from(condition))
     }
 
-    /// Read, write, execute and user, from bit 0 up.
+    /// In the order of the constants, from bit 0 up.
     pub fn bits(self) -> u64 {
         self.0.into()
     }
@@ -114,6 +120,13 @@ pub struct Request {
 impl Request {
     /// SMEP and SMAP are off, so a supervisor access needs nothing of the user bit.
     pub fn needs(&self) -> Rights {
-        self.kind.right() | Rights::USER.when(self.mode == Mode::User)
+        self.kind.right()
+            | match (self.mode, self.kind) {
+                (Mode::User, AccessKind::Read) => Rights::USER,
+                (Mode::User, AccessKind::Write) => Rights::USER | Rights::USER_WRITE,
+                (Mode::User, AccessKind::Execute) => Rights::USER | Rights::USER_EXECUTE,
+                (Mode::Supervisor, AccessKind::Execute) => Rights::KERNEL_EXECUTE,
+                (Mode::Supervisor, _) => Rights::NONE,
+            }
     }
 }

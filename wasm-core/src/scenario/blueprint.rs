@@ -6,11 +6,12 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::caches::{CacheSpec, Off, TlbSpec, WalkCacheSpec, tlb, walk_cache, when_on};
+use super::paging::{GuestSpec, HostSpec};
 use super::reader::{Either, Pairs, read, read_key, recognize};
 use super::spelling::{Size, whole_number};
 use crate::events::Costs;
 use crate::hardware::{Serves, Shape};
-use crate::paging::formats::{self, CustomFormat, MAX_PHYSICAL_BITS};
+use crate::paging::formats::MAX_PHYSICAL_BITS;
 use crate::paging::{Format, Level};
 use crate::refusal::Refusal;
 use crate::system::Backing;
@@ -70,54 +71,6 @@ impl Preset {
                 "costs": { "reference": 1, "exit": 6_000, "emulatingExit": 12_000 },
             }),
         }
-    }
-}
-
-#[derive(Default, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-struct GuestSpec {
-    format: Option<Either<guest::Format, CustomFormat>>,
-    /// The format's smallest, or one of its huge sizes.
-    page_size: Option<Size>,
-}
-
-#[derive(Default, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-struct HostSpec {
-    format: Option<Either<host::Format, CustomFormat>>,
-    /// The format's smallest, or one of its huge sizes.
-    page_size: Option<Size>,
-    backing: Option<Backing>,
-    /// Turns on EPT's own accessed and dirty bits.
-    #[serde(default)]
-    accessed_dirty: bool,
-}
-
-// The reader's messages call a name after its enum, so both of these are `Format`.
-mod guest {
-    #[derive(Clone, Copy, serde::Deserialize)]
-    #[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
-    pub enum Format {
-        #[serde(rename = "x86-64")]
-        LongMode,
-        #[serde(rename = "x86-64-la57")]
-        FiveLevels,
-        #[serde(rename = "x86-32")]
-        TwoLevels,
-    }
-}
-
-mod host {
-    #[derive(Clone, Copy, serde::Deserialize)]
-    #[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
-    #[serde(rename_all = "lowercase")]
-    pub enum Format {
-        Ept,
-        #[serde(rename = "ept-5")]
-        FiveLevels,
-        Npt,
     }
 }
 
@@ -185,8 +138,8 @@ pub fn merge(base: &mut Value, over: &Value) {
 }
 
 impl Blueprint {
-    /// `machine` is the merged value of the key, or null.
-    pub fn new(machine: &Value) -> Result<Blueprint, Refusal> {
+    /// `machine` is the merged value of the key, or null. An emulator has a host of its own, and no nested caches.
+    pub fn new(machine: &Value, emulated: bool) -> Result<Blueprint, Refusal> {
         let mut merged = read_key(machine, "preset")?.unwrap_or(Preset::Textbook).machine();
         if !machine.is_null() {
             merge(&mut merged, machine);
@@ -198,17 +151,18 @@ impl Blueprint {
         Refusal::unless_within("physicalBits", physical_bits, 4..=MAX_PHYSICAL_BITS)
             .map_err(under("physicalBits"))?;
         let (guest_spec, host_spec) = (spec.guest.unwrap_or_default(), spec.host.unwrap_or_default());
-        let (guest, guest_leaf) =
-            paging(guest_spec.format(physical_bits), guest_spec.page_size).map_err(under("guest"))?;
-        let (host, host_leaf) =
-            paging(host_spec.format(physical_bits), host_spec.page_size).map_err(under("host"))?;
+        let (guest, guest_leaf) = guest_spec.paging(physical_bits).map_err(under("guest"))?;
+
+        let (host, host_leaf) = host_spec.paging(physical_bits, emulated).map_err(under("host"))?;
+        let (nested_walk_cache, nested_tlb) =
+            if emulated { (None, None) } else { (spec.nested_walk_cache, spec.nested_tlb) };
         Ok(Blueprint {
             tlb: tlb(spec.tlb).map_err(under("tlb"))?,
             asids: spec.asids.unwrap_or(true),
-            walk_cache: walk_cache(spec.walk_cache, &guest).map_err(under("walkCache"))?,
-            nested_walk_cache: walk_cache(spec.nested_walk_cache, &host).map_err(under("nestedWalkCache"))?,
-            nested_tlb: spec
-                .nested_tlb
+            walk_cache: walk_cache(spec.walk_cache, if emulated { &host } else { &guest })
+                .map_err(under("walkCache"))?,
+            nested_walk_cache: walk_cache(nested_walk_cache, &host).map_err(under("nestedWalkCache"))?,
+            nested_tlb: nested_tlb
                 .and_then(when_on)
                 .map(CacheSpec::shape)
                 .transpose()
@@ -216,7 +170,7 @@ impl Blueprint {
             costs: costs(&spec.costs).map_err(under("costs"))?,
             interval: spec.interval.and_then(|interval| interval.0),
             fragmentation: spec.fragmentation.and_then(|largest| largest.0),
-            backing: host_spec.backing.unwrap_or_default(),
+            backing: host_spec.backing.filter(|_| !emulated).unwrap_or_default(),
             guest,
             guest_leaf,
             host,
@@ -224,45 +178,6 @@ impl Blueprint {
             physical_bits,
         })
     }
-}
-
-/// The built-in formats need room for their tables and largest pages; a toy machine may be narrower.
-fn real_width(physical_bits: u8) -> u8 {
-    physical_bits.max(32)
-}
-
-impl GuestSpec {
-    fn format(&self, physical_bits: u8) -> Result<Format, Refusal> {
-        match self.format.as_ref().unwrap_or(&Either::Short(guest::Format::LongMode)) {
-            Either::Short(guest::Format::LongMode) => Ok(formats::long_mode(4, real_width(physical_bits))),
-            Either::Short(guest::Format::FiveLevels) => Ok(formats::long_mode(5, real_width(physical_bits))),
-            Either::Short(guest::Format::TwoLevels) => Ok(formats::two_level()),
-            Either::Long(custom) => custom.build(physical_bits),
-        }
-    }
-}
-
-impl HostSpec {
-    fn format(&self, physical_bits: u8) -> Result<Format, Refusal> {
-        match self.format.as_ref().unwrap_or(&Either::Short(host::Format::Ept)) {
-            Either::Short(host::Format::Ept) => {
-                Ok(formats::ept(4, real_width(physical_bits), self.accessed_dirty))
-            }
-            Either::Short(host::Format::FiveLevels) => {
-                Ok(formats::ept(5, real_width(physical_bits), self.accessed_dirty))
-            }
-            Either::Short(host::Format::Npt) => Ok(formats::npt(real_width(physical_bits))),
-            Either::Long(custom) => custom.build(physical_bits),
-        }
-    }
-}
-
-fn paging(format: Result<Format, Refusal>, page_size: Option<Size>) -> Result<(Rc<Format>, Level), Refusal> {
-    let format = format.map_err(|refusal| refusal.at("format"))?;
-    let level = page_size
-        .map_or(Ok(Level::LEAF), |size| format.level_of(size.0))
-        .map_err(|refusal| refusal.at("pageSize"))?;
-    Ok((Rc::new(format), level))
 }
 
 fn costs(given: &Pairs<u64>) -> Result<Costs, Refusal> {

@@ -38,6 +38,10 @@ pub enum Target {
     DmtRegister,
     /// The `word` of pvDMT's gTEA table for the ID `index`: 0 is the base, and 1 the size.
     Gtea,
+    /// The `word` of the software TLB's entry number `index`: 0 is the guest's page, and 1 the host's.
+    SoftTlb,
+    /// The `word` of row `index` in an emulator's memory mapping table: the gPA, the size or the hVA.
+    Mmt,
     /// The cached entry for `address`.
     Tlb,
     /// The cached entry for `address` at `level`.
@@ -92,6 +96,8 @@ pub struct Edit {
 impl Edit {
     pub fn change(&self) -> EntryEdit {
         let flags = [
+            // First, as it decides where the other bits are.
+            ("huge", Role::Huge, self.huge),
             ("present", Role::Present, self.present),
             ("readable", Role::Read, self.readable),
             ("writable", Role::Write, self.writable),
@@ -100,7 +106,6 @@ impl Edit {
             ("accessed", Role::Accessed, self.accessed),
             ("dirty", Role::Dirty, self.dirty),
             ("global", Role::Global, self.global),
-            ("huge", Role::Huge, self.huge),
             ("switch", Role::Switch, self.switch),
         ];
         EntryEdit {
@@ -146,7 +151,7 @@ impl Edit {
             Target::NestedWalkCache => &["guestPhysical", "level"],
             Target::Sample => &["interval"],
             Target::DmtRegister => &["index", "word", "layer"],
-            Target::Gtea => &["index", "word"],
+            Target::Gtea | Target::SoftTlb | Target::Mmt => &["index", "word"],
             Target::Host | Target::Outer | Target::Folded if self.guest_physical.is_some() => {
                 &["guestPhysical", "level"]
             }

@@ -7,6 +7,7 @@ mod edit;
 mod expectation;
 mod lanes;
 mod operation;
+mod paging;
 mod program;
 mod reader;
 mod setup;

@@ -107,9 +107,9 @@ impl DirectTables {
     /// The leaf at `level` for one piece of the page that `entry`, an original at `original_level`, maps.
     pub fn leaf(&self, level: Level, original_level: Level, entry: u64, backing: Backed) -> u64 {
         let (format, original) = (&self.format, &self.original);
-        let rights = original.rights_in(entry) & (backing.rights | Rights::USER);
-        let global = if entry & original.masks.global != 0 { format.masks.global } else { 0 };
-        let leaf = format.leaf_entry(level, format.span(level).base(backing.physical.0), rights) | global;
+        let rights = original.rights_in(original_level, entry) & (backing.rights | Rights::BOTH_MODES);
+        let leaf = format.leaf_entry(level, format.span(level).base(backing.physical.0), rights);
+        let leaf = format.leaf(level).with_global(leaf, original.leaf(original_level).is_global(entry));
         let is_piece = level < original_level && !self.layer.is_physical();
         if is_piece { formats::with_guest_size(leaf, original.span(original_level)) } else { leaf }
     }
@@ -162,7 +162,8 @@ impl DirectTables {
         }
         let fragment = self.allocate(at.below(0))?;
         self.fragments.insert(fragment.address.0);
-        self.put(cx, at, self.format.pointer_entry(fragment.address.0, Rights::ALL)).map(|_| fragment)
+        self.put(cx, at, self.format.pointer_entry(at.level, fragment.address.0, Rights::ALL))
+            .map(|_| fragment)
     }
 
     pub fn free(&mut self, cx: &mut Context, table: TableRef) -> Flow {

@@ -63,9 +63,9 @@ impl Scheme for Folded {
         })?;
         match probe.failure {
             None => self.0.fill_path(cx, &probe.upper, None).map(|()| Resolution::Retry),
-            Some(Failure::Page { layer, cause, .. }) => {
+            Some(Failure::Page { layer, level, cause, .. }) => {
                 let rights = probe.upper.last().map_or(Rights::NONE, |read| read.rights);
-                self.hand_on(cx, Failure::Host { layer, cause, address, for_table, needs, rights })
+                self.hand_on(cx, Failure::Host { layer, level, cause, address, for_table, needs, rights })
             }
             Some(failure) => Ok(Resolution::Abandon(failure)),
         }

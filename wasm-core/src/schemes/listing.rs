@@ -1,13 +1,13 @@
 //! Structures as rows and columns, so that one inspector shows them all.
 
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::events::Layer;
 use crate::hardware::Shape;
-use crate::paging::{Field, Gpa, Gva, Hex, Hpa, Space};
+use crate::paging::{Field, Gpa, Gva, Hex, Hpa, Hva, Space};
 
-/// What a scheme keeps beside its tables and registers. Those that hardware reads are targets of a poke.
+/// What a scheme keeps beside its tables and registers. Those that are words in memory or in hardware are targets of a poke.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Array {
     WriteCounts,
@@ -17,6 +17,10 @@ pub enum Array {
     DmtRegisters,
     Gteas,
     Teas,
+    SoftTlb,
+    Mmt,
+    Windows,
+    PrefillRecord,
 }
 
 impl Array {
@@ -30,6 +34,10 @@ impl Array {
             Array::DmtRegisters => ("dmt-register", "DMT registers"),
             Array::Gteas => ("gtea", "gTEAs"),
             Array::Teas => ("teas", "TEAs"),
+            Array::SoftTlb => ("soft-tlb", "Software TLB"),
+            Array::Mmt => ("mmt", "MMT"),
+            Array::Windows => ("windows", "Windows"),
+            Array::PrefillRecord => ("record", "Prefill record"),
         }
     }
 }
@@ -57,6 +65,8 @@ impl WordKey {
 pub struct Focus {
     pub address: Gva,
     pub guest_physical: Option<Gpa>,
+    /// Under an emulator, the address that hardware sees.
+    pub host_virtual: Option<Hva>,
     pub physical: Option<Hpa>,
 }
 
@@ -112,5 +122,36 @@ impl Cell {
 
     pub fn address(space: Space, value: u64) -> Cell {
         Cell::Value { value: Hex(value), space: Some(space) }
+    }
+}
+
+/// A row for each word of an item, such as a register.
+pub fn add_word_rows(
+    rows: &mut Vec<Row>,
+    target: &str,
+    key: WordKey,
+    layout: &[(&str, &[Field])],
+    values: &[u64],
+    current: bool,
+) {
+    for ((&(name, fields), &value), word) in layout.iter().zip(values).zip(0..) {
+        let mut poke = json!({ "target": target, "index": key.index, "word": word });
+        if key.layer != Layer::Guest {
+            poke["layer"] = json!(key.layer);
+        }
+        let parts = fields.iter().rev().filter(|_| fields.len() > 1).filter(|field| field.name != "reserved");
+        let parts: Vec<String> =
+            parts.map(|field| format!("{} = {:#x}", field.name, field.value_in(value))).collect();
+        let cells = vec![
+            Cell::Text(format!("{}: {name}", key.index)),
+            Cell::Value { value: Hex(value), space: None },
+            Cell::Text(parts.join(", ")),
+        ];
+        rows.push(Row {
+            cells,
+            current,
+            word: Some(Word { value: Hex(value), fields: fields.to_vec(), poke }),
+            ..Row::default()
+        });
     }
 }

@@ -4,7 +4,9 @@ mod agile;
 mod direct;
 mod dmt;
 mod dsp;
+mod emulation;
 mod folded;
+mod hspt;
 mod listing;
 mod native;
 mod nested;
@@ -13,8 +15,10 @@ mod scheme;
 mod settings;
 mod shadow;
 mod shadowing;
+mod soft_mmu;
 mod tpt;
 
+pub use emulation::check_emulated_guest;
 pub use listing::{Array, Cell, Focus, Listing, Row, Word, WordKey};
 pub use scheme::{Protection, Register, RegisterKey, Resolution, Scheme, SchemeInfo, TableNote, Tree};
 pub use settings::{Choice, Options, Setting};
@@ -31,6 +35,8 @@ pub enum Detail {
     Agile { tree: Vec<agile::TreeLevel> },
     Dmt(dmt::Picture),
     Dsp { shadow: bool, samples: Vec<dsp::Sample> },
+    Hspt(hspt::Picture),
+    SoftMmu(soft_mmu::Picture),
     Tpt { tags: Vec<tpt::TagRow>, map: Option<tpt::MapRow> },
 }
 
@@ -90,4 +96,6 @@ registry! {
     dsp::Dsp [INFO] if FULL_BUILD,
     tpt::Tpt [INFO] if FULL_BUILD,
     dmt::Dmt [DMT, PVDMT] if FULL_BUILD,
+    soft_mmu::SoftMmu [INFO] if FULL_BUILD,
+    hspt::Hspt [ESPT, HSPT] if FULL_BUILD,
 }

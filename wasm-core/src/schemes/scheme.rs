@@ -3,8 +3,8 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::{AnyScheme, Array, Detail, Focus, Listing, Options, Setting};
-use crate::events::{Activity, Event, Failure, Flow, Holdings, HostChangeKind, Layer, TableRef};
-use crate::paging::{Format, Gpa, Hpa, Request, Space};
+use crate::events::{Activity, Event, Failure, Flow, Holdings, HostChangeKind, Layer, TableRef, Trap};
+use crate::paging::{Format, Gpa, Gva, Hpa, Hva, Request, Space};
 use crate::system::guest::Process;
 use crate::system::{AddressSpace, Backend, Context, EntryEdit, HostChange, Hosting, Platform};
 
@@ -73,6 +73,10 @@ pub struct TableNote {
 #[serde(rename = "Register", rename_all = "camelCase")]
 pub enum RegisterKey {
     GuestRoot,
+    Pdpte0,
+    Pdpte1,
+    Pdpte2,
+    Pdpte3,
     HostRoot,
     OuterRoot,
     FoldedRoot,
@@ -124,6 +128,21 @@ pub trait Scheme: Backend {
     /// Sees every failed translation first.
     fn intercept(&mut self, _cx: &mut Context, _request: Request, failure: Failure) -> Flow<Resolution> {
         Ok(Resolution::Pass(failure))
+    }
+
+    /// An emulator's translated code turns the guest's address into the one that hardware sees.
+    fn emulate(&mut self, _cx: &mut Context, request: Request) -> Result<Hva, Trap> {
+        Ok(Hva(request.address.0))
+    }
+
+    /// The address that `emulate` would give now for a user's access, with no step taken.
+    fn host_address(&self, _platform: &Platform, _address: Gva) -> Option<Hva> {
+        None
+    }
+
+    /// How much of an emulator's address space is set aside for the guest's.
+    fn reserved_bytes(&self) -> u64 {
+        0
     }
 
     /// The program is about to change `bytes` at `address`, which might lie in one of its own tables.

@@ -67,6 +67,10 @@ impl Context<'_> {
 
     /// Exits to the guest's own hypervisor, which does `task`. An outer one hands the exit on, and traps the return.
     pub fn in_host<T>(&mut self, reason: ExitReason, task: impl FnOnce(&mut Context) -> Flow<T>) -> Flow<T> {
+        if self.formats.emulated {
+            // The host is the OS beneath a process, so there is no VM to leave.
+            return task(self);
+        }
         let forwarded = self.formats.has_outer;
         if forwarded { self.forward_exit() } else { self.exit(reason) }?;
         let result = task(self)?;
@@ -77,7 +81,7 @@ impl Context<'_> {
     }
 }
 
-pub(super) struct HostEditor<'a, 'b> {
+pub struct HostEditor<'a, 'b> {
     pub cx: &'a mut Context<'b>,
     pub backend: &'a mut dyn Backend,
     pub layer: Layer,
@@ -90,17 +94,20 @@ impl HostEditor<'_, '_> {
 
     /// Maps the page at `address`, or a whole table of pages if one fits up to `last`. Returns the bytes mapped.
     fn map_from(&mut self, address: u64, last: u64) -> Flow<u64> {
-        let (format, level) = (self.format(), self.host().setup.leaf_level);
+        let (format, level, base) = (self.format(), self.host().setup.leaf_level, self.cx.ram_base());
         let (Some(root), Some(frame)) =
-            (self.cx.physical_root(self.layer, address), self.host().placement.locate(address))
+            (self.cx.physical_root(self.layer, base + address), self.host().placement.locate(address))
         else {
             return Ok(format.span(level).bytes());
         };
         if let Some((pool, first_index)) = self.host().placement.run(address, format.entries(level))
-            && let Some(parent) = self.room_for_table(root, level, last)?
+            && let Some(parent) = self.room_for_table(root, level, base + last)?
         {
             let template = format.leaf_entry(level, 0, Rights::ALL);
-            self.link_filled_table(parent, EntryRun { format: format.clone(), template, pool, first_index })?;
+            self.link_filled_table(
+                parent,
+                EntryRun { format: format.clone(), level, template, pool, first_index },
+            )?;
             return Ok(format.table_span(level).bytes());
         }
         let at = self.reach(root, level)?;

@@ -54,10 +54,15 @@ impl<'a> Context<'a> {
         result
     }
 
+    /// Does `task` without steps.
+    pub fn unseen<T>(&mut self, task: impl FnOnce(&mut Context) -> Flow<T>) -> Flow<T> {
+        self.muffled(|_| false, task)
+    }
+
     /// Does `task` without steps or counts.
     pub fn for_free<T>(&mut self, task: impl FnOnce(&mut Context) -> Flow<T>) -> Flow<T> {
         let tally = self.hardware.tally.clone();
-        let result = self.muffled(|_| false, task);
+        let result = self.unseen(task);
         self.hardware.tally = tally;
         result
     }
@@ -133,6 +138,9 @@ impl<'a> Context<'a> {
     pub fn invalidate(&mut self, invalidation: Invalidation) -> Flow {
         self.hardware.tally.invalidations += 1;
         let dropped = self.hardware.invalidate(invalidation);
+        if !matches!(invalidation, Invalidation::Page { .. }) {
+            self.load_root_entries();
+        }
         self.record(Event::Invalidate { invalidation, dropped })
     }
 
@@ -140,6 +148,7 @@ impl<'a> Context<'a> {
         let AddressSpace { root, asid } = space;
         self.hardware.registers.guest_root = root;
         self.hardware.registers.asid = asid;
+        self.load_root_entries();
         self.record(Event::RootSwitch { root, asid })?;
         if flush { self.invalidate(space.flush()) } else { Ok(()) }
     }

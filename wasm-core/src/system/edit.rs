@@ -1,37 +1,32 @@
 use crate::memory::Memory;
-use crate::paging::{Format, Hpa, Role};
+use crate::paging::{Format, Hpa, Level, Rights, Role};
 use crate::refusal::Refusal;
 
 /// A change to one entry or word, as `set-entry` and `poke` describe it. Its parts apply in this order.
 #[derive(Clone, Debug, Default)]
 pub struct EntryEdit {
     pub value: Option<u64>,
-    /// A frame number.
-    pub frame: Option<u64>,
     /// Each with the key that asked for it.
     pub flags: Vec<(&'static str, Role, bool)>,
+    /// A frame number.
+    pub frame: Option<u64>,
     pub flip: Option<u8>,
 }
 
 impl EntryEdit {
-    pub fn apply(&self, format: &Format, entry: u64) -> Result<u64, Refusal> {
+    pub fn apply(&self, format: &Format, level: Level, entry: u64) -> Result<u64, Refusal> {
         let mut entry = self.replaced(entry, format.entry_bytes())?;
+        for &(key, role, on) in &self.flags {
+            entry = with_flag(format, level, entry, role, on).ok_or_else(|| {
+                let message = format!("This kind of {} entry has no \"{key}\" bit.", format.name);
+                Refusal::new(message, "Remove it, or use a level or a format that has one.").at(key)
+            })?;
+        }
         if let Some(frame) = self.frame {
-            let highest = format.base_page().number(format.frame_in(u64::MAX));
+            let highest = format.base_page().number((1 << format.geometry.output_bits) - 1);
             Refusal::unless_within("A frame number", frame, 0..=highest)
                 .map_err(|refusal| refusal.at("frame"))?;
-            entry = format.with_frame(entry, frame << format.base_page().0);
-        }
-        for &(key, role, on) in &self.flags {
-            let (mask, on) = match role {
-                Role::Execute if format.masks.execute == 0 => (format.masks.no_execute, !on),
-                _ => (format.masks.of(role), on),
-            };
-            if mask == 0 {
-                let message = format!("The {} format has no \"{key}\" bit.", format.name);
-                return Err(Refusal::new(message, "Remove it, or use a format that has one.").at(key));
-            }
-            entry = if on { entry | mask } else { entry & !mask };
+            entry = format.with_frame(level, entry, frame << format.base_page().0);
         }
         self.flipped(entry, format.entry_bytes())
     }
@@ -64,5 +59,29 @@ impl EntryEdit {
         Refusal::unless_within("The bit", u64::from(bit), 0..=bytes * 8 - 1)
             .map_err(|refusal| refusal.at("flip"))?;
         Ok(word ^ 1 << bit)
+    }
+}
+
+/// None if the entry has no bits for `role`, whatever their sense and place.
+fn with_flag(format: &Format, level: Level, entry: u64, role: Role, on: bool) -> Option<u64> {
+    let (layout, leaf) = (format.layout(level, entry), format.leaf(level));
+    let set = |mask: u64| (mask != 0).then_some(if on { entry | mask } else { entry & !mask });
+    let grant = |right: Rights| {
+        layout
+            .controls(right)
+            .then(|| layout.with_rights(entry, right, if on { Rights::ALL } else { Rights::NONE }))
+    };
+    match role {
+        Role::Present if on => Some(format.revived(level, entry)),
+        Role::Present => set(format.masks.present),
+        Role::Read => grant(Rights::READ),
+        Role::Write => grant(Rights::WRITE),
+        Role::Execute => grant(Rights::EXECUTE).or_else(|| grant(Rights::USER_EXECUTE)),
+        Role::User => grant(Rights::USER),
+        Role::Accessed => set(format.masks.accessed),
+        Role::Dirty => set(format.masks.dirty),
+        Role::Global => leaf.has_global_bit().then(|| leaf.with_global(entry, on)),
+        Role::Huge => format.with_huge(entry, on),
+        _ => set(format.masks.switch),
     }
 }

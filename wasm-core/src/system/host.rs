@@ -33,6 +33,8 @@ pub struct Hosting {
     pub linear_tables: bool,
     /// What is contiguous for a guest is so in real memory too, and is never taken away.
     pub pinned_blocks: bool,
+    /// The host is an ordinary OS, on which the guest runs in an emulator.
+    pub emulated: bool,
 }
 
 impl Hosting {

@@ -12,6 +12,7 @@ mod reclaim;
 mod tables;
 
 pub use backend::{AddressSpace, Backend, Bare};
+pub use backing::HostEditor;
 pub use context::Context;
 pub use edit::EntryEdit;
 pub use host::{Backing, Host, HostSetup, Hosting};

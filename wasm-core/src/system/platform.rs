@@ -6,7 +6,7 @@ use crate::hardware::{Hardware, Mmu, verdict_on};
 use crate::memory::{GuestZones, HostZones};
 use crate::paging::{Format, Formats, Gpa, Gva, Hpa, MAX_LEVELS, PageSize, Rights, Space};
 
-/// Everything beneath the guest OS that all schemes share. Its methods look and change nothing.
+/// Everything beneath the guest OS that all schemes share. Its methods count and record nothing.
 #[derive(Clone)]
 pub struct Platform {
     pub formats: Formats,
@@ -101,9 +101,19 @@ impl Platform {
             let entry = self.load(format, table);
             let verdict = verdict_on(format, table.level, entry, || true);
             path.visits.push(Visit { table, entry, verdict });
-            path.rights = path.rights & format.rights_in(entry);
+            path.rights = path.rights & format.rights_in(table.level, entry);
             let Verdict::Table { address } = verdict else { return path };
             table = table.below(address.0);
+        }
+    }
+
+    /// What loading CR3 does under PAE.
+    pub fn load_root_entries(&mut self) {
+        let (format, root) =
+            (&self.formats.guest, self.guest_root(self.hardware.registers.guest_root, Gva(0)));
+        if format.geometry.root_in_registers {
+            self.hardware.registers.root_entries =
+                [0, 1, 2, 3].map(|index| self.load(format, root.at_index(format, index)));
         }
     }
 
@@ -149,6 +159,12 @@ impl Platform {
     }
 
     pub fn host_path(&self, address: Gpa) -> Option<Path> {
-        self.physical_path(Layer::Host, address.0)
+        self.physical_path(Layer::Host, self.ram_base().wrapping_add(address.0))
+    }
+
+    /// Where guest-physical address 0 is among the addresses that the host's table translates. For an
+    /// emulator that is the start of its mapping of the guest's RAM, which the HSPT paper calls the SGPS.
+    pub fn ram_base(&self) -> u64 {
+        if self.formats.emulated { 0x7000_0000_0000 } else { 0 }
     }
 }

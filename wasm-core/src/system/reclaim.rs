@@ -100,16 +100,18 @@ impl Context<'_> {
         let mut change =
             HostChange { kind: HostChangeKind::Migrate, page: old.page, frames: BTreeMap::new() };
         let root = self.physical_root(Layer::Host, 0).expect("a managed host has a table");
+        let (base, end) = (self.ram_base(), self.hypervisor_mut(Layer::Host).guest_space());
         let new = self.hypervisor_mut(Layer::Host).placement.clone();
         self.in_one_step(Actor::Hypervisor, Layer::Host, |cx| {
             let mut editor = HostEditor { cx, backend, layer: Layer::Host };
             let format = editor.format();
-            editor.for_each_leaf(root, 0..=(1 << format.input_bits()) - 1, &mut |editor, at, entry| {
-                let Some((from, to)) = old.locate(at.input.0).zip(new.locate(at.input.0)) else {
+            editor.for_each_leaf(root, base..=base + end - 1, &mut |editor, at, entry| {
+                let address = at.input.0 - base;
+                let Some((from, to)) = old.locate(address).zip(new.locate(address)) else {
                     return Ok(());
                 };
-                change.frames.insert(from, at.input.0);
-                editor.store(at, format.with_frame(entry, to))
+                change.frames.insert(from, address);
+                editor.store(at, format.with_frame(at.level, entry, to))
             })
         })?;
         self.flush_after(change)

@@ -28,7 +28,7 @@ pub trait TableEditor: Sized {
                 Meaning::Table(next) => next,
                 _ => {
                     let next = self.new_table(at)?;
-                    self.store(at, format.pointer_entry(next, Rights::ALL))?;
+                    self.store(at, format.pointer_entry(at.level, next, Rights::ALL))?;
                     next
                 }
             };
@@ -50,7 +50,7 @@ pub trait TableEditor: Sized {
     fn link_filled_table(&mut self, parent: TableRef, run: EntryRun) -> Flow {
         let table = self.new_table(parent)?;
         self.fill(parent.below(table), run)?;
-        self.store(parent, self.format().pointer_entry(table, Rights::ALL))
+        self.store(parent, self.format().pointer_entry(parent.level, table, Rights::ALL))
     }
 
     /// Visits each leaf that overlaps `range` and is not all zeros, present or not.

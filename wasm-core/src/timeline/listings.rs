@@ -35,7 +35,7 @@ impl Machine {
             of_parts("tlb", "TLB", &hardware.tlb.parts),
             of_levels("walkCache", "Walk cache", &hardware.walk_cache),
         ];
-        if self.platform.formats.host.is_some() {
+        if self.platform.formats.host.is_some() && !self.platform.formats.emulated {
             structures.push(of_levels("nestedWalkCache", "Nested walk cache", &hardware.nested_walk_cache));
             structures.push(of_parts("nestedTlb", "Nested TLB", hardware.nested_tlb.0.as_slice()));
         }
@@ -46,13 +46,14 @@ impl Machine {
     }
 
     pub fn list(&mut self, id: &str, all: Focus) -> Vec<Listing> {
-        let (focus, host_focus) = (all.address, all.guest_physical);
+        let (focus, host_focus) =
+            (all.host_virtual.map_or(all.address, |address| Gva(address.0)), all.guest_physical);
         let hardware = &self.platform.hardware;
         match id {
             "tlb" => (0..hardware.tlb.parts.len()).map(|number| self.list_tlb(number, focus)).collect(),
             "walkCache" => list_walk_cache(
                 &hardware.walk_cache,
-                Space::GuestVirtual,
+                self.tlb_space(),
                 Some(focus.0),
                 hardware.registers.asid,
             ),
@@ -81,6 +82,11 @@ impl Machine {
         hardware.tlb.parts.iter().filter_map(held).any(|(_, entry)| self.is_stale(address, &entry))
     }
 
+    /// The space of the addresses that hardware translates.
+    fn tlb_space(&self) -> Space {
+        if self.platform.formats.emulated { Space::HostVirtual } else { Space::GuestVirtual }
+    }
+
     fn is_stale(&self, address: Gva, entry: &Translation) -> bool {
         let platform = &self.platform;
         let registers = platform.hardware.registers;
@@ -89,7 +95,9 @@ impl Machine {
             .find(|space| space.asid == entry.asid && entry.asid != registers.asid)
             .map(|space| space.root);
         let root = own_root.unwrap_or(registers.guest_root);
-        let now = if entry.layer == Layer::Guest {
+        let now = if entry.layer == Layer::Host {
+            platform.backing_in(Layer::Host, address.0).map(|backed| (backed.physical.0, backed.rights))
+        } else if entry.layer == Layer::Guest {
             let path = platform.path(&platform.formats.guest, platform.guest_root(root, address));
             path.output().and_then(|output| match platform.formats.host {
                 Some(_) => platform
@@ -114,7 +122,8 @@ impl Machine {
     }
 
     fn list_tlb(&self, number: usize, focus: Gva) -> Listing {
-        let (hardware, format) = (&self.platform.hardware, &self.platform.formats.guest);
+        let (hardware, format) =
+            (&self.platform.hardware, self.platform.formats.of(self.platform.formats.emulated));
         let (parts, part) = (&hardware.tlb.parts, &hardware.tlb.parts[number]);
         let same_side = |other: &&TlbPart| {
             other.serves == part.serves || other.serves == Serves::Both || part.serves == Serves::Both
@@ -142,7 +151,7 @@ impl Machine {
                     (entry.global, "G"),
                 ];
                 let cells = vec![
-                    Cell::address(Space::GuestVirtual, page),
+                    Cell::address(self.tlb_space(), page),
                     Cell::Value { value: Hex(tag), space: None },
                     Cell::address(Space::HostPhysical, entry.frame.0),
                     Cell::text(entry.size),
@@ -245,8 +254,8 @@ fn list_walk_cache(cache: &WalkCache, space: Space, focus: Option<u64>, asid: u1
                 mode,
                 Cell::text(pointer.rights),
             ];
-            let usable = pointer.layer.is_physical() || pointer.asid == asid;
-            let (target, key) = if pointer.layer.is_physical() {
+            let usable = space == Space::GuestPhysical || pointer.asid == asid;
+            let (target, key) = if space == Space::GuestPhysical {
                 ("nested-walk-cache", "guestPhysical")
             } else {
                 ("walk-cache", "address")

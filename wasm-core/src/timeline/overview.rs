@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use super::{Run, Timeline};
 use crate::events::Price;
 use crate::hardware::Shape;
-use crate::paging::{Format, Level, PageSize};
+use crate::paging::{Architecture, Format, Level, PageSize};
 use crate::refusal::Refusal;
 use crate::scenario::{Blueprint, Problem, Setup};
 use crate::system::Backing;
@@ -24,6 +24,8 @@ pub struct FormatInfo {
     pub index_bits: Vec<u8>,
     pub offset_bits: u8,
     pub entry_bytes: u8,
+    pub architecture: Architecture,
+    pub root_in_registers: bool,
     /// Smallest first: that of level 1, then of level 2.
     pub page_sizes: Vec<PageSize>,
     /// The level of the machine's usual page.
@@ -38,6 +40,8 @@ impl FormatInfo {
             index_bits: geometry.index_bits.clone(),
             offset_bits: geometry.offset_bits,
             entry_bytes: geometry.entry_bytes,
+            architecture: format.architecture,
+            root_in_registers: geometry.root_in_registers,
             page_sizes: format.leaf_levels().map(|level| format.span(level)).collect(),
             leaf_level,
         }
@@ -83,6 +87,8 @@ pub struct LaneInfo {
     pub host: Option<FormatInfo>,
     /// The number of hypervisors.
     pub depth: u8,
+    /// The guest runs in an emulator, whose process the host's table maps.
+    pub emulated: bool,
     pub caches: CacheSizes,
     pub asids: bool,
     pub interval: Option<u64>,
@@ -128,6 +134,7 @@ impl Run {
             guest: FormatInfo::new(&machine.guest, machine.guest_leaf),
             host: lane.is_virtualized().then(|| FormatInfo::new(&machine.host, machine.host_leaf)),
             depth: lane.hosting().depth,
+            emulated: lane.hosting().emulated,
             caches: CacheSizes::new(machine),
             asids: machine.asids,
             interval: machine.interval,

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::checkpoints::Checkpoints;
 use super::run::SLICE;
 use super::{Progress, Run};
-use crate::events::{Call, Event, Halt, TlbVerdict};
+use crate::events::{Call, Emulation, Event, Halt, TlbVerdict};
 use crate::machine::Machine;
 use crate::scenario::{Lane, Problem, Scenario};
 
@@ -20,6 +20,7 @@ const WINDOW: u64 = 1024;
 pub enum Sought {
     Miss,
     Fault,
+    /// Or an emulator's signal.
     Exit,
     Tick,
 }
@@ -30,7 +31,7 @@ impl Sought {
             Sought::Miss => matches!(event, Event::TlbLookup { verdict: TlbVerdict::Miss, retry: false, .. }),
             Sought::Fault => matches!(event, Event::Fault { .. }),
             Sought::Tick => matches!(event, Event::Call(Call::Tick { .. })),
-            Sought::Exit => matches!(event, Event::Exit { .. }),
+            Sought::Exit => matches!(event, Event::Exit { .. } | Event::Emulation(Emulation::Signal { .. })),
         }
     }
 }

@@ -5,9 +5,11 @@ use std::rc::Rc;
 use serde::Serialize;
 
 use super::{EntryDetail, Structure, TableView, Timeline};
-use crate::events::{Breakdowns, Counters, Event, Invalidation, Layer, TableRef, TeaChange, TeaMatch};
+use crate::events::{
+    Breakdowns, Counters, Emulation, Event, Invalidation, Layer, TableRef, TeaChange, TeaMatch,
+};
 use crate::machine::Machine;
-use crate::paging::{Gpa, Gva, Hex, Hpa};
+use crate::paging::{Gpa, Gva, Hex, Hpa, Hva};
 use crate::schemes::{Detail, Focus, Listing};
 use crate::system::Path;
 
@@ -48,6 +50,8 @@ pub struct Snapshot {
     /// Whose tables `paths` are.
     pub process: Option<Rc<str>>,
     pub focus: Gva,
+    /// Under an emulator, the address that hardware sees for it.
+    pub host_virtual: Option<Hva>,
     pub focus_is_stale: bool,
     pub paths: Paths,
     /// Each TEA, and each table that a virtual address has indexed, since the TLB was last asked.
@@ -108,7 +112,8 @@ impl Timeline {
             structures: machine.structures(),
             process,
             focus,
-            focus_is_stale: machine.tlb_is_stale_for(focus),
+            host_virtual: self.host_virtual(focus),
+            focus_is_stale: !machine.platform.formats.emulated && machine.tlb_is_stale_for(focus),
             paths: self.paths(root, focus),
             walked: walked.collect(),
             table: table.and_then(|table| machine.view_around(table)),
@@ -140,8 +145,18 @@ impl Timeline {
         Focus {
             address,
             guest_physical,
+            host_virtual: self.host_virtual(address),
             physical: checked.or(direct).or_else(|| platform.locate(guest_physical?)),
         }
+    }
+
+    /// Under an emulator, the address that its code has made of `address`, or would.
+    fn host_virtual(&self, address: Gva) -> Option<Hva> {
+        let made = self.past().find_map(|event| match *event {
+            Event::Emulation(Emulation::Rebase { sum, .. }) => Some(sum),
+            _ => None,
+        });
+        made.or_else(|| self.present.scheme.get().host_address(&self.present.platform, address))
     }
 
     /// The current step and those before it, latest first.
@@ -151,7 +166,14 @@ impl Timeline {
 
     fn focus(&self) -> Gva {
         let named = self.past().find_map(|event| match *event {
-            Event::Access { address, .. } | Event::TlbLookup { address, .. } => Some(address),
+            Event::TlbLookup { address, .. } => (!self.present.platform.formats.emulated).then_some(address),
+            Event::Access { address, .. }
+            | Event::Emulation(
+                Emulation::Rebase { address, .. }
+                | Emulation::SoftLookup { address, .. }
+                | Emulation::SoftFlush { page: Some(address), .. }
+                | Emulation::Unmap { page: Some(address), .. },
+            ) => Some(address),
             Event::Tea(TeaChange { start, .. }) => Some(start),
             Event::Invalidate { invalidation: Invalidation::Page { address, .. }, .. } => Some(address),
             _ => table_of(event).filter(|table| !table.layer.is_physical()).map(|table| Gva(table.input.0)),
@@ -173,7 +195,8 @@ impl Timeline {
             matches!(event, Event::TlbLookup { .. })
                 || table_of(event).is_some_and(|table| !table.layer.is_physical())
         };
-        let recent = if self.present.platform.formats.has_outer { usize::MAX } else { 1 };
+        let formats = &self.present.platform.formats;
+        let recent = if formats.has_outer { usize::MAX } else { usize::from(!formats.emulated) };
         self.past()
             .take(recent)
             .take_while(|event| !is_guests(event))
@@ -212,7 +235,16 @@ impl Timeline {
         };
         let guest = platform.path(&platform.formats.guest, platform.guest_root(root, focus));
         let guest_physical = self.host_focus(&guest);
-        let host = guest_physical.and_then(|address| platform.host_path(address));
+        let written = self
+            .past()
+            .next()
+            .and_then(table_of)
+            .filter(|table| table.layer == Layer::Host)
+            .map(|table| table.input.0);
+        let host = match written.or(self.host_virtual(focus).map(|address| address.0)) {
+            Some(address) => platform.physical_path(Layer::Host, address),
+            None => guest_physical.and_then(|address| platform.host_path(address)),
+        };
         let edited = self.past().next().and_then(table_of).filter(|table| table.layer == Layer::Outer);
         let middle = edited.map(|table| table.input.0).or_else(|| host.as_ref()?.output());
         let outer = middle.and_then(|address| platform.physical_path(Layer::Outer, address));

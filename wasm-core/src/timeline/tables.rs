@@ -58,7 +58,13 @@ impl Machine {
             let at = table.at_index(&format, index);
             let entry = self.platform.load(&format, at);
             let verdict = verdict_on(&format, at.level, entry, || true);
-            EntryRow { index, input: at.input, value: Hex(entry), verdict, rights: format.rights_in(entry) }
+            EntryRow {
+                index,
+                input: at.input,
+                value: Hex(entry),
+                verdict,
+                rights: format.rights_in(table.level, entry),
+            }
         };
         Some(TableView {
             table,
@@ -86,7 +92,7 @@ impl Machine {
             (self.platform.locate_entry(&format, table)?, self.platform.load(&format, table));
         let word = Word {
             value: Hex(entry),
-            fields: format.fields(table.level, entry).to_vec(),
+            fields: format.layout(table.level, entry).fields.clone(),
             poke: self.poke_for(&format, table, physical),
         };
         Some(EntryDetail {
@@ -109,7 +115,10 @@ impl Machine {
     /// By the address that it translates if that leads here, because such a poke suits other schemes too.
     fn poke_for(&self, format: &Format, at: TableRef, physical: Hpa) -> Value {
         let found = self.table_on_path(at.layer, at.input.0, Some(at.level));
-        if found.and_then(|(format, found)| self.platform.locate_entry(&format, found)) != Some(physical) {
+        let by_hva = self.platform.formats.emulated && at.layer == Layer::Host;
+        if by_hva
+            || found.and_then(|(format, found)| self.platform.locate_entry(&format, found)) != Some(physical)
+        {
             return json!({ "target": "memory", "physical": physical, "size": format.entry_bytes() });
         }
         let key = if at.layer.is_physical() { "guestPhysical" } else { "address" };

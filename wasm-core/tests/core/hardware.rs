@@ -156,7 +156,12 @@ fn a_counting_run_allocates_nothing_once_its_tables_exist() {
     let machine = json!({ "tlb": [{ "entries": 4 }, { "entries": 16, "ways": 4 }], "walkCache": [1, 1, 1], "nestedTlb": { "entries": 4 } });
     let program = json!([{ "op": "workload", "pattern": "random", "region": "heap", "count": 1_000_000 }]);
     for scheme in pagewalk_core::schemes::SCHEMES {
-        let mut run = start(&parse(&document(scheme.name.into(), machine.clone(), program.clone())), 0);
+        let mut document = document(scheme.name.into(), machine.clone(), program.clone());
+        if ["soft-mmu", "espt", "hspt"].contains(&scheme.name) {
+            document["machine"]["guest"] = json!({ "format": "sv39" });
+            document["processes"] = json!([{ "name": "a", "regions": [{ "name": "heap", "start": "0x840_0000", "size": "4MiB", "populate": true }] }]);
+        }
+        let mut run = start(&parse(&document), 0);
         (0..4).for_each(|_| drop(run.count_slice()));
         let before = run.machine.counters().tlb_misses;
         assert_eq!(allocation_counter::measure(|| drop(run.count_slice())).count_total, 0, "{}", scheme.name);

@@ -3,7 +3,9 @@
 mod agile;
 mod dmt;
 mod dsp;
+mod emulators;
 mod folded;
+mod formats;
 mod hardware;
 mod host;
 mod model;

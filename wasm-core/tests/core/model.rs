@@ -85,21 +85,45 @@ fn harmless() -> impl Strategy<Value = Value> {
     ]
 }
 
+/// A format's name, its number of levels, and its first huge size.
+pub type Paging = (&'static str, usize, u64);
+
+pub const GUESTS: [Paging; 10] = [
+    ("x86-64", 4, 2 << 20),
+    ("x86-64-la57", 5, 2 << 20),
+    ("x86-32", 2, 4 << 20),
+    ("x86-pae", 3, 2 << 20),
+    ("armv7", 2, 1 << 20),
+    ("aarch64", 3, 2 << 20),
+    ("aarch64", 4, 2 << 20),
+    ("sv32", 2, 4 << 20),
+    ("sv39", 3, 2 << 20),
+    ("sv48", 4, 2 << 20),
+];
+
+pub const HOSTS: [Paging; 7] = [
+    ("ept", 4, 2 << 20),
+    ("ept-5", 5, 2 << 20),
+    ("npt", 4, 2 << 20),
+    ("aarch64-s2", 3, 2 << 20),
+    ("aarch64-s2", 4, 2 << 20),
+    ("sv39x4", 3, 2 << 20),
+    ("sv48x4", 4, 2 << 20),
+];
+
 pub fn machines() -> impl Strategy<Value = Value> {
-    let page_size = || select(&["4KiB", "2MiB"]);
-    let formats = (select(&["x86-64", "x86-64", "x86-64-la57", "x86-32"]), select(&["ept", "ept-5", "npt"]));
     let choices =
-        (formats, page_size(), page_size(), select(&["eager", "lazy"]), any::<[bool; 3]>(), 0..100u64);
-    choices.prop_map(|((guest, host), guest_page, host_page, backing, [asids, caches, accessed_dirty], seed)| {
-        let guest_page = if (guest, guest_page) == ("x86-32", "2MiB") { "4MiB" } else { guest_page };
+        (select(&GUESTS), select(&HOSTS), select(&["eager", "lazy"]), any::<[bool; 5]>(), 0..100u64);
+    choices.prop_map(|(guest, host, backing, [huge_guest, huge_host, asids, caches, accessed_dirty], seed)| {
+        let page = |(_, _, size): Paging, huge| if huge { size } else { PAGE };
         let mut machine = json!({
-            "guest": { "format": guest, "pageSize": guest_page },
-            "host": { "format": host, "pageSize": host_page, "backing": backing, "accessedDirty": accessed_dirty },
+            "guest": { "format": guest.0, "levels": guest.1, "pageSize": page(guest, huge_guest) },
+            "host": { "format": host.0, "levels": host.1, "pageSize": page(host, huge_host), "backing": backing, "accessedDirty": accessed_dirty },
             "asids": asids,
             "fragmentation": (["none", "4KiB", "8KiB"][seed as usize % 3]),
         });
         if caches {
-            let levels = |format| vec![2; match format { "x86-64-la57" | "ept-5" => 4, "x86-32" => 1, _ => 3 }];
+            let levels = |(_, levels, _): Paging| vec![2; levels - 1];
             let replacement = ["lru", "fifo", "plru", "random"][seed as usize % 4];
             machine["tlb"] = json!([{ "entries": 2 }, { "entries": 8, "ways": 4, "replacement": replacement }]);
             (machine["walkCache"], machine["nestedWalkCache"]) = (levels(guest).into(), levels(host).into());
@@ -155,7 +179,10 @@ pub fn scenario(steps: &[Step], schemes: Value, machine: Value) -> (Value, Vec<O
         processes: vec![first],
         global: blank(2).collect(),
         running: 0,
-        huge_page: if machine["guest"]["format"] == "x86-32" { 4 << 20 } else { 2 << 20 },
+        huge_page: GUESTS
+            .iter()
+            .find(|guest| machine["guest"]["format"] == guest.0)
+            .map_or(2 << 20, |guest| guest.2),
         program: Vec::new(),
         answers: Vec::new(),
     };

@@ -1,5 +1,5 @@
 use pagewalk_core::events::{Actor, Event, Outcome};
-use pagewalk_core::scenario::Scenario;
+use pagewalk_core::scenario::{Lane, Scenario};
 use pagewalk_core::timeline::{Move, Sought, Timeline};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::model::{machines, scenario, steps};
 use crate::support::*;
 
-/// The first of each depth is the one that the others are compared with.
+/// The first of each depth, and the first emulator, is the one that the others are compared with.
 pub fn schemes() -> Vec<Value> {
     vec![
         json!("native"),
@@ -29,7 +29,39 @@ pub fn schemes() -> Vec<Value> {
         json!("pvdmt"),
         json!({ "scheme": "dmt", "label": "dmt2", "depth": 2, "bubble": 0.99 }),
         json!({ "scheme": "pvdmt", "label": "pvdmt2", "depth": 2, "registers": 3 }),
+        json!("soft-mmu"),
+        json!({ "scheme": "soft-mmu", "label": "tiny", "entries": 2 }),
+        json!("espt"),
+        json!("hspt"),
+        json!({ "scheme": "hspt", "label": "shared", "organization": "shared", "prefill": 3 }),
+        json!({ "scheme": "hspt", "label": "group", "organization": "group", "windows": 2 }),
     ]
+}
+
+/// Those of `schemes` that can take the machine's guest.
+pub fn schemes_for(machine: &Value) -> Vec<Value> {
+    let mut schemes = schemes();
+    let name = |scheme: &Value| scheme.get("scheme").unwrap_or(scheme).as_str().unwrap().to_owned();
+    let (format, levels) =
+        (machine["guest"]["format"].as_str().unwrap(), machine["guest"]["levels"].as_u64().unwrap());
+    schemes.retain(|scheme| match name(scheme).as_str() {
+        "dmt" | "pvdmt" => format != "armv7",
+        "soft-mmu" | "espt" | "hspt" => levels < 4,
+        _ => true,
+    });
+    // An emulator's walk cache is for its host's table.
+    for scheme in
+        schemes.iter_mut().filter(|scheme| ["soft-mmu", "espt", "hspt"].contains(&name(scheme).as_str()))
+    {
+        let mut lane = if scheme.is_string() { json!({ "scheme": scheme }) } else { scheme.clone() };
+        lane["machine"] = json!({ "walkCache": if machine["walkCache"].is_null() { json!("off") } else { json!([2, 2, 2]) } });
+        *scheme = lane;
+    }
+    schemes
+}
+
+fn lanes() -> impl Strategy<Value = (Value, Value)> {
+    machines().prop_flat_map(|machine| (select(schemes_for(&machine)), Just(machine)))
 }
 
 /// `PROPTEST_FACTOR` multiplies the number of cases, for a longer search.
@@ -59,7 +91,7 @@ fn tampering() -> impl Strategy<Value = Value> {
         (select(&["tag", "address-map", "write-count", "tlb", "walk-cache"]), address(), 0..64u8).prop_map(|(target, address, bit)| json!({ "op": "poke", "target": target, "address": address, "flip": bit })),
         (select(&["guest", "host", "outer"]), 0..2u8, 0..4u8, 0..64u8)
             .prop_map(|(layer, index, word, bit)| json!({ "op": "poke", "target": "dmt-register", "layer": layer, "index": index, "word": word, "flip": bit })),
-        (0..2u8, 0..2u8, 0..64u8).prop_map(|(index, word, bit)| json!({ "op": "poke", "target": "gtea", "index": index, "word": word, "flip": bit })),
+        (select(&["gtea", "soft-tlb", "mmt"]), 0..2u8, 0..2u8, 0..64u8).prop_map(|(target, index, word, bit)| json!({ "op": "poke", "target": target, "index": index, "word": word, "flip": bit })),
         (address(), 0..64u8).prop_map(|(address, bit)| json!({ "op": "set-entry", "address": address, "flip": bit })),
         (select(&["guestRoot", "hostRoot", "outerRoot", "foldedRoot", "shadowRoot", "agileMode", "tptRoot", "tptTag", "tagBase", "ioEnd", "instructions"]), 0..52u8)
             .prop_map(|(register, bit)| json!({ "op": "poke", "target": "register", "register": register, "flip": bit })),
@@ -71,20 +103,21 @@ proptest! {
 
     #[test]
     fn every_scheme_agrees_with_a_plain_map(steps in steps(), machine in machines()) {
-        let (document, answers) = scenario(&steps, schemes().into(), machine);
+        let (document, answers) = scenario(&steps, schemes_for(&machine).into(), machine);
         let scenario = parse(&document);
         let lanes: Vec<Vec<Outcome>> = (0..scenario.lanes.len()).map(|lane| record(start(&scenario, lane)).outcomes).collect();
         for (outcomes, lane) in lanes.iter().zip(&scenario.lanes) {
             let byte = |outcome: &Outcome| if let Outcome::Completed { value, .. } = outcome { Some(value.0 as u8) } else { None };
             prop_assert_eq!(&outcomes.iter().map(byte).collect::<Vec<_>>(), &answers, "{}: {}", lane.label, document);
             let physical = |outcomes: &[Outcome]| outcomes.iter().map(|outcome| json!(outcome)["physical"].clone()).collect::<Vec<_>>();
-            let peer = scenario.lanes.iter().position(|other| other.hosting().depth == lane.hosting().depth).unwrap();
+            let kind = |lane: &Lane| (lane.hosting().depth, lane.hosting().emulated);
+            let peer = scenario.lanes.iter().position(|other| kind(other) == kind(lane)).unwrap();
             prop_assert_eq!(physical(outcomes), physical(&lanes[peer]), "{}: {}", lane.label, document);
         }
     }
 
     #[test]
-    fn counting_equals_recording(steps in steps(), machine in machines(), scheme in select(schemes())) {
+    fn counting_equals_recording(steps in steps(), (scheme, machine) in lanes()) {
         let (mut document, _) = scenario(&steps, json!([scheme]), machine);
         let workload = json!({ "op": "workload", "pattern": "random", "region": "r1", "count": 40 });
         document["program"].as_array_mut().unwrap().push(json!({ "op": "repeat", "times": 2, "program": [workload] }));
@@ -94,12 +127,12 @@ proptest! {
         prop_assert_eq!((counted.machine.counters(), counted.machine.breakdowns()), (recorded.counters, recorded.breakdowns));
 
         let count = |matches: fn(&Event) -> bool| recorded.events.iter().filter(|event| matches(event)).count() as u64;
-        let references = count(|event| matches!(event, Event::EntryRead(read) if read.by == Actor::Hardware) || matches!(event, Event::TagCheck(_)));
+        let references = count(|event| matches!(event, Event::EntryRead(read) if read.by == Actor::Hardware && !read.in_register) || matches!(event, Event::TagCheck(_)));
         prop_assert_eq!((references, count(|event| matches!(event, Event::Exit { .. }))), (recorded.counters.references, recorded.counters.vm_exits));
     }
 
     #[test]
-    fn tampering_never_panics(steps in steps(), machine in machines(), scheme in select(schemes()), edits in prop::collection::vec((any::<Index>(), tampering()), 1..12)) {
+    fn tampering_never_panics(steps in steps(), (scheme, machine) in lanes(), edits in prop::collection::vec((any::<Index>(), tampering()), 1..12)) {
         let (mut document, _) = scenario(&steps, json!([scheme]), machine);
         let program = document["program"].as_array_mut().unwrap();
         edits.into_iter().for_each(|(place, edit)| program.insert(place.index(program.len() + 1), edit));
@@ -121,7 +154,7 @@ proptest! {
     #![proptest_config(seeded(24))]
 
     #[test]
-    fn seeking_equals_running(steps in steps(), machine in machines(), scheme in select(schemes()), stops in any::<[(Index, Index); 5]>()) {
+    fn seeking_equals_running(steps in steps(), (scheme, machine) in lanes(), stops in any::<[(Index, Index); 5]>()) {
         let (mut document, _) = scenario(&steps, json!([scheme]), machine);
         // Long enough for several checkpoints.
         let workload = json!({ "op": "workload", "pattern": "random", "region": "r0", "count": 20_000 });

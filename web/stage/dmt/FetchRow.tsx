@@ -168,7 +168,7 @@ function GteaRow({ y, sum, layer }: { y: number; sum: TeaIndex | undefined; laye
       ? `gTEA ${check.id}: no such ID`
       : `gTEA ${check.id}: ${check.passes ? say.address("hPA", sum.base) : "out of bounds"}, ${bytesText(bytes)}`;
   return (
-    <Pressable choice={layer === "guest" ? { structure: "gtea" } : undefined} name="Open the gTEA table">
+    <Pressable choice={layer === "guest" ? { structure: "gtea" } : undefined} name={`${text}. Open the gTEA table`}>
       <Box
         at={[sumsMiddle, y]}
         width={sumsWidth - 40}

@@ -53,13 +53,22 @@ function GridColumnParts({ column, grid, attempt, headingY }: Props & { column: 
   const { say, lane, snapshot } = useScene();
   const { level, middle, width, guestPhysical, cells } = column;
   const located = cells.length === 1;
+  const inRegisters = lane.guest.rootInRegisters && level === lane.guest.indexBits.length;
   return (
     <g>
       <Label at={[middle, headingY - 17]} size={12.5} fit={width - 4}>
         {level === null ? "data at gPA" : located ? `L${level} table` : `L${level} table at gPA`}
       </Label>
       <Label at={[middle, headingY]} tone={guestPhysical ? "guest" : "muted"} fit={width - 8} mono>
-        {located ? "hPA known" : guestPhysical ? say.number(guestPhysical) : cells[0]?.skipper ? "not needed" : "?"}
+        {inRegisters
+          ? "in registers"
+          : located
+            ? "hPA known"
+            : guestPhysical
+              ? say.number(guestPhysical)
+              : cells[0]?.skipper
+                ? "not needed"
+                : "?"}
       </Label>
       {cells.map(({ layer, level, at, read, skipper, entry }) => {
         if (level === 0) return <DataNode key="data" at={at} attempt={attempt} width={width} />;
@@ -79,7 +88,7 @@ function GridColumnParts({ column, grid, attempt, headingY }: Props & { column: 
               read={read}
               state={skipper ? "skipped" : unread || undefined}
               entry={skipper || unread ? entry : undefined}
-              text={unread && !skipper ? `L${level}` : undefined}
+              text={(unread || inRegisters) && !skipper ? `L${level}` : undefined}
             />
             {showsIndex && (
               <Label at={[at[0] + radius + 9, at[1]]} anchor="start" size={11.5} fit={width / 2 - radius - 12} mono>

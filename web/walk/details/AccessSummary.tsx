@@ -9,6 +9,10 @@ import { ProgramList } from "./ProgramList.tsx";
 export function AccessSummary({ outcome }: { outcome: Outcome }): ReactElement {
   const { snapshot, say } = useWalk();
   const exits = ofKind(reached(stepsOf(snapshot)), "exit").map(({ event }) => exitNames[event.reason]);
+  const signals = ofKind(reached(stepsOf(snapshot)), "emulation").filter(({ event }) => event.step === "signal");
+  const trips = say.emulated
+    ? ["signals", String(signals.length)]
+    : ["exits", exits.length > 3 ? String(exits.length) : exits.join(", ") || "none"];
   const { failed, walking } = walkTally(snapshot);
   const ending =
     "fault" in outcome ? ["ends in", faultNames[outcome.fault]] : [say.space("hPA"), say.number(outcome.physical)];
@@ -16,7 +20,7 @@ export function AccessSummary({ outcome }: { outcome: Outcome }): ReactElement {
     [say.space("gVA"), say.number(outcome.address)],
     ending,
     ["references", failed > 0 ? `${failed} failed + ${walking}` : String(walking)],
-    ...(say.virtualized ? [["exits", exits.length > 3 ? String(exits.length) : exits.join(", ") || "none"]] : []),
+    ...(say.virtualized ? [trips] : []),
   ];
   return (
     <div className="details">

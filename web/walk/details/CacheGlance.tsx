@@ -11,7 +11,8 @@ const mostRows = 8;
 
 /** How a TLB cuts up the address on stage. */
 export function TagAndSet({ split: [tag, set, offset] }: { split: NonNullable<Listing["split"]> }): ReactElement {
-  const { focus } = useWalk().snapshot;
+  const { snapshot } = useWalk();
+  const focus = snapshot.hostVirtual ?? snapshot.focus;
   const chips = [
     { label: `tag · ${tag} bits`, value: bitsOf(focus, offset + set, tag), bits: tag, tone: "guest" },
     { label: `set · ${set} bits`, value: bitsOf(focus, offset, set), bits: set, tone: "guest" },
@@ -28,7 +29,12 @@ export function CacheGlance({ cache }: { cache: CacheId }): ReactElement | null 
   if (!listing?.shape) return null;
   const { rows, split, columns, shape, title } = listing;
   const hit = rows.findIndex((row) => row.current);
-  const set = hit >= 0 ? Math.floor(hit / shape.ways) : split ? Number(bitsOf(snapshot.focus, split[2], split[1])) : 0;
+  const set =
+    hit >= 0
+      ? Math.floor(hit / shape.ways)
+      : split
+        ? Number(bitsOf(snapshot.hostVirtual ?? snapshot.focus, split[2], split[1]))
+        : 0;
   const ways = rows.slice(set * shape.ways, (set + 1) * shape.ways);
   const centre = ways.findIndex((row) => (hit >= 0 ? row.current : row.victim));
   const first = Math.max(0, Math.min(centre - mostRows / 2, ways.length - mostRows));

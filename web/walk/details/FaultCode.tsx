@@ -1,46 +1,18 @@
 import type { ReactElement } from "react";
 import type { Fault } from "../../engine/generated.ts";
+import { codeLayout } from "../../narration/fault-codes.ts";
 import { bitsOf } from "../../narration/notation.ts";
 import { useWalk } from "../context.ts";
 import { ProgramList } from "./ProgramList.tsx";
 
-/** A bit, and what it means when it is 0 and when it is 1. */
-type Legend = [bit: number, clear: string, set: string][];
-
-const pageFault: Legend = [
-  [0, "an entry was not present", "the entries were present"],
-  [1, "not a write", "a write"],
-  [2, "in supervisor mode", "in user mode"],
-  [3, "no reserved bit was set", "a reserved bit was set"],
-  [4, "not a fetch", "an instruction fetch"],
-];
-
-const nptFault: Legend = [
-  ...pageFault,
-  [32, "not the data’s address", "the data’s address"],
-  [33, "not a guest table’s", "a guest table’s"],
-];
-
-const eptViolation: Legend = [
-  [0, "not a read", "a read"],
-  [1, "not a write", "a write"],
-  [2, "not a fetch", "an instruction fetch"],
-  [3, "not readable", "readable"],
-  [4, "not writable", "writable"],
-  [5, "not executable", "executable"],
-  [7, "the gVA is unknown", "the gVA is known"],
-  [8, "a guest table’s address", "the data’s address"],
-];
-
-/** The fault's code, bit by bit. */
-export function FaultCode({ fault }: { fault: Fault }): ReactElement {
+/** The fault's code, field by field. `byHost` says that it is the fault of an emulator's own process. */
+export function FaultCode({ fault, byHost }: { fault: Fault; byHost?: boolean }): ReactElement {
   const { overview, say } = useWalk();
-  if (fault.fault !== "page-fault" && fault.fault !== "nested-page-fault") return <ProgramList />;
-  const ept = overview.lane.host?.name.startsWith("ept");
-  const [name, code, legend] =
-    fault.fault === "page-fault"
-      ? ["Error code", fault.errorCode, pageFault]
-      : [ept ? "Exit qualification" : "Exit information", fault.exitInfo, ept ? eptViolation : nptFault];
+  const nested = fault.fault === "nested-page-fault" && !say.emulated;
+  if (fault.fault !== "page-fault" && !nested) return <ProgramList />;
+  const { guest, host } = overview.lane;
+  const [name, fields] = codeLayout((((nested || byHost) && host) || guest).architecture, nested);
+  const code = "errorCode" in fault ? fault.errorCode : fault.exitInfo;
   return (
     <div className="details">
       <div>
@@ -49,12 +21,12 @@ export function FaultCode({ fault }: { fault: Fault }): ReactElement {
           <code>{say.number(code)}</code>
         </p>
         <div className="rows fault">
-          {legend.map(([bit, clear, set]) => {
-            const on = bitsOf(code, bit, 1) === 1n;
+          {fields.map(([low, width, meanings]) => {
+            const value = Number(bitsOf(code, low, width));
             return (
-              <div key={bit} aria-current={on}>
-                <span>{`bit ${bit} = ${Number(on)}`}</span>
-                <small>{on ? set : clear}</small>
+              <div key={low} aria-current={value > 0}>
+                <span>{`${width > 1 ? `bits ${low + width - 1}–${low}` : `bit ${low}`} = ${value}`}</span>
+                <small>{meanings[value]}</small>
               </div>
             );
           })}

@@ -13,7 +13,7 @@ export function Legend(): ReactElement {
     [direct === "shadow", "hexagon", "shadow", "shadow entry"],
     [direct === "folded", "hexagon", "shadow", "folded entry"],
     [direct === "twin", "diamond", "tag", "tag check"],
-    [true, "circle", "fault", say.virtualized ? "fault or exit" : "fault"],
+    [true, "circle", "fault", say.emulated ? "fault or signal" : say.virtualized ? "fault or exit" : "fault"],
   ];
   return (
     <ul className="legend" aria-label="Legend">

@@ -2,7 +2,7 @@
 
 use super::MAX_PHYSICAL_BITS;
 use super::x86::{ACCESSED, DIRTY, GLOBAL, HUGE, NO_EXECUTE, PRESENT, USER, WRITABLE};
-use crate::paging::{Architecture, Field, Format, Geometry, Level, PageSize, Role};
+use crate::paging::{Architecture, Field, Format, Geometry, Level, PageSize, Rights, Role};
 
 const GUEST_SIZE: Field = Field::span(
     "size",
@@ -11,6 +11,14 @@ const GUEST_SIZE: Field = Field::span(
     Role::GuestSize,
     "Offset bits of the larger guest page that this is a piece of, so that one invalidation finds every piece.",
 );
+
+/// What some guests can withhold, and x86 has no bits for.
+const FINER_RIGHTS: [(Rights, Field); 4] = [
+    (Rights::READ, Field::bit("R", 11, Role::Read, "Readable.")),
+    (Rights::USER_WRITE, Field::bit("UW", 10, Role::UserWrite, "A user's write needs this too.")),
+    (Rights::USER_EXECUTE, Field::bit("UXN", 4, Role::NoUserExecute, "A 1 stops a user's fetches.")),
+    (Rights::KERNEL_EXECUTE, Field::bit("PXN", 3, Role::NoKernelExecute, "A 1 stops the kernel's fetches.")),
+];
 
 /// It has no A or D bit: the hypervisor keeps the guest's, by making a clean page read-only.
 pub fn shadow(guest: &Format) -> Format {
@@ -45,6 +53,12 @@ fn direct(name: &'static str, guest: &Format, extra_fields: impl Fn(bool) -> Vec
         let frame = Field::frame(12, 12 + output_bits - offset_bits, leaf);
         let mut fields = extra_fields(leaf);
         fields.extend([PRESENT, WRITABLE, USER, NO_EXECUTE, frame]);
+        fields.extend(
+            FINER_RIGHTS
+                .iter()
+                .filter(|(right, _)| guest.leaf(Level::LEAF).controls(*right))
+                .map(|(_, field)| field),
+        );
         fields.extend((level > Level::LEAF && level <= guest.geometry.highest_leaf).then_some(HUGE));
         fields.extend(leaf.then_some([GLOBAL, GUEST_SIZE]).into_iter().flatten());
         fields

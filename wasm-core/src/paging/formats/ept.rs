@@ -20,8 +20,8 @@ pub fn ept(levels: usize, physical_bits: u8, accessed_dirty: bool) -> Format {
     let mut format = Format::new(name, Architecture::Ept, geometry, |level, leaf| {
         fields(level, leaf, physical_bits, accessed_dirty)
     });
-    format.masks.leaf_defaults = WRITE_BACK << MEMORY_TYPE.low;
-    format.forbid(|bits, leaf| {
+    format.set_in_leaves(WRITE_BACK << MEMORY_TYPE.low);
+    format.forbid(&|bits, leaf| {
         let write_only = WRITE.value_in(bits) > READ.value_in(bits);
         write_only || leaf && matches!(MEMORY_TYPE.value_in(bits), 2 | 3 | 7)
     });

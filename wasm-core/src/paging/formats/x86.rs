@@ -38,6 +38,25 @@ pub fn two_level() -> Format {
     })
 }
 
+/// The SDM's "PAE Paging". The four root entries have no rights and no accessed bit.
+pub fn pae(physical_bits: u8) -> Format {
+    let geometry = Geometry {
+        index_bits: vec![2, 9, 9],
+        highest_leaf: Level(2),
+        root_in_registers: true,
+        ..nine_bit_levels(3, physical_bits)
+    };
+    Format::new("x86-pae", Architecture::X86, geometry, |level, leaf| {
+        if level < Level(3) {
+            return [fields(level, leaf, physical_bits), vec![Field::reserved(MAX_PHYSICAL_BITS, 63)]]
+                .concat();
+        }
+        let reserved = [(1, 3), (5, 9), (physical_bits, 64)].map(|(low, end)| Field::reserved(low, end));
+        [&[PRESENT, WRITE_THROUGH, CACHE_DISABLE, Field::frame(12, physical_bits, false)][..], &reserved]
+            .concat()
+    })
+}
+
 /// AMD's nested tables have the ordinary entry format.
 pub fn npt(physical_bits: u8) -> Format {
     let geometry = nine_bit_levels(4, physical_bits);
@@ -53,6 +72,7 @@ pub(super) fn nine_bit_levels(levels: usize, physical_bits: u8) -> Geometry {
         output_bits: physical_bits,
         highest_leaf: Level(3),
         sign_extended: false,
+        root_in_registers: false,
     }
 }
 

@@ -18,7 +18,7 @@ use crate::events::{
     Trap, Verdict,
 };
 use crate::hardware::{Cursor, Lookup, Mmu, Translation};
-use crate::paging::{Gpa, Gva, MAX_LEVELS, Request, Space, formats};
+use crate::paging::{Gpa, Gva, MAX_LEVELS, Request, Space, bytes_text, formats};
 use crate::refusal::Refusal;
 use crate::system::guest::Process;
 use crate::system::{AddressSpace, Backend, Bare, Context, EntryEdit, HostChange, Hosting, Platform};
@@ -96,10 +96,11 @@ impl Agile {
             Choice::Word("all") => Policy::Off,
             Choice::Word(_) => Policy::Adaptive { threshold: options.number(&THRESHOLD) as u64 },
         };
-        if guest.table_block() > cx.smallest_backing() {
+        let below_root = guest.levels().skip(1).map(|level| guest.table_bytes(level)).max().unwrap_or(0);
+        if below_root > cx.smallest_backing().bytes() {
             let message = format!(
                 "A switching entry names a guest table by one host address, but a table of {} spans several host pages.",
-                guest.table_block()
+                bytes_text(below_root)
             );
             return Err(
                 Refusal::new(message, "Use larger host pages or smaller tables, or \"shadow\".").into()
@@ -178,7 +179,10 @@ impl Agile {
             self.mode = SHADOW_ROOT;
             return self.shadowing.select_root(cx, root);
         }
-        let agile = self.space_at(root).is_some();
+        // One host address cannot name a root that spans several pages, as ARMv7's does. Its walk is plainly nested.
+        let guest = &cx.formats.guest;
+        let agile = self.space_at(root).is_some()
+            && guest.table_bytes(guest.root_level()) <= cx.smallest_backing().bytes();
         if agile && cx.backing_of(root).is_none() && cx.host.is_some() {
             cx.back_page(&mut Bare, Layer::Host, root)?;
         }

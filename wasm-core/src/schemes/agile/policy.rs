@@ -44,9 +44,11 @@ impl Agile {
         if let Some(backing) = cx.backing_of(Gpa(table.address.0)) {
             for link in links {
                 let tables = &self.shadowing.tables;
-                let entry = self
-                    .shadowing
-                    .switching_entry(backing.physical, tables.format.rights_in(tables.load(cx, link)));
+                let entry = self.shadowing.switching_entry(
+                    link.level,
+                    backing.physical,
+                    tables.format.rights_in(link.level, tables.load(cx, link)),
+                );
                 self.shadowing.tables.put(cx, link.for_input(table.input.0), entry)?;
             }
         }

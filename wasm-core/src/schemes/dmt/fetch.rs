@@ -130,8 +130,8 @@ impl<R: Recorder> Fetcher<'_, '_, R> {
         end.page(format, layer).map_err(|cause| {
             let (address, for_table, rights) = (Gpa(input), seeks.is_some(), end.rights);
             Stop::Trap(Trap::Failed(match layer {
-                Layer::Guest => Failure::Page { layer, cause, from_tlb: false },
-                _ => Failure::Host { layer, cause, address, for_table, needs, rights },
+                Layer::Guest => Failure::Page { layer, level: end.level, cause, from_tlb: false },
+                _ => Failure::Host { layer, level: end.level, cause, address, for_table, needs, rights },
             }))
         })
     }
@@ -154,9 +154,10 @@ impl<R: Recorder> Fetcher<'_, '_, R> {
         hardware.tally.overlapped += u64::from(self.overlapping);
         self.group += 1;
         // The levels above are never read, so they neither restrict the access nor get their A bits.
-        let rights = format.rights_in(entry);
+        let rights = format.rights_in(level, entry);
         let verdict = verdict_on(format, level, entry, || rights.allow(needs));
-        let marks = if format.is_leaf(level, entry) { marks_for(format, verdict, needs) } else { 0 };
+        let marks =
+            if format.is_leaf(level, entry) { marks_for(format.leaf(level), verdict, needs) } else { 0 };
         let marked =
             if entry & marks == marks { entry } else { self.mmu.mark(format, location, entry, marks) };
 
@@ -179,6 +180,7 @@ impl<R: Recorder> Fetcher<'_, '_, R> {
             verdict,
             group: self.group,
             teas,
+            in_register: false,
         }))?;
         if marked & marks != marks {
             return Err(location.unwritable(layer, address).into());
@@ -234,6 +236,7 @@ impl<R: Recorder> Fetcher<'_, '_, R> {
         Ok(Location {
             physical: page.physical(address),
             rights: page.rights & page.host_rights,
+            level: self.mmu.formats.of(true).level_with(page.size),
             whole_table: false,
         })
     }

@@ -1,44 +1,12 @@
 //! Registers, TEAs and the gTEA table, for the inspector and for pokes.
 
-use serde_json::json;
-
 use super::{Dmt, LAYERS, gtea, registers};
 use crate::events::Layer;
-use crate::paging::{Field, Gva, Hex, Space, bytes_text};
+use crate::paging::{Gva, Space, bytes_text};
 use crate::refusal::Refusal;
-use crate::schemes::{Cell, Focus, Listing, Row, Word, WordKey};
+use crate::schemes::listing::add_word_rows;
+use crate::schemes::{Cell, Focus, Listing, Row, WordKey};
 use crate::system::{EntryEdit, Platform};
-
-/// A row for each word of an item, such as a register.
-fn word_rows(
-    rows: &mut Vec<Row>,
-    target: &str,
-    key: WordKey,
-    layout: &[(&str, &[Field])],
-    values: &[u64],
-    current: bool,
-) {
-    for ((&(name, fields), &value), word) in layout.iter().zip(values).zip(0..) {
-        let mut poke = json!({ "target": target, "index": key.index, "word": word });
-        if key.layer != Layer::Guest {
-            poke["layer"] = json!(key.layer);
-        }
-        let parts = fields.iter().rev().filter(|_| fields.len() > 1).filter(|field| field.name != "reserved");
-        let parts: Vec<String> =
-            parts.map(|field| format!("{} = {:#x}", field.name, field.value_in(value))).collect();
-        let cells = vec![
-            Cell::Text(format!("{}: {name}", key.index)),
-            Cell::Value { value: Hex(value), space: None },
-            Cell::Text(parts.join(", ")),
-        ];
-        rows.push(Row {
-            cells,
-            current,
-            word: Some(Word { value: Hex(value), fields: fields.to_vec(), poke }),
-            ..Row::default()
-        });
-    }
-}
 
 impl Dmt {
     pub(super) fn list_registers(&self, focus: Focus) -> Vec<Listing> {
@@ -51,7 +19,7 @@ impl Dmt {
                 } else {
                     focus.guest_physical.unwrap_or_default().0
                 });
-                word_rows(
+                add_word_rows(
                     &mut rows,
                     "dmt-register",
                     WordKey { layer, index, word: 0 },
@@ -77,7 +45,7 @@ impl Dmt {
             let current =
                 self.registers[0].iter().any(|register| register.covers(focus.0) && register.id() == index);
             let words = gtea::row(&platform.hardware.memory, gteas.address, index);
-            word_rows(
+            add_word_rows(
                 &mut rows,
                 "gtea",
                 WordKey { layer: Layer::Guest, index, word: 0 },

@@ -198,9 +198,10 @@ fn migrate(cx: &mut Context, areas: &Areas, tea: &Tea) -> Flow {
     Ok(())
 }
 
-/// A moved table maps what it did, so the TLB may stay. The walk cache holds its old address.
+/// A moved table maps what it did, so the TLB may stay. The walk cache and PAE's registers hold its old address.
 fn forget_pointers(cx: &mut Context, space: AddressSpace) {
     cx.hardware.walk_cache.drop_where(|pointer| pointer.asid == space.asid);
+    cx.load_root_entries();
 }
 
 /// Even a lazy host maps a gTEA into its guest when it allocates it.

@@ -69,7 +69,12 @@ pub const PVDMT: SchemeInfo = SchemeInfo {
 };
 
 fn hosting(options: &Options, paravirtual: bool) -> Hosting {
-    Hosting { depth: options.number(&DEPTH) as u8, linear_tables: true, pinned_blocks: paravirtual }
+    Hosting {
+        depth: options.number(&DEPTH) as u8,
+        linear_tables: true,
+        pinned_blocks: paravirtual,
+        emulated: false,
+    }
 }
 
 const LAYERS: [Layer; 3] = [Layer::Guest, Layer::Host, Layer::Outer];

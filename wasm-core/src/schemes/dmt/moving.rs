@@ -53,5 +53,5 @@ pub fn move_table(cx: &mut Context, parent: TableRef, from: u64, to: u64) -> Flo
     }
     cx.hardware.tally.writes[Layer::Guest as usize] += format.entries(level);
     let pointer = cx.load(&format, parent);
-    cx.store_own_entry(parent, format.with_frame(pointer, to))
+    cx.store_own_entry(parent, format.with_frame(parent.level, pointer, to))
 }

@@ -11,12 +11,11 @@ use crate::system::{Bare, Context, Platform};
 /// Says of a guest table whether walks are to go on nested from there.
 pub type SwitchPoints<'a> = &'a dyn Fn(TableRef) -> bool;
 
-/// Walks down to the leaf, or to the first switch point, whose host-physical address it then returns.
-fn probe_to_switch(
-    platform: &mut Platform,
-    request: Request,
-    switches: SwitchPoints,
-) -> Flow<(Probe, Option<Hpa>)> {
+/// A software walk, and the hPA of the switch point at which it stopped, if it did.
+type Findings = (Probe, Option<Hpa>);
+
+/// Walks down to the leaf, or to the first switch point.
+fn probe_to_switch(platform: &mut Platform, request: Request, switches: SwitchPoints) -> Flow<Findings> {
     let mut probe = Probe::run(platform, request)?;
     let Some(position) = probe.upper.iter().position(|read| switches(read.table)) else {
         return Ok((probe, None));
@@ -54,8 +53,8 @@ impl Shadowing {
         &self,
         cx: &mut Context,
         cause: Cause,
-        probe: &dyn Fn(&mut Platform) -> Flow<(Probe, Option<Hpa>)>,
-    ) -> Flow<(Probe, Option<Hpa>)> {
+        probe: &dyn Fn(&mut Platform) -> Flow<Findings>,
+    ) -> Flow<Findings> {
         let mut found = probe(cx)?;
         cx.exit(self.exit_reason(&found.0, cx, cause))?;
         // Each table on the path may lack a frame, and so may the data.
@@ -86,8 +85,8 @@ impl Shadowing {
     }
 
     /// A shadow entry that hands the walk over to the guest table at `table`.
-    pub fn switching_entry(&self, table: Hpa, rights: Rights) -> u64 {
-        self.tables.format.pointer_entry(table.0, rights) | self.tables.format.masks.switch
+    pub fn switching_entry(&self, level: Level, table: Hpa, rights: Rights) -> u64 {
+        self.tables.format.pointer_entry(level, table.0, rights) | self.tables.format.masks.switch
     }
 
     pub fn fill_path(&mut self, cx: &mut Context, path: &[EntryRead], switch: Option<Hpa>) -> Flow {
@@ -95,10 +94,12 @@ impl Shadowing {
         let (mut changed, mut protected) = (false, 0);
         for (position, read) in path.iter().enumerate() {
             let at = self.mirror(read.table, owner)?.table.for_input(read.table.input.0);
-            let rights = self.tables.original.rights_in(read.marked.0);
+            let rights = self.tables.original.rights_in(at.level, read.marked.0);
             changed |= match (path.get(position + 1), switch) {
                 (Some(next), _) => self.link(cx, at, rights, next.table)?,
-                (None, Some(table)) => self.tables.put(cx, at, self.switching_entry(table, rights))?,
+                (None, Some(table)) => {
+                    self.tables.put(cx, at, self.switching_entry(at.level, table, rights))?
+                }
                 (None, None) => self.fill_leaf(cx, at, read.marked.0)?,
             };
         }
@@ -126,8 +127,10 @@ impl Shadowing {
     fn link(&mut self, cx: &mut Context, at: TableRef, rights: Rights, guest_table: TableRef) -> Flow<bool> {
         let format = self.tables.format.clone();
         let child = self.mirror(guest_table, cx.hardware.registers.guest_root)?;
-        let (entry, unsynced) =
-            (format.pointer_entry(child.table.address.0, rights), child.protection == Protection::Unsynced);
+        let (entry, unsynced) = (
+            format.pointer_entry(at.level, child.table.address.0, rights),
+            child.protection == Protection::Unsynced,
+        );
         if !child.links.iter().any(|link| link.entry_address(&format) == at.entry_address(&format)) {
             child.links.push(at);
         }
@@ -162,15 +165,19 @@ impl Shadowing {
         }
         let backing =
             platform.backing_in(self.watched().beneath(), frame | guest.span(at.level).offset(at.input.0))?;
-        // A clean page is read-only here, so that its first write exits and the guest's D bit gets set.
-        let withheld = Rights::WRITE.when(!guest.is_dirty(guest_entry));
+
         // It is huge only if both pages are.
         let level =
             guest.leaf_levels().rfind(|&level| level <= at.level && guest.span(level) <= backing.size)?;
         let leaf = self.tables.leaf(level, at.level, guest_entry, backing);
+        // A clean page is read-only here, so that its first write exits and the guest's D bit gets set.
         Some((
             level,
-            self.tables.format.with_rights(leaf, self.tables.format.rights_in(leaf).without(withheld)),
+            if guest.is_dirty(guest_entry) {
+                leaf
+            } else {
+                self.tables.format.leaf(level).with_writing(leaf, false)
+            },
         ))
     }
 }

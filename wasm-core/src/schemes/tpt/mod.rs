@@ -108,13 +108,14 @@ impl Tpt {
                     .try_for_each(|visit| self.twins.refresh(cx, visit.table))
                     .map(|()| Resolution::Retry)
             }
-            // An illegal entry has no twin, but the fault is still one of a reserved bit.
-            _ if own.last().verdict == Verdict::Malformed => Ok(Resolution::Pass(Failure::Page {
-                layer: Layer::Guest,
-                cause: Cause::Malformed,
-                from_tlb: false,
-            })),
-            _ => Ok(Resolution::Pass(failure)),
+            _ => {
+                // The fault is told in the terms of the guest's own table, where an illegal entry has no twin.
+                let Failure::Page { layer, cause, from_tlb, .. } = failure else {
+                    return Ok(Resolution::Pass(failure));
+                };
+                let cause = if own.last().verdict == Verdict::Malformed { Cause::Malformed } else { cause };
+                Ok(Resolution::Pass(Failure::Page { layer, level: own.last().table.level, cause, from_tlb }))
+            }
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::records::{Records, THIS_VM};
 use crate::events::{Actor, ExitReason, Flow, Layer, TableRef};
-use crate::paging::{Format, Gpa, Hpa, Level, Meaning, formats};
+use crate::paging::{Gpa, Hpa, Layout, Level, Meaning, formats};
 use crate::schemes::direct::DirectTables;
 use crate::schemes::shadowing::{Mirror, MirrorKey, key_of, original_of};
 use crate::system::{Context, Platform};
@@ -16,10 +16,10 @@ pub struct Twins {
     twins: BTreeMap<MirrorKey, Mirror>,
 }
 
-/// The accessed and dirty bits of `entry`, moved to their places in another format.
-fn marks_in(to: &Format, from: &Format, entry: u64) -> u64 {
+/// The accessed and dirty bits of `entry`, moved to their places in another kind of entry.
+fn marks_in(to: &Layout, from: &Layout, entry: u64) -> u64 {
     let moved = |from_mask: u64, to_mask| if entry & from_mask != 0 { to_mask } else { 0 };
-    moved(from.masks.accessed, to.masks.accessed) | moved(from.masks.dirty, to.masks.dirty)
+    moved(from.accessed, to.accessed) | moved(from.dirty, to.dirty)
 }
 
 impl Twins {
@@ -41,8 +41,8 @@ impl Twins {
         };
         entry
             | marks_in(
-                guest,
-                &self.tables.format,
+                guest.layout(at.level, entry),
+                self.tables.format.leaf(Level::LEAF),
                 self.marks_under(platform, twin.table.for_input(at.input.0)),
             )
     }
@@ -183,7 +183,8 @@ impl Twins {
             Meaning::Page(_) => return self.copy_page(cx, at, at.level, entry),
             Meaning::Table(table) => {
                 let table = self.twin_of(cx, original.below(table), owner)?.address.0;
-                format.pointer_entry(table, guest.rights_in(entry)) | marks_in(&format, &guest, entry)
+                let pointer = format.pointer_entry(at.level, table, guest.rights_in(at.level, entry));
+                pointer | marks_in(format.layout(at.level, pointer), guest.layout(at.level, entry), entry)
             }
             Meaning::Absent | Meaning::Malformed => 0,
         };
@@ -207,7 +208,8 @@ impl Twins {
             });
         }
         let leaf = backing.map(|backing| {
-            self.tables.leaf(at.level, guest_level, entry, backing) | marks_in(&format, &guest, entry)
+            self.tables.leaf(at.level, guest_level, entry, backing)
+                | marks_in(format.leaf(at.level), guest.leaf(guest_level), entry)
         });
         self.tables.put(cx, at, leaf.unwrap_or(0)).map(drop)
     }

@@ -19,17 +19,23 @@ impl Kernel<'_, '_> {
         let entry = self.load(at);
         match (handling, region) {
             (Handling::Allocate, Some(region)) => drop(self.map_page(&region, address.0)?),
-            (Handling::Restore, _) => self.store(at, entry | format.masks.present)?,
+            (Handling::Restore, _) => self.store(at, format.revived(at.level, entry))?,
             (Handling::CopyOnWrite | Handling::Reuse, _) => {
                 let (frame, copied) = self.own_frame(at.level, format.page_in(at.level, entry))?;
-                self.store(at, format.with_frame(entry, frame) | format.masks.write)?;
+                self.store(
+                    at,
+                    format.leaf(at.level).with_writing(format.with_frame(at.level, entry, frame), true),
+                )?;
                 if copied {
                     self.invalidate_page(address.0, false)?;
                 }
             }
-            // The fault has already dropped the TLB's entry; only a walk cache can still be stale.
+            // The fault has already dropped the TLB's entry; only a walk cache or PAE's registers can still be stale.
             (Handling::Spurious, _) if from_tlb => {}
-            (Handling::Spurious, _) => self.invalidate_page(address.0, false)?,
+            (Handling::Spurious, _) => {
+                self.cx.load_root_entries();
+                self.invalidate_page(address.0, false)?;
+            }
             _ => return Ok(false),
         }
         Ok(true)
@@ -51,6 +57,9 @@ impl Kernel<'_, '_> {
                     Some(_) => Handling::CopyOnWrite,
                     None => Handling::Tampered,
                 }
+            }
+            Verdict::Page { .. } if (path.rights | Rights::KERNEL_EXECUTE).allow(request.needs()) => {
+                Handling::KernelFetch
             }
             _ => Handling::Tampered,
         }

@@ -166,6 +166,6 @@ impl Kernel<'_, '_> {
                 cx.store_own_entry(table.at_index(&format, index), piece | history)
             })
         })?;
-        self.store(at, format.pointer_entry(table.address.0, Rights::ALL)).map(|()| copied)
+        self.store(at, format.pointer_entry(level, table.address.0, Rights::ALL)).map(|()| copied)
     }
 }

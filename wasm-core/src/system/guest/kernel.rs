@@ -114,7 +114,11 @@ impl TableEditor for Kernel<'_, '_> {
     }
 
     fn store(&mut self, at: TableRef, entry: u64) -> Flow {
-        self.backend.store_entry(self.cx, at, entry)
+        self.backend.store_entry(self.cx, at, entry)?;
+        if at.level == self.cx.formats.guest.root_level() {
+            self.cx.load_root_entries();
+        }
+        Ok(())
     }
 
     // A table that is not linked yet is plain memory, so no scheme can see it being filled.

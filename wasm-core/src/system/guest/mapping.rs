@@ -45,7 +45,12 @@ impl Kernel<'_, '_> {
                 let copy_on_write = kernel.os.frames.sharers.contains_key(&format.page_in(at.level, entry));
                 kernel.store(
                     at,
-                    with_permissions(&format, entry, rights.without(Rights::WRITE.when(copy_on_write))),
+                    with_permissions(
+                        &format,
+                        at.level,
+                        entry,
+                        rights.without(Rights::WRITE.when(copy_on_write)),
+                    ),
                 )
             })
         })
@@ -145,7 +150,7 @@ impl Kernel<'_, '_> {
         let (pool, first_index) = (pages.pool, pages.issue(format.entries(level))?);
         self.cx.add_memory(self.backend, pages.in_use())?;
         let template = region.leaf(&format, level, 0);
-        self.link_filled_table(parent, EntryRun { format, template, pool, first_index })?;
+        self.link_filled_table(parent, EntryRun { format, level, template, pool, first_index })?;
         Ok(Some(level))
     }
 

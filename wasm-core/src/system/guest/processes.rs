@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::regions::{Region, Regions};
 use super::{Kernel, Process};
 use crate::events::Flow;
-use crate::paging::{Gpa, Level};
+use crate::paging::{Gpa, Level, Rights};
 use crate::refusal::Refusal;
 use crate::system::{AddressSpace, TableEditor};
 
@@ -55,7 +55,7 @@ impl Kernel<'_, '_> {
     /// Makes a child that shares the running process's frames until either writes. The parent runs on.
     pub fn fork(&mut self, name: Rc<str>) -> Flow {
         let format = self.format();
-        if format.masks.write == 0 {
+        if !format.leaf(Level::LEAF).controls(Rights::WRITE) {
             let message = "Copy-on-write needs read-only pages, and this format has no writable bit.";
             return Err(Refusal::new(message, "Give the custom format a \"writableBit\".").into());
         }
@@ -103,7 +103,8 @@ impl Kernel<'_, '_> {
     fn share_with(&mut self, child: usize, region: &Region) -> Flow {
         let format = self.format();
         self.for_each_leaf(self.root(0), region.extent.range(), &mut |kernel, at, entry| {
-            let shared = if region.is_shared() { entry } else { entry & !format.masks.write };
+            let shared =
+                if region.is_shared() { entry } else { format.leaf(at.level).with_writing(entry, false) };
             if !region.is_shared() {
                 kernel.share_frame(format.page_in(at.level, entry));
             }

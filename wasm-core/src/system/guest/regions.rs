@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
-use crate::paging::{Format, Level, PageSize, Rights, bytes_text};
+use crate::paging::{Architecture, Format, Level, PageSize, Rights, bytes_text};
 use crate::refusal::Refusal;
 
 /// A range of virtual addresses, by its last byte because its end may be 2^64.
@@ -112,16 +112,22 @@ impl Region {
         format.leaf_levels().rev().find(fits).unwrap_or(Level::LEAF)
     }
 
-    /// An entry for `frame`. Under a region without rights it keeps the frame, but is not present.
+    /// An entry for `frame`. Under a region without rights it keeps the frame, but allows nothing.
     pub fn leaf(&self, format: &Format, level: Level, frame: u64) -> u64 {
-        let global = if self.global { format.masks.global } else { 0 };
-        with_permissions(format, format.leaf_entry(level, frame, Rights::ALL) | global, self.rights)
+        let entry = format.leaf(level).with_global(format.leaf_entry(level, frame, Rights::ALL), self.global);
+        with_permissions(format, level, entry, self.rights)
     }
 }
 
-pub fn with_permissions(format: &Format, entry: u64, rights: Rights) -> u64 {
-    let entry = format.with_rights(entry, rights | Rights::USER);
-    if rights == Rights::NONE { entry & !format.masks.present } else { entry }
+pub fn with_permissions(format: &Format, level: Level, entry: u64, rights: Rights) -> u64 {
+    let allowing = |rights| format.leaf(level).with_rights(format.revived(level, entry), Rights::ALL, rights);
+    match format.architecture {
+        _ if rights != Rights::NONE => allowing(rights | Rights::BOTH_MODES),
+        // An absent section could not be told from an absent pointer, and the AP bits can say "no access".
+        Architecture::Armv7 => allowing(Rights::NONE),
+        // It stays readable, as that is what makes it a leaf under RISC-V.
+        _ => allowing(Rights::READ | Rights::BOTH_MODES) & !format.masks.present,
+    }
 }
 
 #[derive(Clone, Debug, Default)]

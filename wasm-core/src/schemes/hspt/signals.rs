@@ -1,0 +1,92 @@
+//! Filling a window: by the SIGSEGV handler at a first touch (Algorithm 1), or ahead of time by prefill.
+
+use super::Hspt;
+use crate::events::{Cause, Emulation, Event, Failure, Flow, SignalCause, Trap};
+use crate::hardware::report;
+use crate::paging::{AccessKind, Gva, Hpa, Hva, Mode, Request};
+use crate::schemes::Resolution;
+use crate::schemes::emulation::{PAGE, drop_faulted, file_offset, file_page, frame_of, no_ram, page_in};
+use crate::system::Context;
+
+impl Hspt {
+    /// The paper tests for a guest fault before it walks the guest's table. Only the walk can tell.
+    pub(super) fn handle_signal(
+        &mut self,
+        cx: &mut Context,
+        request: Request,
+        refusal: Cause,
+    ) -> Flow<Resolution> {
+        let address = self.window().address(cx, request.address, request.mode);
+        drop_faulted(cx, address);
+        let path = cx.guest_path(request.address);
+        let cause = match path.output().filter(|_| path.rights.allow(request.needs())) {
+            None => SignalCause::GuestFault,
+            Some(_) if refusal == Cause::Denied => SignalCause::Permissions,
+            Some(_) => SignalCause::FirstTouch,
+        };
+        cx.hardware.tally.emulation.signals[cause as usize] += 1;
+        cx.record(Event::Emulation(Emulation::Signal { address, cause }))?;
+        match self.mirror(cx, request) {
+            Ok(step) => {
+                cx.hardware.tally.emulation.synchronized += 1;
+                cx.record(Event::Emulation(step))?;
+                self.remember(cx, request).map(|()| Resolution::Retry)
+            }
+            Err(Trap::Halt(halt)) => Err(halt),
+            Err(Trap::Failed(failure @ Failure::Host { .. })) => Ok(Resolution::Abandon(failure)),
+            Err(Trap::Failed(failure)) => {
+                cx.record(Event::Inject { fault: report(failure, request, &cx.formats) })?;
+                Ok(Resolution::Pass(failure))
+            }
+        }
+    }
+
+    /// Walks for the recorded pages again, as the guest may have changed them meanwhile.
+    pub(super) fn prefill(&mut self, cx: &mut Context) -> Flow {
+        let (pages, mut mapped) = (self.record(cx).to_vec(), 0);
+        for &(address, mode) in &pages {
+            mapped +=
+                cx.unseen(|cx| match self.mirror(cx, Request { address, kind: AccessKind::Read, mode }) {
+                    Err(Trap::Halt(halt)) => Err(halt),
+                    mirrored => Ok(u64::from(mirrored.is_ok())),
+                })?;
+        }
+        cx.hardware.tally.emulation.prefilled += mapped;
+        if pages.is_empty() {
+            Ok(())
+        } else {
+            cx.record(Event::Emulation(Emulation::Prefill { recorded: pages.len(), mapped }))
+        }
+    }
+
+    /// Maps the window's page onto the file page that guest RAM has for it, and returns that step.
+    fn mirror(&mut self, cx: &mut Context, request: Request) -> Result<Emulation, Trap> {
+        let found = self.mmt.walk(cx, request)?;
+        page_in(cx, found.in_ram)?;
+        let physical =
+            frame_of(cx, found.in_ram).ok_or_else(|| no_ram(file_offset(cx, found.in_ram), request))?;
+        let page = Hva(PAGE.base(self.window().address(cx, request.address, request.mode).0));
+        let frame = Hpa(PAGE.base(physical.0));
+        let rights = self.window_mut().map(cx, page, request.mode, frame, found)?;
+        cx.hardware.tally.emulation.system_calls += 1;
+        Ok(Emulation::Mmap { page, file_page: file_page(cx, found.in_ram), frame, rights })
+    }
+
+    /// A full record is emptied, and does not slide.
+    fn remember(&mut self, cx: &mut Context, request: Request) -> Flow {
+        let page: (Gva, Mode) = (Gva(PAGE.base(request.address.0)), request.mode);
+        if self.record_length == 0 || self.record(cx).contains(&page) {
+            return Ok(());
+        }
+        let root = cx.hardware.registers.guest_root;
+        let position = self.records.iter().position(|(owner, _)| *owner == root).unwrap_or_else(|| {
+            self.records.push((root, Vec::new()));
+            self.records.len() - 1
+        });
+        let pages = &mut self.records[position].1;
+        let emptied = pages.len() == self.record_length;
+        pages.truncate(if emptied { 0 } else { usize::MAX });
+        pages.push(page);
+        cx.record(Event::Emulation(Emulation::Record { pages: pages.len(), emptied }))
+    }
+}
