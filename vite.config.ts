@@ -28,5 +28,10 @@ export default defineConfig(({ isSsrBuild }) => ({
   build: isSsrBuild
     ? { outDir: "build/cli", copyPublicDir: false, target: "node20", rolldownOptions: { input: "cli/pagewalk.ts" } }
     : { target: "es2023" },
-  test: { include: ["tests/*.test.ts"], setupFiles: ["tests/support/load-core.ts"], testTimeout: 60_000 },
+  test: {
+    include: ["tests/*.test.ts"],
+    setupFiles: ["tests/support/load-core.ts"],
+    testTimeout: 60_000,
+    maxWorkers: 2,
+  },
 }));

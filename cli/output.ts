@@ -9,7 +9,7 @@ export function failWith(status: number): void {
 }
 
 /** Shows control characters rather than obeying them, since a scenario's text may hold any. */
-function printable(text: string): string {
+export function printable(text: string): string {
   return text.replace(/\p{Cc}/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, "0")}`);
 }
 

@@ -1,10 +1,15 @@
 #!/usr/bin/env node
-import { Command, CommanderError, InvalidArgumentError } from "commander";
+import "./load-core.ts";
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { description, version } from "../package.json";
+import { kindNames } from "../web/import/kinds.ts";
+import { counterTerms } from "../web/narration/terms.ts";
 import { check } from "./check.ts";
+import { importFile } from "./import.ts";
 import { Status } from "./output.ts";
 import { run } from "./run.ts";
 import { serve } from "./serve.ts";
+import { sweep } from "./sweep.ts";
 
 const program = new Command("pagewalk").description(description).version(version).exitOverride().showHelpAfterError();
 
@@ -13,6 +18,7 @@ program
   .description("run a scenario and print each scheme's counters")
   .argument("<file>", "a scenario")
   .option("--json", "print the results as JSON")
+  .addOption(new Option("--csv", "print the counters as CSV").conflicts(["json", "accesses"]))
   .option("--accesses", "also print how each access ended")
   .option("--explain", "also print every step (with --json, to standard error)")
   .option("--scheme <name>", "run this label or scheme only; may be repeated", collect)
@@ -23,6 +29,34 @@ program
   .description("run scenarios and compare every `expect`")
   .argument("<files...>", "scenarios")
   .action(check);
+
+program
+  .command("sweep")
+  .description("run a scenario once for each value of one key, and say where the ranking flips")
+  .argument("<file>", "a scenario")
+  .requiredOption("--key <key>", "a scheme's option or a machine key, such as windows or 'tlb[0].entries'")
+  .requiredOption("--values <list>", "such as 16,64,256")
+  .addOption(
+    new Option("--counter <name>", "the counter to print and rank by")
+      .choices(Object.keys(counterTerms))
+      .default("cycles"),
+  )
+  .option("--scheme <name>", "run this label or scheme only; may be repeated", collect)
+  .option("--json", "print every result as JSON")
+  .addOption(new Option("--csv", "print every counter as CSV").conflicts("json"))
+  .action(sweep);
+
+program
+  .command("import")
+  .description("print a scenario made from a trace, a maps listing, OSTEP homework or xv6's vmprint")
+  .argument("<file>", "plain or gzipped; - for standard input")
+  .addOption(
+    new Option("--as <kind>", "what the file is, if it is taken for something else").choices(Object.keys(kindNames)),
+  )
+  .addOption(new Option("--base <base>", "of a trace's addresses without 0x").choices(["hex", "decimal"]))
+  .option("--unit <size>", "what a trace's numbers count, such as 4KiB for page numbers")
+  .option("--fetches", "replay a trace's instruction fetches too")
+  .action(importFile);
 
 program
   .command("serve")

@@ -1,4 +1,5 @@
 import type { Counters, Event, LaneInfo, Outcome } from "../web/engine/generated.ts";
+import { csvOf, jsonOf, resultRows } from "../web/engine/results.ts";
 import type { LaneResult, RunOptions } from "../web/engine/runs.ts";
 import { actorName, actorOf, narrate, referenceNumbers } from "../web/narration/narrate.ts";
 import { countText, notationFor } from "../web/narration/notation.ts";
@@ -7,18 +8,19 @@ import { runFile } from "./scenario-file.ts";
 
 interface Flags {
   json?: boolean;
+  csv?: boolean;
   accesses?: boolean;
   explain?: boolean;
   scheme?: string[];
 }
 
-export async function run(file: string, { json, accesses, explain, scheme }: Flags): Promise<void> {
-  const explaining = explain ? explainTo(json ? process.stderr : process.stdout) : {};
+export async function run(file: string, { json, csv, accesses, explain, scheme }: Flags): Promise<void> {
+  const explaining = explain ? explainTo(json || csv ? process.stderr : process.stdout) : {};
   const results = await runFile(file, { lanes: scheme, accesses, ...explaining });
   if (!results) return;
-  if (json) {
+  if (json || csv) {
     const fields = results.map(({ mismatches: _, ...result }) => result);
-    process.stdout.write(`${JSON.stringify({ results: fields }, null, 2)}\n`);
+    process.stdout.write(json ? jsonOf({ results: fields }) : csvOf(resultRows(fields)));
     return;
   }
   for (const result of results) {

@@ -1,42 +1,50 @@
-import { readFileSync, statSync } from "node:fs";
-import { getSystemErrorMap } from "node:util";
-import { initSync } from "../wasm-core/pkg/pagewalk_core.js";
-import core from "../wasm-core/pkg/pagewalk_core_bg.wasm?url&inline";
-import { Refused } from "../web/engine/core.ts";
-import type { LaneInfo } from "../web/engine/generated.ts";
+import { dirname, isAbsolute, join } from "node:path";
+import type { LaneInfo, TraceSummary } from "../web/engine/generated.ts";
+import { plainProblem, Refused } from "../web/engine/problems.ts";
 import { type LaneResult, type RunOptions, runScenario } from "../web/engine/runs.ts";
-import { decodeFile, plainProblem, sizeProblem } from "../web/engine/text.ts";
+import { describeTrace } from "../web/import/kinds.ts";
+import { besideScenario, readText } from "./files.ts";
 import { failWith, report, Status } from "./output.ts";
+import { ProgressLine } from "./progress.ts";
 
-initSync({ module: Buffer.from(core.slice(core.indexOf(",") + 1), "base64") });
-
-/** Reports bad input and sets the exit status, in which case there are no results. */
-export async function runFile(file: string, options: RunOptions = {}): Promise<LaneResult[] | undefined> {
-  const warned = new Set<string>();
-  const onLane = async (lane: LaneInfo): Promise<void> => {
-    for (const warning of lane.warnings.filter(({ message }) => !warned.has(message))) {
-      warned.add(warning.message);
-      await report(file, "warning", warning);
-    }
-    await options.onLane?.(lane);
-  };
+/** Reports bad input and sets the exit status, in which case there is no result. */
+export async function reporting<T>(file: string, task: (progress: ProgressLine) => Promise<T>): Promise<T | undefined> {
+  const progress = new ProgressLine();
   try {
-    return await runScenario(readText(file), { ...options, onLane });
+    return await task(progress).finally(() => progress.clear());
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
-    await report(file, "error", error.problem);
+    const trace = error.problem.file;
+    await report(
+      trace === undefined ? file : isAbsolute(trace) ? trace : join(dirname(file), trace),
+      "error",
+      error.problem,
+    );
     failWith(Status.badInput);
     return undefined;
   }
 }
 
-function readText(file: string): string {
-  try {
-    const tooLarge = sizeProblem(statSync(file).size);
-    if (tooLarge) throw new Refused(tooLarge);
-    return decodeFile(readFileSync(file));
-  } catch (error) {
-    const reason = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1];
-    throw reason ? new Refused(plainProblem(`Cannot read it: ${reason}.`, "Give the path of a scenario file.")) : error;
-  }
+export function runFile(file: string, options: RunOptions = {}): Promise<LaneResult[] | undefined> {
+  return reporting(file, async (progress) => {
+    const warned = new Set<string>();
+    const onLane = async (lane: LaneInfo): Promise<void> => {
+      progress.subject = lane.label;
+      for (const warning of lane.warnings.filter(({ message }) => !warned.has(message))) {
+        warned.add(warning.message);
+        await report(file, "warning", warning);
+      }
+      await options.onLane?.(lane);
+    };
+    const onTraces = async (traces: TraceSummary[]): Promise<void> => {
+      for (const trace of traces.filter(
+        ({ baseIsGuess, skippedLines, accesses }) => baseIsGuess || skippedLines > 0 || accesses === 0,
+      )) {
+        const hint = 'If that is wrong, set the trace\'s "dialect", "base" or "fetches".';
+        await report(file, "warning", plainProblem(`"${trace.file}" was read as ${describeTrace(trace)}.`, hint));
+      }
+    };
+    const pace = options.onAction ? undefined : progress.pace;
+    return runScenario(await readText(file), { ...options, find: besideScenario(file), pace, onLane, onTraces });
+  });
 }

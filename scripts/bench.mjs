@@ -53,11 +53,11 @@ function measure({ scheme, bytes }) {
     processes: [{ name: "app", regions: [{ name: "heap", start: "0x7f0000000000", size: bytes, populate: true }] }],
     program: [{ op: "workload", pattern: "random", region: "heap", count: 1e9 }],
   };
-  const run = new core.ScenarioHandle(JSON.stringify(scenario), "[]").run(0);
+  const run = new core.ScenarioHandle(JSON.stringify(scenario), "[]", new core.ShelfHandle()).run(0);
   const state = bare.prepare(bytes / 4096, Number(scheme === "nested"));
   let [target, done] = [0, 0];
   const ours = () => {
-    for (target += accessesPerRound; done < target; ) done = JSON.parse(run.count()).action;
+    for (target += accessesPerRound; done < target; ) done = JSON.parse(run.count(Infinity)).action;
   };
   const theirs = () => bare.access(state, accessesPerRound);
 

@@ -106,3 +106,52 @@ test("serve offers the built site on loopback, and says when its port is taken",
   expect(await (await fetch(url)).text()).toContain("<title>Pagewalk</title>");
   expect(pagewalk("serve", "--port", url.port)).toMatchObject({ status: 2, stderr: expect.stringContaining("--port") });
 });
+
+test("import prints a scenario that runs from anywhere, and offers the other reading", () => {
+  const [trace, scenario] = [join(folder, "pages.txt"), join(folder, "pages.json")];
+  writeFileSync(trace, "1\n2\n1\n");
+  const misses = (...flags) => {
+    const { stdout, stderr } = pagewalk("import", trace, ...flags);
+    writeFileSync(scenario, stdout);
+    return [
+      JSON.parse(pagewalk("run", scenario, "--json").stdout).results[0].counters.tlbMisses,
+      stderr.includes("add --unit 4KiB"),
+    ];
+  };
+  expect([misses(), misses("--unit", "4KiB")]).toEqual([
+    [1, true],
+    [2, false],
+  ]);
+});
+
+test("a trace is found beside its scenario, and its faults are placed in it", () => {
+  const file = variant("traced.json", { program: [{ op: "trace", file: "beside.din" }], expect: {} });
+  expect(pagewalk("run", file)).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/traced\.json:\d+:\d+: error: program\[0\]\.file: Cannot read/),
+  });
+  writeFileSync(join(folder, "beside.din"), "0 10\n7 20\n");
+  expect(pagewalk("run", file)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(`${join(folder, "beside.din")}:2:1: error`),
+  });
+});
+
+test("sweep prints a row for each value, and where the ranking flips", () => {
+  const sweep = (...flags) =>
+    pagewalk("sweep", "scenarios/workloads/2-tlb-size.json", "--key", "tlb[0].entries", ...flags);
+  expect(sweep("--values", "64,2048").stdout).toContain("Between 64 and 2048, nested drops below shadow.");
+  expect(JSON.parse(sweep("--values", "2048", "--json", "--scheme", "tpt").stdout).points).toMatchObject([
+    { value: 2048, results: [{ label: "tpt", counters: { tlbMisses: 1024 } }] },
+  ]);
+  expect(sweep("--values", "64,7")).toMatchObject({
+    status: 2,
+    stdout: "",
+    stderr: expect.stringContaining("tlb[0].entries = 7: 7 entries do not divide"),
+  });
+});
+
+test("a label in CSV stays text", () => {
+  const file = variant("formula.json", { schemes: [{ scheme: "native", label: '=1+1,"x"' }], expect: {} });
+  expect(pagewalk("run", file, "--csv").stdout).toMatch(/^label,scheme,accesses,.*\n"'=1\+1,""x""",native,1,/);
+});

@@ -18,7 +18,9 @@ describe.each(pages)("%s", (page) => {
   });
 
   test.each(matches(textOf(page), /```json\n(.*?)```/gs))("has a working scenario (%#)", async (text) => {
-    expect((await runScenario(text)).flatMap((result) => result.mismatches)).toEqual([]);
+    expect(
+      (await runScenario(text, { find: () => new Blob([" L 1000,8"]) })).flatMap((result) => result.mismatches),
+    ).toEqual([]);
   });
 });
 

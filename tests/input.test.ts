@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { runScenario } from "../web/engine/runs.ts";
-import { decodeFile } from "../web/engine/text.ts";
+import { wholeText } from "../web/engine/text.ts";
 
 const clean = `{
   "version": 1,
@@ -50,7 +50,7 @@ describe("these give the clean result", () => {
     ["UTF-8 with a byte-order mark", Buffer.from(`\ufeff${clean}`)],
     ["PowerShell's UTF-16", Buffer.from(`\ufeff${clean.replaceAll("\n", "\r\n")}`, "utf16le")],
   ])("%s", async (_, bytes) => {
-    expect(await run(decodeFile(bytes))).toEqual(await run(clean));
+    expect(await run(await wholeText(new Blob([bytes])))).toEqual(await run(clean));
   });
 });
 

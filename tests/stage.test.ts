@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { createElement } from "react";
 import { prerender } from "react-dom/static";
 import { expect, test } from "vitest";
@@ -12,11 +13,11 @@ import { referenceDetail } from "../web/walk/CounterBar.tsx";
 import { examples } from "../web/walk/examples.ts";
 import { isLast, moves } from "../web/walk/moves.ts";
 
-const textOf = (id) => examples.find((example) => example.id === id).text;
+const textOf = (id) => readFileSync(`scenarios/${id}.json`, "utf8");
 
 async function open(text, lane, at) {
   const session = new Session();
-  return { session, ...(await session.open(text, lane, at)).value };
+  return { session, ...(await session.open({ text }, lane, at)).value };
 }
 
 async function picture({ snapshot, overview: { lane } }) {

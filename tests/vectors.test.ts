@@ -23,7 +23,7 @@ function expectedOutcome({ address, expect: answer, disputed = {} }) {
 /** The entries in which a walk set A or D, with their new values. */
 async function markedBy(text) {
   const session = new Session();
-  const { value } = await session.open(text, undefined);
+  const { value } = await session.open({ text });
   const reads = value.snapshot.events.filter((event) => event.kind === "entry-read" && event.marked !== event.value);
   return Object.fromEntries(reads.map((read) => [read.physical, read.marked]));
 }

@@ -3,7 +3,8 @@ import { createRoot } from "react-dom/client";
 import "./styles/base.css";
 import "./styles/walk.css";
 import "./styles/panels.css";
-import { App } from "./walk/App.tsx";
+import "./styles/dialogs.css";
+import { App } from "./shell/App.tsx";
 import { WalkStore } from "./walk/store.ts";
 
 const root = createRoot(document.getElementById("root") as HTMLElement);

@@ -52,7 +52,12 @@ for (const [example, lane] of [...firstLanes, ...otherLanes]) {
     await walk.open(example, lane);
     await expect(walk.stage.locator("text").first()).toBeVisible();
     await page.evaluate(() => document.fonts.ready);
-    expect(await page.evaluate(flawsAtEachStep, /wins|loses|million/.test(example) ? 40 : 300)).toEqual([]);
+    expect(
+      await page.evaluate(
+        flawsAtEachStep,
+        /^(papers|workloads)/.test(example) ? 8 : /wins|loses|million/.test(example) ? 40 : 300,
+      ),
+    ).toEqual([]);
   });
 }
 

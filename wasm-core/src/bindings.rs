@@ -6,11 +6,12 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use crate::events::Event;
+use crate::FULL_BUILD;
+use crate::events::{Event, Site};
 use crate::refusal::Refusal;
-use crate::scenario::{self, Lane, Problem, Scenario};
+use crate::scenario::{self, Lane, Problem, Scenario, Shelf, TraceReader};
 use crate::schemes::SCHEMES;
-use crate::timeline::{Move, Run, Timeline};
+use crate::timeline::{Move, Run, Timeline, Wanted};
 
 type Json = String;
 type Thrown<T> = Result<T, Json>;
@@ -31,6 +32,56 @@ pub fn schemes() -> Json {
     encode(SCHEMES)
 }
 
+#[wasm_bindgen(js_name = isFullBuild)]
+pub fn is_full_build() -> bool {
+    FULL_BUILD
+}
+
+/// The traces that have been read, and the one that is being read.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct ShelfHandle {
+    shelf: Shelf,
+    reader: Option<TraceReader>,
+}
+
+#[wasm_bindgen]
+impl ShelfHandle {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> ShelfHandle {
+        ShelfHandle::default()
+    }
+
+    /// If a scenario was refused for want of a trace, starts on that one and returns the name of its file.
+    #[wasm_bindgen(js_name = beginMissing)]
+    pub fn begin_missing(&mut self) -> Option<String> {
+        let spec = self.shelf.take_missing()?;
+        let file = spec.file.to_string();
+        self.reader = Some(TraceReader::new(spec));
+        Some(file)
+    }
+
+    pub fn push(&mut self, text: &str, share: f64) -> Thrown<()> {
+        self.reader
+            .as_mut()
+            .filter(|_| FULL_BUILD)
+            .map_or(Ok(()), |reader| reader.push(text, share).map_err(encode))
+    }
+
+    pub fn finish(&mut self) -> Thrown<()> {
+        if let Some(reader) = self.reader.take().filter(|_| FULL_BUILD) {
+            let (spec, trace) = reader.finish().map_err(encode)?;
+            self.shelf.add(spec, trace);
+        }
+        Ok(())
+    }
+
+    pub fn tidy(&mut self) {
+        self.reader = None;
+        self.shelf.tidy();
+    }
+}
+
 #[wasm_bindgen]
 pub struct ScenarioHandle {
     scenario: Rc<Scenario>,
@@ -41,8 +92,9 @@ pub struct ScenarioHandle {
 impl ScenarioHandle {
     /// Each of `names` is a lane's label or a scheme's name. With none, it has the scenario's own lanes.
     #[wasm_bindgen(constructor)]
-    pub fn new(text: &str, names: &str) -> Thrown<ScenarioHandle> {
-        let (scenario, names) = (Scenario::parse(text).map_err(encode)?, decode::<Vec<String>>(names)?);
+    pub fn new(text: &str, names: &str, shelf: &ShelfHandle) -> Thrown<ScenarioHandle> {
+        let (scenario, names) =
+            (Scenario::parse_with(text, &shelf.shelf).map_err(encode)?, decode::<Vec<String>>(names)?);
         let mut lanes = if names.is_empty() { scenario.lanes.clone() } else { Vec::new() };
         for name in names {
             lanes.extend(scenario.lanes_called(&name).map_err(encode)?);
@@ -55,10 +107,23 @@ impl ScenarioHandle {
         self.lanes.len()
     }
 
-    /// Whether this build has the scheme of a lane. It must not be started otherwise.
+    pub fn traces(&self) -> Json {
+        encode(self.scenario.traces())
+    }
+
+    #[wasm_bindgen(getter)]
+    pub fn actions(&self) -> f64 {
+        self.scenario.program.actions as f64
+    }
+
+    /// The file as plain JSON, and the lanes.
+    pub fn outline(&self) -> Json {
+        encode((&self.scenario.document, self.lanes.iter().map(Lane::outline).collect::<Vec<_>>()))
+    }
+
     #[wasm_bindgen(js_name = canRun)]
     pub fn can_run(&self, lane: usize) -> Thrown<bool> {
-        Ok(self.lane(lane)?.scheme.is_built())
+        Ok(self.scenario.is_built_for(&self.lane(lane)?))
     }
 
     pub fn run(&self, lane: usize) -> Thrown<RunHandle> {
@@ -85,8 +150,13 @@ impl RunHandle {
         encode(self.0.lane_info())
     }
 
-    pub fn count(&mut self) -> Thrown<Json> {
-        self.0.count_slice().map(encode).map_err(encode)
+    /// One slice, which stops early before action `end`.
+    pub fn count(&mut self, end: f64) -> Thrown<Json> {
+        self.0.count_towards(end as u64).map(encode).map_err(encode)
+    }
+
+    pub fn reading(&self) -> Json {
+        encode(self.0.reading())
     }
 
     /// The progress, and each action's caption and events: all of them, or only the ends of accesses.
@@ -125,7 +195,17 @@ impl TimelineHandle {
     }
 
     pub fn find(&mut self, sought: &str) -> Thrown<()> {
-        decode(sought).map(|sought| self.0.begin(Move::Until(sought)))
+        decode(sought).map(|sought| self.0.begin(Move::Until(Wanted::Step(sought))))
+    }
+
+    #[wasm_bindgen(js_name = findWalk)]
+    pub fn find_walk(&mut self, references: u32) {
+        self.0.begin(Move::Until(Wanted::Walk(references)));
+    }
+
+    #[wasm_bindgen(js_name = findReference)]
+    pub fn find_reference(&mut self, site: u16) {
+        self.0.begin(Move::Until(Wanted::Reference(Site(site))));
     }
 
     pub fn work(&mut self) -> Thrown<Json> {

@@ -13,10 +13,11 @@ use ts_rs::{Config, TS, TypeVisitor};
 
 use crate::events::{Costs, Counters, Fault};
 use crate::scenario::{
-    Address, Document, ExpectedFault, Fragmentation, Interval, MachineSpec, Number, Off, Permissions, Size,
+    Address, Document, ExpectedFault, Fragmentation, Interval, MachineSpec, Number, Off, Pattern,
+    Permissions, Size,
 };
 use crate::schemes::{Listing, SCHEMES, SchemeInfo, Setting};
-use crate::timeline::{EntryDetail, Overview, Progress, Report, Snapshot, Sought};
+use crate::timeline::{EntryDetail, Overview, Progress, Reading, Report, Snapshot, Sought};
 
 struct Declarations {
     config: Config,
@@ -41,7 +42,7 @@ fn typescript_types_are_fresh() {
         seen: HashSet::new(),
         by_name: BTreeMap::new(),
     };
-    <(EntryDetail, Listing, Overview, Progress, Report, SchemeInfo, Snapshot, Sought)>::visit_generics(
+    <(EntryDetail, Listing, Overview, Pattern, Progress, Reading, Report, SchemeInfo, Snapshot, Sought)>::visit_generics(
         &mut all,
     );
     let declarations: Vec<String> = all.by_name.into_values().collect();

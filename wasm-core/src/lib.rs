@@ -27,3 +27,7 @@ mod bindings;
 
 #[cfg(test)]
 mod generated;
+
+/// False in the small build that the page loads first. The compiler then drops most schemes and workloads, traces
+/// and data caches.
+const FULL_BUILD: bool = !cfg!(feature = "first-screen");

@@ -1,7 +1,7 @@
 import { wrap } from "comlink";
 import firstScreenCore from "../../wasm-core/pkg/first-screen/pagewalk_core_bg.wasm?url";
 import fullCore from "../../wasm-core/pkg/pagewalk_core_bg.wasm?url";
-import type { Session } from "./session.ts";
+import type { Services } from "./services.ts";
 
 type Asynchronous<T> = {
   [Method in keyof T]: T[Method] extends (...args: infer Args) => infer Result
@@ -9,12 +9,8 @@ type Asynchronous<T> = {
     : never;
 };
 
-export type Engine = Asynchronous<Session>;
-
-export interface Started {
-  engine: Engine;
-  stop(): void;
-}
+export type Started = { [Name in keyof Services]: Asynchronous<Services[Name]> } & { stop(): void };
+export type Engine = Started["engine"];
 
 // Both builds have one interface. The small one keeps the first load within its budget.
 const builds = { "first-screen": firstScreenCore, full: fullCore };
@@ -27,7 +23,8 @@ export function startEngine(build: keyof typeof builds): Promise<Started> {
 function inWorker(core: string): Promise<Started> {
   return new Promise((resolve, reject) => {
     const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
-    const ready = (): void => resolve({ engine: wrap<Session>(worker), stop: () => worker.terminate() });
+    const { engine, lockstep, surveyor } = wrap(worker) as unknown as Started;
+    const ready = (): void => resolve({ engine, lockstep, surveyor, stop: () => worker.terminate() });
     worker.addEventListener("error", reject);
     worker.addEventListener("message", ready, { once: true });
     worker.postMessage(core);
@@ -36,10 +33,14 @@ function inWorker(core: string): Promise<Started> {
 
 // A thread can load the core only once, so it is the full one.
 async function onThisThread(): Promise<Started> {
-  const [core, { Session }] = await Promise.all([
+  const [core, { Services }] = await Promise.all([
     import("../../wasm-core/pkg/pagewalk_core.js"),
-    import("./session.ts"),
+    import("./services.ts"),
   ]);
   await core.default();
-  return { engine: new Session(), stop: () => {} };
+  const { engine, lockstep, surveyor } = new Services();
+  const stop = (): void => {
+    for (const service of [engine, lockstep, surveyor]) service.cancel();
+  };
+  return { engine, lockstep, surveyor, stop };
 }

@@ -11,6 +11,8 @@ export type Architecture = "x86" | "ept" | "npt" | "armv7" | "aarch64" | "risc-v
 
 export type Backing = "eager" | "lazy";
 
+export type Base = "hex" | "decimal";
+
 /**
  * The parts of the counters. Parts that are zero are left out.
  */
@@ -18,7 +20,15 @@ export type Breakdowns = {
 /**
  * Entries read, by table. Tag checks are the rest of `references`.
  */
-references: { [key in Layer]?: number }, vmExits: { [key in ExitReason]?: number }, tableWrites: { [key in Layer]?: number }, tableBytes: { [key in string]: number }, cycles: { [key in string]: number }, cacheHits: { [key in string]: number }, signals: { [key in SignalCause]?: number },
+references: { [key in Layer]?: number }, vmExits: { [key in ExitReason]?: number }, tableWrites: { [key in Layer]?: number }, tableBytes: { [key in string]: number }, cycles: { [key in string]: number },
+/**
+ * The same cycles, by what they were spent on.
+ */
+causes: { [key in string]: number },
+/**
+ * References and their cycles, by their place in the walk.
+ */
+sites: Array<SiteCount>, cacheHits: { [key in string]: number }, signals: { [key in SignalCause]?: number },
 /**
  * An emulator's own counts, and the address space that it has reserved.
  */
@@ -63,6 +73,11 @@ exits: number, };
  * What a scheme's picture needs beyond tables and registers.
  */
 export type Detail = { "scheme": "agile", tree: Array<TreeLevel>, } | { "scheme": "dmt" } & DmtPicture | { "scheme": "dsp", shadow: boolean, samples: Array<Sample>, } | { "scheme": "hspt" } & HsptPicture | { "scheme": "soft-mmu" } & SoftMmuPicture | { "scheme": "tpt", tags: Array<TagRow>, map: MapRow | null, };
+
+/**
+ * Where two read a file equally well, the earlier is taken.
+ */
+export type Dialect = "lackey" | "dynamorio" | "pin" | "dinero" | "address-kind" | "kind-address" | "list";
 
 export type DmtPicture = {
 /**
@@ -240,6 +255,11 @@ emulated: boolean, caches: CacheSizes, asids: boolean, interval: number | null, 
 warnings: Array<Problem>, };
 
 /**
+ * A lane's label, its scheme, and the `machine` key as it applies to it, with what its preset supplies.
+ */
+export type LaneOutline = [string, string, JsonValue];
+
+/**
  * A tree of tables.
  */
 export type Layer = "guest" | "host" | "shadow" | "twin" | "outer" | "folded";
@@ -270,11 +290,7 @@ export type Mode = "user" | "supervisor";
  */
 export type Outcome = { address: Gva, physical: Hpa, value: Hex, } | { address: Gva, } & ({ "fault": "page-fault", errorCode: Hex, } | { "fault": "general-protection" } | { "fault": "nested-page-fault", guestPhysical: Gpa, exitInfo: Hex, } | { "fault": "ept-misconfiguration", guestPhysical: Gpa, } | { "fault": "tpt-fault", hostPhysical: Hpa, } | { "fault": "tea-fault", gteaId: number, });
 
-export type Overview = { title: string | null, description: string | null, document: JsonValue,
-/**
- * The label and the scheme of each lane.
- */
-lanes: Array<[string, string]>, lane: LaneInfo, actions: number,
+export type Overview = { title: string | null, description: string | null, document: JsonValue, lanes: Array<LaneOutline>, lane: LaneInfo, traces: Array<TraceSummary>, actions: number,
 /**
  * The first action of each top-level operation.
  */
@@ -298,6 +314,8 @@ export type Paths = { guest: Array<TableView>, host: Array<TableView>, outer: Ar
  */
 direct: Array<TableView>, };
 
+export type Pattern = "sequential" | "strided" | "random" | "gups" | "zipf" | "pointer-chase" | "btree" | "graph" | "fork" | "churn" | "switching";
+
 /**
  * A step, as links store it. `iteration` counts the actions within a top-level operation.
  */
@@ -320,7 +338,11 @@ path: string,
 /**
  * From 1, or none if no one place is at fault.
  */
-line: number | null, column: number | null, };
+line: number | null, column: number | null,
+/**
+ * The trace at fault, if it is not the scenario.
+ */
+file?: string, };
 
 export type Progress = { done: boolean, action: number, actions: number, };
 
@@ -330,6 +352,15 @@ export type Protection = "writable" | "read-only" | "unsynced";
  * Where the byte in focus is in the guest's RAM, and in real memory.
  */
 export type RamPage = { address: Hva, filePage: number, physical: Hpa | null, };
+
+/**
+ * The counts just before one action.
+ */
+export type Reading = { action: number,
+/**
+ * How often the counters have been reset.
+ */
+resets: number, counters: Counters, breakdowns: Breakdowns, };
 
 export type RegisterView = { layer: Layer, number: number, present: boolean, level: Level, start: Hex, bytes: Hex, id: number,
 /**
@@ -387,7 +418,11 @@ shadow: boolean, };
 /**
  * What forms, messages and the schema need to know about a scheme.
  */
-export type SchemeInfo = { name: string, title: string, summary: string, settings: Array<Setting>, };
+export type SchemeInfo = { name: string, title: string, summary: string,
+/**
+ * What it asks of the hardware, of the guest OS and of the hypervisor or emulator.
+ */
+asks: [string, string, string], settings: Array<Setting>, };
 
 /**
  * An option takes one of its `words`, or a number in its `range`.
@@ -405,11 +440,37 @@ export type Shape = { entries: number, ways: number, replacement: Replacement, }
 
 export type SignalCause = "firstTouch" | "permissions" | "guestFault";
 
+/**
+ * A cell of the two-dimensional walk, in three bits each: a table, the guest level that it serves, and its level.
+ */
+export type Site = number;
+
+/**
+ * One cell's share of the references, and of their cycles.
+ */
+export type SiteCount = { site: Site,
+/**
+ * None for a tag.
+ */
+layer: Layer | null, level: Level,
+/**
+ * The guest level whose table a host entry locates, or a tag guards. None for the data, and for other tables.
+ */
+serves: Level | null, references: number, cycles: number, };
+
 export type Snapshot = { position: Position, action: number,
 /**
  * The action's events from number `firstEvent` on, later ones included.
  */
-events: Array<Event>, firstEvent: number, eventCount: number, say: string | null, counters: Counters, breakdowns: Breakdowns, structures: Array<Structure>,
+events: Array<Event>, firstEvent: number, eventCount: number, say: string | null, counters: Counters,
+/**
+ * As they were before this action.
+ */
+countersBefore: Counters, breakdowns: Breakdowns,
+/**
+ * With data caches, what served the latest read.
+ */
+supplier: Supplier | null, structures: Array<Structure>,
 /**
  * Whose tables `paths` are.
  */
@@ -452,6 +513,11 @@ export type Structure = { id: string, title: string, used: number,
  * Zero if it is off, and none if it is not something that fills up.
  */
 capacity: number | null, };
+
+/**
+ * What served a read, nearest first.
+ */
+export type Supplier = "level1" | "level2" | "level3" | "memory";
 
 /**
  * How a hypervisor treats one table of its guest's.
@@ -546,6 +612,23 @@ export type TeaView = { level: Level, start: Gva, tables: number, bubbles: numbe
 count: number, regions: Array<[string, number, number]>, };
 
 export type TlbVerdict = { "is": "miss" } | { "is": "hit", part: number, physical: Hpa, size: PageSize, } | { "is": "denied" } | { "is": "clean" };
+
+/**
+ * What a file was taken to be.
+ */
+export type TraceSummary = { file: string, dialect: Dialect,
+/**
+ * None if the dialect or the file's own prefixes settle it.
+ */
+base: Base | null,
+/**
+ * Nothing in the file speaks for that base, or against it.
+ */
+baseIsGuess: boolean, unit: number, accesses: number, fetchesLeftOut: number,
+/**
+ * Lines that are neither records nor the tool's own remarks, and the number of the first.
+ */
+skippedLines: number, firstSkipped: number | null, };
 
 export type TreeLevel = { nodes: Array<TreeNode>,
 /**

@@ -1,13 +1,20 @@
 // Whole runs, from the first operation to the last.
 import type { RunHandle } from "../../wasm-core/pkg/pagewalk_core.js";
-import { ask, call, openScenario } from "./core.ts";
-import type { Event, LaneInfo, Outcome, Progress, Report } from "./generated.ts";
+import { ask, call } from "./core.ts";
+import type { Event, LaneInfo, Outcome, Progress, Report, TraceSummary } from "./generated.ts";
+import type { Pace } from "./pace.ts";
+import { type Finder, Shelf } from "./shelf.ts";
 
 export interface RunOptions {
   /** Labels or scheme names. The default is the scenario's own lanes. */
   lanes?: string[];
   /** Whether to collect how each access ended. */
   accesses?: boolean;
+  find?: Finder;
+  /** Runs that share one read each trace only once. */
+  shelf?: Shelf;
+  pace?: Pace;
+  onTraces?: (traces: TraceSummary[]) => void | Promise<void>;
   onLane?: (lane: LaneInfo) => void | Promise<void>;
   /** Hears of every step. Without it, a run only counts, which is far faster. */
   onAction?: (events: Event[], say: string | null, lane: LaneInfo) => void | Promise<void>;
@@ -21,8 +28,12 @@ type Recording = [Progress, [say: string | null, events: Event[]][]];
 
 /** Lanes run one after another, so that only one machine is in memory. */
 export async function runScenario(text: string, options: RunOptions = {}): Promise<LaneResult[]> {
-  const scenario = openScenario(text, options.lanes ?? []);
+  const shelf = options.shelf ?? new Shelf();
+  const scenario = await shelf
+    .open(text, options.lanes ?? [], options.find, options.pace)
+    .finally(() => options.shelf ?? shelf.free());
   try {
+    await options.onTraces?.(ask(() => scenario.traces()));
     const results: LaneResult[] = [];
     for (let lane = 0; lane < scenario.laneCount; lane++) {
       const run = call(() => scenario.run(lane));
@@ -45,11 +56,12 @@ async function runLane(run: RunHandle, options: RunOptions): Promise<LaneResult>
       if (options.accesses) accesses.push(...events.flatMap((event) => (event.kind === "done" ? [event.outcome] : [])));
     }
     done = progress.done;
+    await options.pace?.({ done: progress.action, total: progress.actions });
   }
   const report = ask<Report>(() => run.report());
   return options.accesses ? { ...report, accesses } : report;
 }
 
 function slice(run: RunHandle, { accesses, onAction }: RunOptions): Recording {
-  return accesses || onAction ? ask(() => run.record(onAction !== undefined)) : [ask(() => run.count()), []];
+  return accesses || onAction ? ask(() => run.record(onAction !== undefined)) : [ask(() => run.count(Infinity)), []];
 }

@@ -1,18 +1,22 @@
 // One open scenario, stopped at one step. The same class serves in a worker and on the main thread.
 import type { TimelineHandle } from "../../wasm-core/pkg/pagewalk_core.js";
-import { ask, call, listSchemes, openScenario, Refused } from "./core.ts";
+import { ask, call, listSchemes } from "./core.ts";
 import type {
   EntryDetail,
   Listing,
   Overview,
-  Problem,
+  Position,
   Progress,
   SchemeInfo,
+  Site,
   Snapshot,
   Sought,
   TableRef,
   TableView,
 } from "./generated.ts";
+import { type Pace, Pacer } from "./pace.ts";
+import { type Answer, answer, NotBuilt } from "./problems.ts";
+import { type Input, Shelf } from "./shelf.ts";
 
 /** A step, by the number of its action. Numbers past the end mean the last. */
 export interface Place {
@@ -25,52 +29,38 @@ export interface Opened {
   snapshot: Snapshot;
 }
 
-/** None is set if the request was cancelled. */
-export interface Answer<T> {
-  value?: T;
-  problem?: Problem;
-  /** This build of the core lacks the scheme, and the full one must be asked. */
-  needsFullCore?: boolean;
-}
+/** A kind of step; the end of a walk of some length; or a reference at one place in the walk. */
+export type Wanted = Sought | { walk: number } | { site: Site };
 
-const millisecondsPerTurn = 30;
-
-class NotBuilt extends Error {}
-
-export class Session {
+export class Session extends Pacer {
   #timeline: TimelineHandle | undefined;
-  #cancellations = 0;
-  #onProgress: (progress: Progress) => void = () => {};
+  readonly #shelf: Shelf;
+
+  constructor(shelf = new Shelf()) {
+    super();
+    this.#shelf = shelf;
+  }
 
   schemes(): SchemeInfo[] {
     return listSchemes();
   }
 
-  /** `listener` hears from requests that take more than a moment. */
-  watch(listener: (progress: Progress) => void): void {
-    this.#onProgress = listener;
-  }
-
-  cancel(): void {
-    this.#cancellations++;
-  }
-
-  /**
-   * Opens a lane at a step, given as an action within a top-level operation.
-   * If that fails, whatever was open stays open.
-   */
-  open(text: string, lane: string | undefined, at = { operation: 0, iteration: 0, event: 0 }): Promise<Answer<Opened>> {
+  /** Opens a lane at a step. If that fails, whatever was open stays open. */
+  open(input: Input, lane?: string, at: Position | Place = { action: 0, event: 0 }): Promise<Answer<Opened>> {
     return answer(async () => {
-      const scenario = openScenario(text, lane === undefined ? [] : [lane]);
+      const pace = this.pace();
+      const scenario = await this.#shelf.openInput(input, lane === undefined ? [] : [lane], pace);
       let spare: TimelineHandle | undefined;
       try {
         if (!call(() => scenario.canRun(0))) throw new NotBuilt();
         const timeline = call(() => scenario.timeline(0));
         spare = timeline;
         const overview = ask<Overview>(() => timeline.overview());
-        timeline.seek((overview.starts[at.operation] ?? overview.actions) + at.iteration, at.event);
-        const snapshot = await this.#finish(timeline);
-        if (!snapshot) return undefined;
+        timeline.seek(
+          "action" in at ? at.action : (overview.starts[at.operation] ?? overview.actions) + at.iteration,
+          at.event,
+        );
+        const snapshot = await finish(timeline, pace);
         [spare, this.#timeline] = [this.#timeline, timeline];
         return { overview, snapshot };
       } finally {
@@ -80,14 +70,21 @@ export class Session {
     });
   }
 
-  seek({ action, event }: Place): Promise<Answer<Snapshot>> {
-    this.#open.seek(action, event);
-    return answer(() => this.#finish(this.#open));
+  close(): void {
+    this.#timeline?.free();
+    this.#timeline = undefined;
   }
 
-  find(sought: Sought): Promise<Answer<Snapshot>> {
-    this.#open.find(JSON.stringify(sought));
-    return answer(() => this.#finish(this.#open));
+  seek({ action, event }: Place): Promise<Answer<Snapshot>> {
+    this.#open.seek(action, event);
+    return answer(() => finish(this.#open, this.pace()));
+  }
+
+  find(wanted: Wanted): Promise<Answer<Snapshot>> {
+    if (typeof wanted === "string") this.#open.find(JSON.stringify(wanted));
+    else if ("walk" in wanted) this.#open.findWalk(wanted.walk);
+    else this.#open.findReference(wanted.site);
+    return answer(() => finish(this.#open, this.pace()));
   }
 
   table(table: TableRef, first: number, count: number): TableView | null {
@@ -106,29 +103,12 @@ export class Session {
     if (!this.#timeline) throw new Error("No scenario is open.");
     return this.#timeline;
   }
-
-  /** Works on a move in slices, pausing so that a cancellation or a repaint can get through. */
-  async #finish(timeline: TimelineHandle): Promise<Snapshot | undefined> {
-    const cancellations = this.#cancellations;
-    let turnStart = performance.now();
-    while (cancellations === this.#cancellations) {
-      const progress = ask<Progress>(() => timeline.work());
-      if (progress.done) return ask(() => timeline.snapshot());
-      if (performance.now() - turnStart < millisecondsPerTurn) continue;
-      this.#onProgress(progress);
-      await new Promise((resume) => setTimeout(resume));
-      turnStart = performance.now();
-    }
-    return undefined;
-  }
 }
 
-async function answer<T>(task: () => Promise<T | undefined>): Promise<Answer<T>> {
-  try {
-    return { value: await task() };
-  } catch (error) {
-    if (error instanceof Refused) return { problem: error.problem };
-    if (error instanceof NotBuilt) return { needsFullCore: true };
-    throw error;
+async function finish(timeline: TimelineHandle, pace: Pace): Promise<Snapshot> {
+  for (;;) {
+    const { done, action, actions } = ask<Progress>(() => timeline.work());
+    if (done) return ask(() => timeline.snapshot());
+    await pace({ done: action, total: actions });
   }
 }

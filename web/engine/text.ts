@@ -1,19 +1,83 @@
-import { legacyHookDecode } from "@exodus/bytes/encoding-browser.js";
-import type { Problem } from "./generated.ts";
+// Files as text: plain or gzipped, whole or in pieces.
+import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-browser.js";
+import { Gunzip } from "fflate";
+import { refuse } from "./problems.ts";
+
+interface Limit {
+  bytes: number;
+  text: string;
+  hint: string;
+}
 
 /** The core refuses more than this too; checking first spares reading a vast file. */
-const maxFileBytes = 32 * 2 ** 20;
+const wholeFile: Limit = { bytes: 32 * 2 ** 20, text: "32 MiB", hint: "Check that it is a scenario." };
+const trace: Limit = { bytes: 2 ** 31, text: "2 GiB", hint: "Keep a part of it, as with `head`." };
+
+const pieceBytes = 2 ** 20;
+/** Deflate expands at most about a thousand times, so this bounds what one piece becomes. */
+const packedPieceBytes = 2 ** 14;
+
+function checkSize(bytes: number, limit: Limit, unpacked = false): void {
+  if (bytes > limit.bytes)
+    refuse(
+      `${unpacked ? "Unpacked at its rate so far, the" : "The"} file is larger than ${limit.text}, which is the limit.`,
+      `${limit.hint}${unpacked ? " If it is in fact smaller, unpack it first." : ""}`,
+    );
+}
+
+export function checkWholeSize(bytes: number): void {
+  checkSize(bytes, wholeFile);
+}
+
+export function checkTraceSize(bytes: number): void {
+  checkSize(bytes, trace);
+}
+
+async function bytesIn(file: Blob, start: number, end: number): Promise<Uint8Array> {
+  const buffer = await file
+    .slice(start, end)
+    .arrayBuffer()
+    .catch(() => refuse("It could not be read.", "Choose a file rather than a folder, and again if it has changed."));
+  return new Uint8Array(buffer);
+}
+
+/** Each piece comes with how many bytes of the file have been read. */
+async function* piecesOf(file: Blob, limit: Limit): AsyncGenerator<[Uint8Array, number]> {
+  checkSize(file.size, limit);
+  const packed = file.size > 4 && (await bytesIn(file, 0, 2)).join() === "31,139";
+  let [pieces, total]: [Uint8Array[], number] = [[], 0];
+  const gunzip = new Gunzip((piece) => pieces.push(piece));
+  for (let start = 0; start < file.size; ) {
+    const bytes = await bytesIn(file, start, start + (packed ? packedPieceBytes : pieceBytes));
+    start += bytes.length;
+    try {
+      if (packed) gunzip.push(bytes, start >= file.size);
+      else pieces.push(bytes);
+    } catch (error) {
+      refuse(`The gzip data is cut or damaged (${(error as Error).message}).`, "Copy or compress the file again.");
+    }
+    for (const piece of pieces) {
+      total += piece.length;
+      checkSize(total, limit, packed); // The rate so far foretells the size, which gives a bomb away long before it has gone off.
+      if (packed && total > 2 ** 24) checkSize((total / start) * file.size * 0.9, limit, true);
+      yield [piece, start];
+    }
+    pieces = [];
+  }
+}
 
 /** The WHATWG "decode": UTF-8, unless a byte-order mark says otherwise. */
-export function decodeFile(bytes: Uint8Array): string {
-  return legacyHookDecode(bytes);
+export async function wholeText(file: Blob): Promise<string> {
+  const pieces: BlobPart[] = [];
+  for await (const [piece] of piecesOf(file, wholeFile)) pieces.push(piece as Uint8Array<ArrayBuffer>);
+  return legacyHookDecode(new Uint8Array(await new Blob(pieces).arrayBuffer()));
 }
 
-export function plainProblem(message: string, hint: string): Problem {
-  return { message, hint, path: "", line: null, column: null };
-}
-
-export function sizeProblem(bytes: number): Problem | undefined {
-  if (bytes <= maxFileBytes) return undefined;
-  return plainProblem("The file is larger than 32 MiB, which is the limit.", "Check that it is a scenario.");
+/** The same, for a file too large to hold. */
+export async function* streamedText(file: Blob): AsyncGenerator<[text: string, bytesRead: number]> {
+  let decoder: TextDecoder | undefined;
+  for await (const [piece, bytesRead] of piecesOf(file, trace)) {
+    decoder ??= new TextDecoder(getBOMEncoding(piece) ?? undefined);
+    yield [decoder.decode(piece, { stream: true }), bytesRead];
+  }
 }

@@ -1,11 +1,18 @@
 // The one name for each thing.
-import type { CacheId, Counters, ExitReason, Fault } from "../engine/generated.ts";
+import type { CacheId, Counters, ExitReason, Fault, Supplier } from "../engine/generated.ts";
 
 export const cacheNames: Record<CacheId, string> = {
   tlb: "TLB",
   walkCache: "walk cache",
   nestedWalkCache: "nested walk cache",
   nestedTlb: "nested TLB",
+};
+
+export const supplierNames: Record<Supplier, string> = {
+  level1: "cache 1",
+  level2: "cache 2",
+  level3: "cache 3",
+  memory: "memory",
 };
 
 export const faultNames: Record<Fault["fault"], string> = {

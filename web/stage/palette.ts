@@ -13,6 +13,8 @@ export interface Palette extends Record<ToneName, Tone> {
   card: string;
   line: string;
   outline: string;
+  /** For the lanes of a chart. None is red, which is for faults and exits. */
+  series: string[];
 }
 
 export const palettes: Record<"light" | "dark", Palette> = {
@@ -21,6 +23,7 @@ export const palettes: Record<"light" | "dark", Palette> = {
     card: "#ffffff",
     line: "#d9dce3",
     outline: "#8b93a2",
+    series: ["#1a5bbd", "#a44806", "#7238ad", "#0b6e54", "#3d4557", "#776300", "#0a6c8a", "#9c2f8b"],
     plain: { ink: "#1b2030", wash: "#eceef2" },
     muted: { ink: "#576072", wash: "#f3f4f7" },
     guest: { ink: "#1a5bbd", wash: "#e3edfc" },
@@ -34,6 +37,7 @@ export const palettes: Record<"light" | "dark", Palette> = {
     card: "#191d27",
     line: "#343b4b",
     outline: "#6f798d",
+    series: ["#85b6ff", "#f6ad66", "#cba5f7", "#62d6b0", "#c9cfdb", "#ddd05e", "#6fd3ee", "#f09be4"],
     plain: { ink: "#e9ecf3", wash: "#2a303e" },
     muted: { ink: "#a5aebf", wash: "#212632" },
     guest: { ink: "#85b6ff", wash: "#1b2e4e" },
@@ -44,8 +48,8 @@ export const palettes: Record<"light" | "dark", Palette> = {
   },
 };
 
-export function cssVariables(palette: Palette): [name: string, value: string][] {
-  return Object.entries(palette).flatMap(([name, value]: [string, string | Tone]): [string, string][] =>
+export function cssVariables({ series, ...named }: Palette): [name: string, value: string][] {
+  const tones = Object.entries(named).flatMap(([name, value]: [string, string | Tone]): [string, string][] =>
     typeof value === "string"
       ? [[`--${name}`, value]]
       : [
@@ -53,4 +57,5 @@ export function cssVariables(palette: Palette): [name: string, value: string][] 
           [`--${name}-wash`, value.wash],
         ],
   );
+  return [...tones, ...series.map((colour, number): [string, string] => [`--series-${number}`, colour])];
 }

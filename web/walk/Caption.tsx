@@ -1,10 +1,10 @@
 import type { ReactElement } from "react";
 import type { Snapshot } from "../engine/generated.ts";
+import type { JsonObject } from "../engine/json.ts";
 import { counted, type Notation } from "../narration/notation.ts";
 import { endingOf } from "../narration/walks.ts";
 import { currentEvent } from "../stage/attempt.ts";
 import { useWalk } from "./context.ts";
-import type { JsonObject } from "./documents.ts";
 import { followedBy } from "./experiments.ts";
 
 /** The line under the picture: the author's caption, unless an experiment has something to report. */

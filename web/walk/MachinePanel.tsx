@@ -1,8 +1,9 @@
 import type { ReactElement } from "react";
-import type { FormatInfo, JsonValue, LaneInfo, Setting } from "../engine/generated.ts";
+import type { FormatInfo, JsonValue, LaneInfo, Overview, Setting } from "../engine/generated.ts";
+import { numberOrText, objectIn } from "../engine/json.ts";
 import { bytesText, pageSizeText } from "../narration/notation.ts";
 import { useWalk } from "./context.ts";
-import { numberOrText, withMachineKey, withOption } from "./documents.ts";
+import { withMachineKey, withOption } from "./documents.ts";
 import { NumberField } from "./NumberField.tsx";
 
 interface Knob {
@@ -11,6 +12,20 @@ interface Knob {
   path: string[];
   current: JsonValue;
   choices: [label: string, value: JsonValue][];
+}
+
+type Setter = (path: string[], value: JsonValue) => unknown;
+
+export const presets = ["textbook", "xeon-6138", "dsp-2011"];
+
+function presetKnob({ lanes, lane, document }: Overview): Knob {
+  const machine = lanes.find(([label]) => label === lane.label)?.[2] ?? objectIn(document).machine;
+  return {
+    label: "Preset",
+    path: ["preset"],
+    current: objectIn(machine).preset ?? "textbook",
+    choices: presets.map((name) => [name, name]),
+  };
 }
 
 function pageSizes(format: FormatInfo): Pick<Knob, "current" | "choices"> {
@@ -98,8 +113,6 @@ function fragmentationKnob({ fragmentation }: LaneInfo): Knob {
 
 /** Page sizes, caches and the scheme's own options. The picture follows each change. */
 export function MachinePanel({ onClose }: { onClose(): void }): ReactElement {
-  const { store, overview, snapshot } = useWalk();
-  const settings = store.schemes.find(({ name }) => name === overview.lane.scheme)?.settings ?? [];
   return (
     <div className="details scrolls machine">
       <div className="subheading">
@@ -108,34 +121,46 @@ export function MachinePanel({ onClose }: { onClose(): void }): ReactElement {
           back to the step
         </button>
       </div>
+      <MachineFields withKey={withMachineKey} />
+    </div>
+  );
+}
+
+/** `withKey` says whose machine a change is to: every lane's, or the open one's alone. */
+export function MachineFields({ withKey }: { withKey: typeof withMachineKey }): ReactElement {
+  const { store, overview, snapshot } = useWalk();
+  const settings = store.schemes.find(({ name }) => name === overview.lane.scheme)?.settings ?? [];
+  const set: Setter = (path, value) => store.edit((now) => withKey(now, path, value));
+  return (
+    <>
       {settings.map((setting) => (
         <SettingField key={setting.key} setting={setting} />
       ))}
-      {snapshot.detail?.scheme === "dmt" && <KnobField knob={fragmentationKnob(overview.lane)} />}
+      {snapshot.detail?.scheme === "dmt" && <KnobField knob={fragmentationKnob(overview.lane)} set={set} />}
+      <KnobField knob={presetKnob(overview)} set={set} />
       {knobsOf(overview.lane).map((knob) => (
-        <KnobField key={knob.label} knob={knob} />
+        <KnobField key={knob.label} knob={knob} set={set} />
       ))}
       <div>
         <span aria-hidden="true">Instructions per tick</span>
         <NumberField
           name="Instructions per tick"
           value={overview.lane.interval ?? "off"}
-          onCommit={(text) => store.edit((now) => withMachineKey(now, ["interval"], numberOrText(text)))}
-        />
-      </div>
-    </div>
+          onCommit={(text) => set(["interval"], numberOrText(text))}
+        />{" "}
+      </div>{" "}
+    </>
   );
 }
 
-function KnobField({ knob: { label, path, current, choices } }: { knob: Knob }): ReactElement {
-  const { store } = useWalk();
+function KnobField({ knob: { label, path, current, choices }, set }: { knob: Knob; set: Setter }): ReactElement {
   const known = choices.some(([, value]) => JSON.stringify(value) === JSON.stringify(current));
   return (
     <label>
       {label}
       <select
         value={known ? JSON.stringify(current) : ""}
-        onChange={({ target: { value } }) => store.edit((now) => withMachineKey(now, path, JSON.parse(value)))}
+        onChange={({ target: { value } }) => set(path, JSON.parse(value))}
       >
         {!known && <option value="">as in the file</option>}
         {choices.map(([text, value]) => (

@@ -3,9 +3,7 @@ import { countText } from "../narration/notation.ts";
 import { useWalk } from "./context.ts";
 import { operationLabel, programOf } from "./documents.ts";
 import { scaleOf } from "./moves.ts";
-
-/** With more operations than this, their segments would be slivers. */
-const mostSegments = 60;
+import { Track, workText } from "./Track.tsx";
 
 export function Scrubber(): ReactElement {
   const { store, snapshot, overview, progress } = useWalk();
@@ -14,7 +12,7 @@ export function Scrubber(): ReactElement {
   const [dragged, setDragged] = useState<number>();
   const value = dragged ?? scale.valueAt(snapshot);
   const program = programOf(overview);
-  const segments = program.length <= mostSegments ? scale.starts : [0];
+
   const place = `${scale.unit} ${countText(value + 1)} of ${countText(scale.length)}`;
   const current = program[snapshot.position.operation];
 
@@ -31,34 +29,13 @@ export function Scrubber(): ReactElement {
         </span>
         {progress ? (
           <button type="button" className="link" onClick={() => store.cancel()}>
-            {`Running: ${countText(progress.action)} of ${countText(progress.actions)}. Stop`}
+            {`${workText(progress)}. Stop`}
           </button>
         ) : (
           <code>{current && operationLabel(current)}</code>
         )}
       </p>
-      <div className="track">
-        {segments.map((start, index) => {
-          const length = (segments[index + 1] ?? scale.length) - start;
-          const filled = Math.min(1, Math.max(0, (value + 1 - start) / length));
-          return (
-            length > 0 && (
-              <span key={start} style={{ flexGrow: length }}>
-                <span style={{ width: `${filled * 100}%` }} />
-              </span>
-            )
-          );
-        })}
-        <input
-          type="range"
-          aria-label="Position"
-          aria-valuetext={place}
-          min={0}
-          max={scale.length - 1}
-          value={value}
-          onChange={(event) => scrub(event.target.valueAsNumber)}
-        />
-      </div>
+      <Track value={value} length={scale.length} starts={scale.starts} place={place} onScrub={scrub} />
     </div>
   );
 }

@@ -6,19 +6,16 @@ import { AccessForm } from "./AccessForm.tsx";
 import { Caption } from "./Caption.tsx";
 import { useWalk } from "./context.ts";
 import { Loading } from "./Loading.tsx";
-import type { Preferences, SetPreferences } from "./preferences.ts";
 
 const Inspector = lazy(() => import("./inspectors/Inspector.tsx"));
 
 interface Props {
-  preferences: Preferences;
-  setPreferences: SetPreferences;
   editingMachine: boolean;
   setEditingMachine(editing: boolean): void;
 }
 
-export function StageCard({ preferences, setPreferences, editingMachine, setEditingMachine }: Props): ReactElement {
-  const { store, snapshot, overview, say, selected, select, inspection, inspect } = useWalk();
+export function StageCard({ editingMachine, setEditingMachine }: Props): ReactElement {
+  const { store, snapshot, overview, say, selected, select, inspection, inspect, preferences } = useWalk();
   const [policyPinned, setPolicyPinned] = useState(false);
   const onChoose = (choice: Choice): void => {
     if ("entry" in choice) select(choice.entry);
@@ -37,7 +34,7 @@ export function StageCard({ preferences, setPreferences, editingMachine, setEdit
       </div>
       <Loading key={overview.lane.scheme}>
         {inspection ? (
-          <Inspector inspection={inspection} preferences={preferences} setPreferences={setPreferences} />
+          <Inspector inspection={inspection} />
         ) : (
           <Stage
             snapshot={snapshot}

@@ -1,6 +1,7 @@
 import type { ReactElement, ReactNode } from "react";
 import type { Event } from "../engine/generated.ts";
 import { actorName, actorOf, narrate } from "../narration/narrate.ts";
+import { supplierNames } from "../narration/terms.ts";
 import { type Step, stepsOf } from "../stage/attempt.ts";
 import { useWalk } from "./context.ts";
 import { AccessSummary } from "./details/AccessSummary.tsx";
@@ -24,9 +25,11 @@ export function StepPanel({ children }: { children: ReactNode }): ReactElement {
   const { snapshot, overview, say, selected } = useWalk();
   const { event, reference } = stepsOf(snapshot).find((step) => step.phase === "current") as Step;
   const lookup = event.kind === "tlb-lookup" && (event.verdict.is === "miss" ? "TLB miss" : "TLB hit");
+  const isRead = reference !== undefined || (event.kind === "done" && !("fault" in event.outcome));
   const heading = [
     reference ? `Reference ${reference}` : lookup || headings[event.kind],
     actorName(actorOf(event, overview.lane), say),
+    isRead && snapshot.supplier && `from ${supplierNames[snapshot.supplier]}`,
   ];
   return (
     <section className="card step-panel" aria-label="Current step">

@@ -2,18 +2,26 @@ import { createContext, use, useEffect, useState } from "react";
 import type { Engine } from "../engine/client.ts";
 import type { TableRef } from "../engine/generated.ts";
 import type { Notation } from "../narration/notation.ts";
+import type { Preferences, SetPreferences } from "./preferences.ts";
 import type { WalkState, WalkStore } from "./store.ts";
 
 /** What the stage shows in place of the picture. */
 export type Inspection =
   { table: TableRef } | { structure: string } | { page: "steps" | "counters" | "costs" | "help" };
 
+export type Screen = "Walk" | "Compare" | "Lab";
+
+/** The open scenario, which every screen shares, and the step that Walk is at. */
 export interface Walk extends WalkState {
   store: WalkStore;
   say: Notation;
   select(entry: TableRef | undefined): void;
   inspection: Inspection | undefined;
   inspect(inspection: Inspection | undefined): void;
+  screen: Screen;
+  show(screen: Screen): void;
+  preferences: Preferences;
+  setPreferences: SetPreferences;
 }
 
 export const WalkContext = createContext<Walk | undefined>(undefined);

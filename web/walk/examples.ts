@@ -1,3 +1,5 @@
+import coldMiss from "../../scenarios/basics/1-cold-miss.json?raw";
+
 export interface Example {
   /** Its path under scenarios/, such as "basics/1-cold-miss". */
   id: string;
@@ -5,10 +7,13 @@ export interface Example {
   title: string;
   /** The first is the one that it opens under. */
   schemes: string[];
-  text: string;
 }
 
-const files = import.meta.glob<string>("../../scenarios/**/*.json", { query: "?raw", import: "default", eager: true });
+const titles = import.meta.glob<string>("../../scenarios/**/*.json", { import: "title", eager: true });
+const lanes = import.meta.glob<(string | { scheme: string })[]>("../../scenarios/**/*.json", {
+  import: "schemes",
+  eager: true,
+});
 
 const groups: Record<string, string> = {
   basics: "Walks and caches",
@@ -20,22 +25,26 @@ const groups: Record<string, string> = {
   dmt: "Direct memory translation",
   emulators: "Emulators",
   formats: "ARM, RISC-V and 32-bit x86",
+  workloads: "Workloads, for Compare and Lab",
+  papers: "The papers’ results",
 };
 
 export const examples: Example[] = Object.entries(groups).flatMap(([folder, group]) =>
-  Object.entries(files)
+  Object.entries(titles)
     .filter(([path]) => path.includes(`/${folder}/`))
-    .map(([path, text]) => {
-      const { title, schemes } = JSON.parse(text);
-      return {
-        id: path.replace(/^.*scenarios\/|\.json$/g, ""),
-        group,
-        title,
-        schemes: schemes.map((lane: string | { scheme: string }) => (typeof lane === "string" ? lane : lane.scheme)),
-        text,
-      };
-    }),
+    .map(([path, title]) => ({
+      id: path.replace(/^.*scenarios\/|\.json$/g, ""),
+      group,
+      title,
+      schemes: (lanes[path] ?? []).map((lane) => (typeof lane === "string" ? lane : lane.scheme)),
+    })),
 );
+
+export const firstExample = { name: "basics/1-cold-miss", text: coldMiss };
+
+export async function exampleText(id: string): Promise<string> {
+  return (await import("./example-texts.ts")).default[`../../scenarios/${id}.json`] ?? "";
+}
 
 /** The first example that opens under a scheme, or else the first that has it at all. */
 export function exampleOf(scheme: string): Example | undefined {

@@ -1,7 +1,8 @@
 // What flipping a bit or typing an address adds to the program, and where the timeline goes then.
 import type { Overview, Position, Snapshot, Word } from "../engine/generated.ts";
+import type { JsonObject } from "../engine/json.ts";
 import { reached, stepsOf } from "../stage/attempt.ts";
-import { type JsonObject, programOf, withOperations } from "./documents.ts";
+import { programOf, withOperations } from "./documents.ts";
 
 export interface Experiment {
   document: JsonObject;

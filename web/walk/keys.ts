@@ -52,6 +52,7 @@ function keyName({ key, shiftKey, ctrlKey, metaKey, altKey }: KeyboardEvent): st
 
 /** Whether the element that has the focus needs the key for itself. */
 function isClaimed(target: EventTarget | null, key: string): boolean {
+  if (document.querySelector("dialog[open]")) return true;
   if (!(target instanceof Element) || key === "Escape") return false;
   if (target.matches("input[type=range]")) return key.startsWith("Arrow");
   if (target.matches("select, input:not([type=checkbox])")) return true;
@@ -59,16 +60,21 @@ function isClaimed(target: EventTarget | null, key: string): boolean {
   return key === " " && target.matches("button, summary, input, [role=button]");
 }
 
-export function useShortcuts(controls: Controls, letterKeys: boolean): void {
+/** `actionFor` gives what a key does, by the name that `keyName` gives it. */
+export function useKeys(actionFor: (key: string) => (() => unknown) | undefined, letterKeys: boolean): void {
   useEffect(() => {
     const onKeyDown = (event: KeyboardEvent): void => {
       const key = keyName(event);
-      const shortcut = shortcuts.find(({ keys }) => keys.includes(key));
-      if (!shortcut || isClaimed(event.target, key) || (!letterKeys && /^\S$/.test(key))) return;
+      const act = actionFor(key);
+      if (!act || isClaimed(event.target, key) || (!letterKeys && /^\S$/.test(key))) return;
       event.preventDefault();
-      shortcut.act(controls);
+      act();
     };
     addEventListener("keydown", onKeyDown);
     return () => removeEventListener("keydown", onKeyDown);
-  }, [controls, letterKeys]);
+  }, [actionFor, letterKeys]);
+}
+
+export function useShortcuts(controls: Controls, letterKeys: boolean): void {
+  useKeys((key) => shortcuts.find(({ keys }) => keys.includes(key))?.act.bind(undefined, controls), letterKeys);
 }

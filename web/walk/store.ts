@@ -1,30 +1,26 @@
 // The Walk screen's state, and every way of changing it. Components only read it and call these methods.
 import { proxy } from "comlink";
 import { type Engine, type Started, startEngine } from "../engine/client.ts";
-import type {
-  Overview,
-  Position,
-  Problem,
-  Progress,
-  SchemeInfo,
-  Snapshot,
-  Sought,
-  TableRef,
-} from "../engine/generated.ts";
-import type { Answer, Opened } from "../engine/session.ts";
-import { decodeFile, plainProblem, sizeProblem } from "../engine/text.ts";
-import type { JsonObject } from "./documents.ts";
-import { type Example, examples } from "./examples.ts";
+import type { Overview, Position, Problem, SchemeInfo, Snapshot, Sought, TableRef } from "../engine/generated.ts";
+import type { JsonObject } from "../engine/json.ts";
+import type { Work } from "../engine/pace.ts";
+import { type Answer, plainProblem } from "../engine/problems.ts";
+import type { Opened, Place, Wanted } from "../engine/session.ts";
+import type { Input } from "../engine/shelf.ts";
+import type { Corrections } from "../import/kinds.ts";
+import type { Origin } from "../import/sources.ts";
+import { exampleText, firstExample } from "./examples.ts";
 import type { Experiment } from "./experiments.ts";
 import type { Move } from "./moves.ts";
 
-export interface Source {
+export interface Source extends Input {
   /** A file's name, or an example's id. */
   name: string;
-  text: string;
   /** A label or a scheme; the default is the scenario's first. */
   lane?: string;
   edited?: boolean;
+  /** The file that it was made from, if that was no scenario. */
+  origin?: Origin;
 }
 
 export interface Trouble {
@@ -44,7 +40,11 @@ export interface WalkState {
   /** A remark on the last thing done. The next move clears it. */
   notice?: "flipped" | `no ${Sought}`;
   /** Set while a long move is under way. */
-  progress?: Progress;
+  progress?: Work;
+}
+
+export function edited({ name, attachments }: Source, document: JsonObject, lane?: string): Source {
+  return { name, attachments, lane, text: JSON.stringify(document, null, 2), edited: true };
 }
 
 export class WalkStore {
@@ -66,10 +66,9 @@ export class WalkStore {
   static async start(): Promise<WalkStore> {
     const core = await startEngine("first-screen");
     const { engine } = core;
-    const { id: name, text } = examples[0] as Example;
-    const { value, problem } = await engine.open(text, undefined);
+    const { value, problem } = await engine.open(firstExample);
     if (!value) throw new Error(problem?.message);
-    const store = new WalkStore(core, await engine.schemes(), { source: { name, text }, ...value, canUndo: false });
+    const store = new WalkStore(core, await engine.schemes(), { source: firstExample, ...value, canUndo: false });
     await store.#watch(core);
     return store;
   }
@@ -119,14 +118,34 @@ export class WalkStore {
     return this.#inTurn(() => this.#load(source));
   }
 
-  async openFile(file: File): Promise<void> {
-    const refuse = (problem: Problem): void =>
-      this.#set({ trouble: { problem, source: { name: file.name, text: "" } } });
-    const tooLarge = sizeProblem(file.size);
-    if (tooLarge) return refuse(tooLarge);
-    const bytes = await file.arrayBuffer().catch(() => undefined);
-    if (!bytes) return refuse(plainProblem("It could not be read.", "Choose a scenario file rather than a folder."));
-    await this.open({ name: file.name, text: decodeFile(new Uint8Array(bytes)) });
+  openExample(name: string, lane?: string): Promise<boolean> {
+    return this.#inTurn(async () => this.#load({ name, text: await exampleText(name), lane }));
+  }
+
+  /** A scenario with its traces, or a file to import. */
+  openFiles(files: File[], corrections: Corrections = {}): Promise<boolean> {
+    return this.#inTurn(async ({ trouble }) => {
+      const { sourceFrom } = await import("../import/sources.ts");
+      const lacksTrace = trouble?.problem.path.endsWith(".file");
+      const { source, problem } = await sourceFrom(files, corrections, lacksTrace ? trouble?.source : undefined);
+      if (problem) this.#set({ trouble: { problem, source } });
+      if (problem || !(await this.#load(source))) return false;
+      const hasOnlyFetches = source.origin && this.#state.overview.actions === 0 && corrections.fetches === undefined;
+      if (!hasOnlyFetches) return true;
+      return this.#load((await sourceFrom(files, { ...corrections, fetches: true })).source, undefined, this.#history);
+    });
+  }
+
+  /** Opens a lane at a step or, from there on, at the first that is `wanted`. */
+  visit(source: Source, at: Place, wanted?: Wanted): Promise<void> {
+    return this.#inTurn(async () => {
+      if ((await this.#load(source, at)) && wanted) this.#arrive(await this.engine.find(wanted));
+    });
+  }
+
+  /** Changes the scenario, and opens a lane of it at its start. */
+  rewrite(document: JsonObject, lane?: string): Promise<boolean> {
+    return this.#inTurn(({ source }) => this.#load(edited(source, document, lane)));
   }
 
   /** Stays at the same operation, whose steps differ from scheme to scheme. */
@@ -145,8 +164,7 @@ export class WalkStore {
   ): Promise<boolean> {
     return this.#inTurn(async ({ source, overview, snapshot, selected }) => {
       const { document, at } = plan(overview, snapshot);
-      const text = JSON.stringify(document, null, 2);
-      const loaded = await this.#load({ name: source.name, text, lane: overview.lane.label, edited: true }, at);
+      const loaded = await this.#load(edited(source, document, overview.lane.label), at);
       if (loaded) this.#set({ notice, selected: notice === "flipped" ? selected : undefined });
       return loaded;
     });
@@ -170,7 +188,7 @@ export class WalkStore {
   /** If it fails, what is open stays open. */
   async #load(
     source: Source,
-    at?: Position,
+    at?: Position | Place,
     history = [...this.#history, { source: this.#state.source, at: this.#state.snapshot.position }],
   ): Promise<boolean> {
     const { value, problem } = await this.#openInCore(source, at);
@@ -183,11 +201,11 @@ export class WalkStore {
   }
 
   /** Changes over to the full core once a scenario that needs it has opened there. */
-  async #openInCore({ text, lane }: Source, at?: Position): Promise<Answer<Opened>> {
-    const answer = await this.engine.open(text, lane, at);
+  async #openInCore({ text, attachments, lane }: Source, at?: Position | Place): Promise<Answer<Opened>> {
+    const answer = await this.engine.open({ text, attachments }, lane, at);
     if (!answer.needsFullCore) return answer;
     this.#fullCore ??= await this.#watch(await startEngine("full"));
-    const second = await this.#fullCore.engine.open(text, lane, at);
+    const second = await this.#fullCore.engine.open({ text, attachments }, lane, at);
     if (second.value) {
       this.#core.stop();
       this.#core = this.#fullCore;

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{ExitReason, Layer, Tally};
+use super::{ExitReason, Layer, SiteCount, Tally};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Cost {
@@ -18,6 +18,9 @@ enum Cost {
     NestedExit,
     Signal,
     Mmap,
+    WalkCacheHit,
+    /// The first of four, in the order of `Supplier`.
+    Level1,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -30,10 +33,11 @@ pub struct Price {
     pub source: &'static str,
 }
 
+const XEON: &str = "With data caches only. From Table 3 of the DMT paper.";
 const CHOICE: &str = "A modelling choice.";
 
 /// In the order of `Cost`.
-const DEFAULTS: [Price; 12] = [
+const DEFAULTS: [Price; 17] = [
     Price {
         key: "instruction",
         label: "Instruction",
@@ -44,7 +48,7 @@ const DEFAULTS: [Price; 12] = [
         key: "reference",
         label: "Reference",
         cycles: 30,
-        source: "A modelling choice, between a cache hit and DRAM.",
+        source: "Without data caches only. A modelling choice, between a hit and DRAM.",
     },
     Price { key: "exit", label: "Bare exit", cycles: 1_500, source: CHOICE },
     Price { key: "emulatingExit", label: "Exit that fills or emulates", cycles: 4_000, source: CHOICE },
@@ -76,6 +80,11 @@ const DEFAULTS: [Price; 12] = [
         source: "A modelling choice, for its delivery and its return.",
     },
     Price { key: "mmap", label: "mmap, or a call to ESPT’s module", cycles: 2_000, source: CHOICE },
+    Price { key: "walkCacheHit", label: "Hit in a walk cache", cycles: 0, source: CHOICE },
+    Price { key: "level1", label: "Read from the first cache level", cycles: 4, source: XEON },
+    Price { key: "level2", label: "Read from the second level", cycles: 14, source: XEON },
+    Price { key: "level3", label: "Read from the third level", cycles: 54, source: XEON },
+    Price { key: "memory", label: "Read from memory", cycles: 200, source: XEON },
 ];
 
 #[derive(Clone, Debug)]
@@ -95,7 +104,13 @@ impl Costs {
             tally.accesses.max(tally.emulation.host_instructions) + tally.computed;
         counts[Cost::Signal as usize] = tally.emulation.signals.iter().sum();
         counts[Cost::Mmap as usize] = tally.emulation.system_calls;
-        counts[Cost::Reference as usize] = tally.sequential_references();
+        counts[Cost::WalkCacheHit as usize] = tally.walk_cache_hits + tally.nested_walk_cache_hits;
+        let (references, data) = (tally.profile.reference_waits(), tally.profile.data_waits());
+        counts[Cost::Reference as usize] =
+            if references == [0; 4] { tally.sequential_references() } else { 0 };
+        for (supplier, count) in counts[Cost::Level1 as usize..].iter_mut().enumerate() {
+            *count = references[supplier] + data[supplier];
+        }
         counts[Cost::GuestFault as usize] = tally.guest_faults;
         counts[Cost::Invalidation as usize] = tally.invalidations;
         counts[Cost::TableWrite as usize] = tally.writes.iter().sum();
@@ -106,6 +121,40 @@ impl Costs {
             }
         }
         self.0.iter().zip(counts).map(|(price, count)| (price.key, price.cycles.saturating_mul(count)))
+    }
+
+    /// The same cycles, by what they were spent on.
+    pub fn causes(&self, tally: &Tally) -> [(&'static str, u64); 6] {
+        use Cost::*;
+        let spent: Vec<u64> = self.spent(tally).map(|(_, cycles)| cycles).collect();
+        let sum =
+            |costs: &[Cost]| costs.iter().fold(0, |sum, &cost| spent[cost as usize].saturating_add(sum));
+        let waited = self.waiting(tally.profile.reference_waits());
+        [
+            ("instructions", sum(&[Instruction])),
+            ("data", self.waiting(tally.profile.data_waits())),
+            ("references", sum(&[Reference, WalkCacheHit]).saturating_add(waited)),
+            ("updates", sum(&[GuestFault, Invalidation, TableWrite, TwinLookup])),
+            ("exits", sum(&[Exit, EmulatingExit, Hypercall, NestedExit])),
+            ("emulator", sum(&[Signal, Mmap])),
+        ]
+    }
+
+    /// The references and their cycles, by their place in the walk.
+    pub fn sites(&self, tally: &Tally) -> Vec<SiteCount> {
+        let flat = if tally.profile.reference_waits() == [0; 4] {
+            self.0[Cost::Reference as usize].cycles
+        } else {
+            0
+        };
+        tally
+            .profile
+            .sites(&|sequential, waits| sequential.saturating_mul(flat).saturating_add(self.waiting(waits)))
+    }
+
+    fn waiting(&self, waits: [u64; 4]) -> u64 {
+        let prices = self.0[Cost::Level1 as usize..].iter().zip(waits);
+        prices.fold(0, |sum, (price, count)| price.cycles.saturating_mul(count).saturating_add(sum))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use super::{Costs, ExitReason, Layer, SignalCause, Tally};
+use super::{Costs, ExitReason, Layer, SignalCause, SiteCount, Tally};
 
 /// Bytes of memory held by each kind of translation structure.
 pub type Holdings = Vec<(&'static str, u64)>;
@@ -78,6 +78,11 @@ pub struct Breakdowns {
     pub table_bytes: Parts<&'static str>,
     #[cfg_attr(test, ts(as = "std::collections::BTreeMap<String, u64>"))]
     pub cycles: Parts<&'static str>,
+    /// The same cycles, by what they were spent on.
+    #[cfg_attr(test, ts(as = "std::collections::BTreeMap<String, u64>"))]
+    pub causes: Parts<&'static str>,
+    /// References and their cycles, by their place in the walk.
+    pub sites: Vec<SiteCount>,
     #[cfg_attr(test, ts(as = "std::collections::BTreeMap<String, u64>"))]
     pub cache_hits: Parts<&'static str>,
     #[cfg_attr(test, ts(as = "std::collections::BTreeMap<SignalCause, u64>"))]
@@ -103,6 +108,8 @@ impl Breakdowns {
             table_writes: nonzero(Layer::ALL.into_iter().zip(tally.writes)),
             table_bytes: nonzero(holdings.clone()),
             cycles: nonzero(costs.spent(tally)),
+            causes: nonzero(costs.causes(tally)),
+            sites: costs.sites(tally),
             cache_hits: nonzero([
                 ("tlb", tally.tlb_hits),
                 ("walkCache", tally.walk_cache_hits),

@@ -6,6 +6,7 @@ mod details;
 mod emulation;
 mod event;
 mod outcome;
+mod profile;
 mod recorder;
 mod tables;
 mod tally;
@@ -17,6 +18,7 @@ pub use details::{Call, Handling, HostChangeKind, Invalidation, Route, TagCheck,
 pub use emulation::{Emulation, EmulationTally, Handover, SignalCause};
 pub use event::Event;
 pub use outcome::{Cause, ExitReason, Failure, Fault, Outcome};
+pub use profile::{Profile, Site, SiteCount, Supplier};
 pub use recorder::{Flow, Halt, Listener, Recorder, Silent, Trap};
 pub use tables::{Actor, CacheId, EntryRead, Layer, TableRef, Verdict};
 pub use tally::{Activity, Tally};

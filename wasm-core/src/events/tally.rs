@@ -1,4 +1,4 @@
-use super::{EmulationTally, ExitReason, Layer};
+use super::{EmulationTally, ExitReason, Layer, Profile};
 
 /// The longest possible walk, six levels over six, makes 48 references.
 const WALK_LENGTHS: usize = 64;
@@ -30,6 +30,9 @@ pub struct Tally {
     pub writes: [u64; Layer::ALL.len()],
     pub invalidations: u64,
     pub emulation: EmulationTally,
+    pub profile: Profile,
+    /// How often the counters have been reset.
+    pub resets: u64,
     before_reset: Activity,
 }
 
@@ -65,12 +68,14 @@ impl Tally {
             writes: Default::default(),
             invalidations: 0,
             emulation: EmulationTally::default(),
+            profile: Profile::default(),
+            resets: 0,
             before_reset,
         }
     }
 
     pub fn reset(&mut self) {
-        *self = Tally::new(self.activity());
+        *self = Tally { resets: self.resets + 1, ..Tally::new(self.activity()) };
     }
 
     #[inline(always)]

@@ -2,6 +2,7 @@
 
 mod associative;
 mod cached_words;
+mod data_caches;
 mod faults;
 mod tlb;
 mod walk_cache;
@@ -10,6 +11,7 @@ mod walks;
 
 pub use associative::{Associative, Replacement, Shape};
 pub use cached_words::{POINTER_FIELDS, TRANSLATION_FIELDS};
+pub use data_caches::{CachePlan, DataCache, DataCaches, LINE};
 pub use faults::report;
 pub use tlb::{NestedTlb, Serves, Tlb, TlbPart, Translation};
 pub use walk_cache::{Pointer, WalkCache};
@@ -39,6 +41,7 @@ pub struct Hardware {
     pub walk_cache: WalkCache,
     pub nested_walk_cache: WalkCache,
     pub nested_tlb: NestedTlb,
+    pub data_caches: DataCaches,
     pub tally: Tally,
 }
 

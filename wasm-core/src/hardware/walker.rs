@@ -9,7 +9,7 @@
 
 use super::{Hardware, Pointer, WalkCache};
 use crate::events::{
-    Actor, CacheId, Cause, EntryRead, Event, Failure, Flow, Layer, Recorder, TableRef, Trap, Verdict,
+    Actor, CacheId, Cause, EntryRead, Event, Failure, Flow, Layer, Recorder, Site, TableRef, Trap, Verdict,
 };
 use crate::paging::{Format, Formats, Gpa, Hex, Hpa, Layout, Level, Meaning, Rights, Space};
 
@@ -155,7 +155,10 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
             }
 
             let entry = self.hardware.memory.read(location.physical, format.entry_bytes());
-            self.hardware.tally.reads[at.layer as usize] += u64::from(HARDWARE);
+            if HARDWARE {
+                self.hardware.tally.reads[at.layer as usize] += 1;
+                self.hardware.meter(Site::entry(at.layer, at.level, serves), location.physical, None);
+            }
 
             if !self.recorder.is_listening() && format.is_usual_pointer(at.level, entry) {
                 at = Cursor {

@@ -37,17 +37,28 @@ impl Placed {
 }
 
 impl Machine {
-    /// An access of one byte that stores nothing: the hot path of workloads.
+    /// An access that stores nothing: the hot path of workloads and traces.
     #[inline(always)]
-    pub fn touch<R: Recorder>(&mut self, request: Request, recorder: &mut R) -> Flow {
-        if recorder.is_listening() {
-            return self.access(request, 1, None, recorder).map(drop);
+    pub fn touch<R: Recorder>(&mut self, request: Request, bytes: u64, recorder: &mut R) -> Flow {
+        if recorder.is_listening() || bytes > 1 && self.on_first_page(request.address, bytes) < bytes {
+            return self
+                .access(request, bytes.min(self.platform.smallest_page().bytes()), None, recorder)
+                .map(drop);
         }
         self.platform.hardware.tally.accesses += 1;
-        self.translate(request, Attempt::First, recorder).map(drop)
+        if let Ok(physical) = self.translate(request, Attempt::First, recorder)? {
+            self.platform.hardware.meter_data(physical, bytes, request.kind);
+        }
+        Ok(())
+    }
+
+    fn on_first_page(&self, address: Gva, bytes: u64) -> u64 {
+        let page = self.platform.smallest_page();
+        bytes.min(page.bytes() - page.offset(address.0))
     }
 
     /// `bytes` is at most a small page.
+    #[inline(never)]
     pub fn access<R: Recorder>(
         &mut self,
         request: Request,
@@ -81,12 +92,13 @@ impl Machine {
         bytes: u64,
         recorder: &mut R,
     ) -> Flow<Result<Placed, Fault>> {
-        let page = self.platform.smallest_page();
-        let on_first_page = bytes.min(page.bytes() - page.offset(request.address.0));
+        let on_first_page = self.on_first_page(request.address, bytes);
         let mut pieces =
             [request.address, request.address.wrapping_add(on_first_page)].map(|address| (address, Hpa(0)));
         let misses = self.platform.hardware.tally.tlb_misses;
-        for (address, physical) in &mut pieces[..1 + usize::from(on_first_page < bytes)] {
+        for ((address, physical), length) in
+            pieces.iter_mut().zip([on_first_page, bytes - on_first_page]).filter(|&(_, length)| length > 0)
+        {
             let attempt = if self.platform.hardware.tally.tlb_misses > misses {
                 Attempt::AfterMiss
             } else {
@@ -96,6 +108,7 @@ impl Machine {
                 Ok(found) => *physical = found,
                 Err(fault) => return Ok(Err(fault)),
             }
+            self.platform.hardware.meter_data(*physical, length, request.kind);
         }
         Ok(Ok(Placed { pieces, on_first_page }))
     }

@@ -3,13 +3,14 @@
 use std::rc::Rc;
 
 use super::{Clock, Machine};
+use crate::FULL_BUILD;
 use crate::events::{Flow, Halt, Silent, Tally};
-use crate::hardware::{Hardware, NestedTlb, Serves, Tlb, TlbPart, WalkCache};
+use crate::hardware::{DataCaches, Hardware, NestedTlb, Serves, Tlb, TlbPart, WalkCache};
 use crate::memory::{GuestZones, HostZones, Memory};
 use crate::paging::formats::MAX_PHYSICAL_BITS;
 use crate::paging::{Formats, Gpa, Gva, Hpa};
 use crate::refusal::{Refusal, Segment};
-use crate::scenario::{Blueprint, Dump, Lane, ProcessSpec, Scenario, Setup};
+use crate::scenario::{Blueprint, Dump, Lane, ProcessSpec, Program, Scenario, Setup, inferred_regions};
 use crate::schemes::check_emulated_guest;
 use crate::system::guest::{GuestOs, Kernel};
 use crate::system::{AddressSpace, Bare, Context, HostSetup, Platform};
@@ -22,7 +23,7 @@ impl Machine {
         let mut platform = bare_platform(lane, scenario.seed);
         let (mut os, spaces) = match &scenario.setup {
             Setup::Processes(processes) => {
-                let os = start_os(&mut platform, lane, processes)?;
+                let os = start_os(&mut platform, lane, processes, &scenario.program)?;
                 let spaces = os.processes.iter().map(|process| process.space).collect();
                 (Some(os), spaces)
             }
@@ -81,6 +82,7 @@ fn bare_platform(lane: &Lane, seed: u64) -> Platform {
         nested_tlb: NestedTlb(
             nested_tlb.filter(|_| virtualized).map(|shape| TlbPart::new(shape, Serves::Both, seed)),
         ),
+        data_caches: DataCaches::new(&lane.machine.data_caches, seed),
         tally: Tally::new(Default::default()),
     };
     let host_zones = HostZones::new(1 << host.geometry.output_bits);
@@ -120,7 +122,12 @@ fn check_dump_suits(lane: &Lane) -> Result<(), Refusal> {
         .under(&lane.path))
 }
 
-fn start_os(platform: &mut Platform, lane: &Lane, processes: &[ProcessSpec]) -> Result<GuestOs, Refusal> {
+fn start_os(
+    platform: &mut Platform,
+    lane: &Lane,
+    processes: &[ProcessSpec],
+    program: &Program,
+) -> Result<GuestOs, Refusal> {
     let machine = &lane.machine;
     if lane.is_virtualized() {
         let setup = HostSetup {
@@ -136,16 +143,29 @@ fn start_os(platform: &mut Platform, lane: &Lane, processes: &[ProcessSpec]) -> 
     let mut os = GuestOs::new(platform, machine.guest_leaf, machine.asids);
     // All first, so that each gets the global regions of those after it.
     for (number, process) in processes.iter().enumerate() {
-        set_up(platform, &["processes".into(), number.into()], |cx| {
+        set_up(platform, &["processes".into(), process.origin.into()], |cx| {
             let asid = process.asid.or_else(|| unclaimed_asid(processes, number));
             Kernel::new(&mut os, &mut Bare, cx).create(process.name.clone(), asid)
         })?;
     }
     for (number, process) in processes.iter().enumerate() {
-        for (index, region) in process.regions.iter().enumerate() {
-            set_up(platform, &["processes".into(), number.into(), "regions".into(), index.into()], |cx| {
-                Kernel::new(&mut os, &mut Bare, cx).map(number, &region.request(&machine.guest)?)
-            })?;
+        // A copy has the original's global regions already.
+        let is_copy = number > 0 && processes[number - 1].origin == process.origin;
+        for (index, region) in
+            process.regions.iter().enumerate().filter(|(_, region)| !(is_copy && region.global))
+        {
+            set_up(
+                platform,
+                &["processes".into(), process.origin.into(), "regions".into(), index.into()],
+                |cx| Kernel::new(&mut os, &mut Bare, cx).map(number, &region.request(&machine.guest)?),
+            )?;
+        }
+        if FULL_BUILD && process.infers_regions {
+            for region in inferred_regions(&program.traces, &machine.guest)? {
+                set_up(platform, &["program".into()], |cx| {
+                    Kernel::new(&mut os, &mut Bare, cx).map(number, &region.request(&machine.guest)?)
+                })?;
+            }
         }
     }
     set_up(platform, &[], |cx| Kernel::new(&mut os, &mut Bare, cx).switch_to(0))?;

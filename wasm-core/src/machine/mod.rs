@@ -6,6 +6,8 @@ mod clock;
 mod edits;
 mod host_changes;
 mod operations;
+mod patterns;
+mod preload;
 mod workload;
 
 use std::rc::Rc;

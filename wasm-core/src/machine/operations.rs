@@ -11,7 +11,7 @@ use crate::system::Context;
 use crate::system::guest::{Extent, GuestOs, Kernel};
 
 impl Machine {
-    /// Performs `action` and, if it is a workload's, the `count - 1` after it. Returns a lone access's outcome.
+    /// Performs `action` and, if it is a workload's or a trace's, the `count - 1` after it. Returns a lone access's outcome.
     pub fn perform<R: Recorder>(
         &mut self,
         action: &Action,
@@ -25,10 +25,15 @@ impl Machine {
             Op::Read(access) => self.scripted_access(access, AccessKind::Read, recorder).map(Some),
             Op::Write(access) => self.scripted_access(access, AccessKind::Write, recorder).map(Some),
             Op::Execute(access) => self.scripted_access(access, AccessKind::Execute, recorder).map(Some),
-            Op::Workload { region, count: length, .. } => {
-                let first = action.pass * length + action.index;
-                self.random_reads(self.os().extent(region)?, action.stream, first..first + count, recorder)
-                    .map(|()| None)
+            Op::Workload(workload) => self.work(workload, action, count, recorder).map(|()| None),
+            Op::Trace(_) => {
+                let trace = action.trace.expect("a trace is loaded before anything runs");
+                self.stream(
+                    action.index..action.index + count,
+                    &|first, batch| trace.fill(first, batch),
+                    recorder,
+                )
+                .map(|()| None)
             }
             op => self.software(op, recorder).map(|()| None),
         }
@@ -50,7 +55,7 @@ impl Machine {
         self.pass_time(1, recorder).map(|()| outcome)
     }
 
-    fn software(&mut self, op: &Op, recorder: &mut dyn Recorder) -> Flow {
+    pub(super) fn software(&mut self, op: &Op, recorder: &mut dyn Recorder) -> Flow {
         match op {
             Op::Map(region) => {
                 let request = region.request(&self.platform.formats.guest)?;
@@ -133,13 +138,19 @@ impl Machine {
             Op::Migrate => self.migrate(recorder),
             Op::ClearCaches => {
                 self.platform.hardware.clear_caches();
+                self.platform.hardware.data_caches.clear();
                 recorder.record(Event::Call(Call::ClearCaches))
             }
             Op::ResetCounters => {
                 self.platform.hardware.tally.reset();
                 recorder.record(Event::Call(Call::ResetCounters))
             }
-            Op::Read(_) | Op::Write(_) | Op::Execute(_) | Op::Workload { .. } | Op::Repeat { .. } => {
+            Op::Read(_)
+            | Op::Write(_)
+            | Op::Execute(_)
+            | Op::Workload(_)
+            | Op::Trace(_)
+            | Op::Repeat { .. } => {
                 unreachable!("accesses are the hardware's, and a loop is no action")
             }
         }
@@ -170,7 +181,7 @@ impl Machine {
         self.scheme.get_mut().enable(&mut Context::new(&mut self.platform, recorder), space, on)
     }
 
-    fn os(&self) -> &GuestOs {
+    pub(super) fn os(&self) -> &GuestOs {
         self.os.as_ref().expect("a dump's program was checked to need no OS")
     }
 

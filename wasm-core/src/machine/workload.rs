@@ -1,98 +1,90 @@
-//! Seeded streams of accesses.
+//! Runs of accesses, from a workload or a trace.
 
 use std::ops::Range;
 
 use super::Machine;
+use super::patterns::{DEFAULT_SKEW, Stream};
+use super::preload::{BATCH, PRELOAD_ABOVE_BYTES};
+use crate::FULL_BUILD;
 use crate::events::{Flow, Recorder};
-use crate::memory::random::split_mix;
-use crate::paging::{AccessKind, Format, Gpa, Gva, Hpa, Mode, Request};
+use crate::memory::random::{split_mix, zipf};
+use crate::paging::{AccessKind, Gva, Mode, Request, Rights};
+use crate::scenario::{
+    Action, Address, Chore, Number, Op, Permissions, RegionSpec, Size, Touch, Turn, Workload,
+};
 use crate::system::Context;
-use crate::system::guest::Extent;
 
-const BATCH: usize = 32;
-/// Smaller tables stay in the real processor's cache without help.
-const PRELOAD_ABOVE_BYTES: u64 = 2 << 20;
+const CHILD: &str = "forked child";
 
 impl Machine {
-    /// Access number n of a stream depends on n alone, so a run can stop and go on anywhere.
-    pub(super) fn random_reads<R: Recorder>(
+    /// Performs `count` actions of a workload, which are one chore or accesses of one burst.
+    pub(super) fn work<R: Recorder>(
         &mut self,
-        extent: Extent,
-        stream: u64,
-        numbers: Range<u64>,
+        workload: &Workload,
+        action: &Action,
+        count: u64,
         recorder: &mut R,
     ) -> Flow {
-        let (seed, bytes) = (split_mix(!self.platform.seed, stream), extent.bytes());
-        let mask = bytes.is_power_of_two().then_some(bytes - 1);
+        let seed = split_mix(!self.platform.seed, action.stream);
+        match workload.turn(action.index) {
+            Turn::Accesses(numbers) => {
+                let stream = Stream::new(workload, self.os().extent(&workload.region)?, seed);
+                let first = action.pass * workload.count + numbers.start;
+                self.stream(first..first + count, &|first, batch| stream.fill(first, batch), recorder)
+            }
+            Turn::Chore(chore, burst) if FULL_BUILD => {
+                let luck = split_mix(seed.rotate_left(32), action.pass * workload.bursts() + burst);
+                self.software(&self.chore(chore, workload, luck)?, recorder)
+            }
+            Turn::Chore(..) => unreachable!("a workload that is not built never starts"),
+        }
+    }
+
+    fn chore(&self, chore: Chore, workload: &Workload, luck: u64) -> Flow<Op> {
+        let (os, name) = (self.os(), workload.region.clone());
+        let extent = os.extent(&name)?;
+        let (address, size) = (Address { region: None, offset: extent.start }, Size(extent.bytes()));
+        Ok(match chore {
+            Chore::Fork => Op::Fork { process: CHILD.into() },
+            Chore::EnterChild => Op::Switch { process: CHILD.into() },
+            Chore::EndChild => Op::Exit { process: None },
+            Chore::Unmap => Op::Unmap { address, size },
+            Chore::Map => Op::Map(RegionSpec::plain(name, Number(extent.start), size)),
+            Chore::Protect => Op::Protect { address, size, permissions: Permissions(Rights::READ) },
+            Chore::Unprotect => Op::Protect { address, size, permissions: Permissions::default() },
+            Chore::Switch => {
+                let (running, others) = (os.find(None)?, os.processes.len() as u64 - 1);
+                let rank = zipf(luck, others.max(1), workload.skew.unwrap_or(DEFAULT_SKEW)) as usize;
+                let next = (rank + usize::from(rank >= running)) % os.processes.len();
+                Op::Switch { process: os.processes[next].name.clone() }
+            }
+        })
+    }
+
+    /// `fill` supplies the accesses from some number on. What it never sets stays a read of one byte.
+    pub(super) fn stream<R: Recorder>(
+        &mut self,
+        numbers: Range<u64>,
+        fill: &dyn Fn(u64, &mut [Touch]),
+        recorder: &mut R,
+    ) -> Flow {
         let preloading = self.platform.hardware.memory.resident_bytes() > PRELOAD_ABOVE_BYTES;
-        let mut batch = [0; BATCH];
+        let mut batch = [Touch { address: Gva(0), kind: AccessKind::Read, bytes: 1 }; BATCH];
         let mut first = numbers.start;
         while first < numbers.end {
             let count = (numbers.end - first).min(BATCH as u64).min(self.clock.until_tick);
-            let batch = &mut batch[..count as usize];
-            for (address, number) in batch.iter_mut().zip(first..) {
-                let random = split_mix(seed, number);
-                *address = extent.start + if let Some(mask) = mask { random & mask } else { random % bytes };
-            }
-            self.last_address = Gva(batch[batch.len() - 1]);
+            fill(first, &mut batch[..count as usize]);
+            self.last_address = batch[count as usize - 1].address;
             if preloading {
-                self.preload(batch);
+                self.preload(&batch);
             }
-            for &mut address in batch {
-                self.touch(
-                    Request { address: Gva(address), kind: AccessKind::Read, mode: Mode::User },
-                    recorder,
-                )?;
+            for &Touch { address, kind, bytes } in &batch[..count as usize] {
+                self.touch(Request { address, kind, mode: Mode::User }, bytes.into(), recorder)?;
             }
             self.pass_time(count, recorder)?;
             first += count;
         }
         // Walks write out the tables that they reach, so reading too can run out of memory.
         Context::new(&mut self.platform, recorder).spend(0)
-    }
-
-    /// Pulls the entries that these addresses will need into the real processor's cache. It changes no result.
-    ///
-    /// WebAssembly has no prefetch instruction, but loads that are issued side by side wait for DRAM together.
-    #[inline(never)]
-    fn preload(&self, addresses: &[u64]) {
-        let platform = &self.platform;
-        let registers = platform.hardware.registers;
-        let frames =
-            self.descend_together(&platform.formats.guest, registers.guest_root.0, addresses, |entry| {
-                platform.locate(Gpa(entry))
-            });
-        let ends = platform.formats.host.as_ref().map(|host| {
-            self.descend_together(host, registers.host_root.0, &frames, |entry| Some(Hpa(entry)))
-        });
-        std::hint::black_box((frames, ends));
-    }
-
-    #[inline(always)]
-    fn descend_together(
-        &self,
-        format: &Format,
-        root: u64,
-        addresses: &[u64],
-        locate: impl Fn(u64) -> Option<Hpa>,
-    ) -> [u64; BATCH] {
-        let (mut tables, memory) = ([root; BATCH], &self.platform.hardware.memory);
-        for level in format.levels() {
-            // Upper levels are mostly shared, so an entry is found once for a run of addresses.
-            let mut latest = (u64::MAX, None);
-            let mut words = [None; BATCH];
-            for ((word, &table), &address) in words.iter_mut().zip(&tables).zip(addresses) {
-                let entry = format.entry_address(table, level, address);
-                if entry != latest.0 {
-                    latest = (entry, locate(entry).and_then(|entry| memory.resident_bytes_at(entry)));
-                }
-                *word = latest.1;
-            }
-            // Nothing but loads in this loop, so that many are in flight at once.
-            for (table, word) in tables.iter_mut().zip(words) {
-                *table = word.map_or(0, |word| format.table_in(level, u64::from_le_bytes(*word)));
-            }
-        }
-        tables
     }
 }

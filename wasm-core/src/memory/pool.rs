@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use super::random::split_mix;
+use super::random::{permute, split_mix};
 use crate::paging::PageSize;
 
 /// A zone of physical memory whose frames are numbered in a scattered order.
@@ -81,17 +81,6 @@ impl Pool {
         let covered = if frames == 0 { 0 } else { frames.next_power_of_two().max(self.first_extent) };
         self.base..self.base + (covered << self.size.0 << self.paired)
     }
-}
-
-/// A bijection on `0..length`, a power of two: each addition, odd multiplication and shift is one.
-#[inline]
-fn permute(value: u64, length: u64, key: u64) -> u64 {
-    let half = length.trailing_zeros() / 2 + 1;
-    let round = |value: u64, key: u64, odd: u64| {
-        let mixed = value.wrapping_add(key).wrapping_mul(odd) & (length - 1);
-        mixed ^ (mixed >> half)
-    };
-    round(round(value, key, 0xbf58_476d_1ce4_e5b9), key >> 32, 0x94d0_49bb_1331_11eb)
 }
 
 #[cfg(test)]

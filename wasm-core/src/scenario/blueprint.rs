@@ -5,12 +5,16 @@ use std::rc::Rc;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::caches::{CacheSpec, Off, TlbSpec, WalkCacheSpec, tlb, walk_cache, when_on};
+use super::caches::{
+    CacheSpec, DEFAULT_TLB_ENTRIES, DataCacheSpec, Off, TlbSpec, WalkCacheSpec, data_caches, tlb, walk_cache,
+    when_on,
+};
 use super::paging::{GuestSpec, HostSpec};
+use super::presets::Preset;
 use super::reader::{Either, Pairs, read, read_key, recognize};
 use super::spelling::{Size, whole_number};
 use crate::events::Costs;
-use crate::hardware::{Serves, Shape};
+use crate::hardware::{CachePlan, Serves, Shape};
 use crate::paging::formats::MAX_PHYSICAL_BITS;
 use crate::paging::{Format, Level};
 use crate::refusal::Refusal;
@@ -40,6 +44,8 @@ pub struct MachineSpec {
     nested_walk_cache: Option<WalkCacheSpec>,
     /// Caches guest-physical to host-physical translations.
     nested_tlb: Option<Either<Off, CacheSpec>>,
+    /// Data caches, nearest first, which references and data share. The default is none.
+    caches: Option<Either<Off, Vec<DataCacheSpec>>>,
     /// Instructions between automatic ticks.
     interval: Option<Interval>,
     /// The largest contiguous block that the guest can allocate, which is what splits DMT's TEAs.
@@ -48,30 +54,6 @@ pub struct MachineSpec {
     #[cfg_attr(test, schemars(schema_with = "crate::generated::costs_schema"))]
     #[serde(default)]
     costs: Pairs<u64>,
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-enum Preset {
-    #[serde(rename = "textbook")]
-    Textbook,
-    #[serde(rename = "dsp-2011")]
-    Dsp2011,
-}
-
-impl Preset {
-    fn machine(self) -> Value {
-        match self {
-            Preset::Textbook => json!({}),
-            // Its §4.3 finds 12 more cycles per nested miss (here 12 more references), and 30,000 per shadow
-            // fault (here three exits). The TLB is a modelling choice.
-            Preset::Dsp2011 => json!({
-                "guest": { "format": "x86-32" },
-                "tlb": [{ "entries": 64, "ways": 4 }, { "entries": 512, "ways": 4 }],
-                "costs": { "reference": 1, "exit": 6_000, "emulatingExit": 12_000 },
-            }),
-        }
-    }
 }
 
 /// A number of instructions, or off.
@@ -124,7 +106,10 @@ pub struct Blueprint {
     pub nested_tlb: Option<Shape>,
     pub interval: Option<u64>,
     pub fragmentation: Option<u64>,
+    pub data_caches: Vec<CachePlan>,
     pub costs: Costs,
+    /// The `machine` key in full, with what its preset supplies.
+    pub described: Value,
 }
 
 /// Lays `over` on `base`, key by key.
@@ -140,7 +125,9 @@ pub fn merge(base: &mut Value, over: &Value) {
 impl Blueprint {
     /// `machine` is the merged value of the key, or null. An emulator has a host of its own, and no nested caches.
     pub fn new(machine: &Value, emulated: bool) -> Result<Blueprint, Refusal> {
-        let mut merged = read_key(machine, "preset")?.unwrap_or(Preset::Textbook).machine();
+        let preset: Preset = read_key(machine, "preset")?.unwrap_or_default();
+        let mut merged = json!({ "tlb": [{ "entries": DEFAULT_TLB_ENTRIES }] });
+        merge(&mut merged, &preset.machine());
         if !machine.is_null() {
             merge(&mut merged, machine);
         }
@@ -156,18 +143,21 @@ impl Blueprint {
         let (host, host_leaf) = host_spec.paging(physical_bits, emulated).map_err(under("host"))?;
         let (nested_walk_cache, nested_tlb) =
             if emulated { (None, None) } else { (spec.nested_walk_cache, spec.nested_tlb) };
+        let fitted = |spec, format: &Format, key: &'static str| {
+            walk_cache(spec, format, machine[key].is_null()).map_err(under(key))
+        };
         Ok(Blueprint {
             tlb: tlb(spec.tlb).map_err(under("tlb"))?,
             asids: spec.asids.unwrap_or(true),
-            walk_cache: walk_cache(spec.walk_cache, if emulated { &host } else { &guest })
-                .map_err(under("walkCache"))?,
-            nested_walk_cache: walk_cache(nested_walk_cache, &host).map_err(under("nestedWalkCache"))?,
+            walk_cache: fitted(spec.walk_cache, if emulated { &host } else { &guest }, "walkCache")?,
+            nested_walk_cache: fitted(nested_walk_cache, &host, "nestedWalkCache")?,
             nested_tlb: nested_tlb
                 .and_then(when_on)
                 .map(CacheSpec::shape)
                 .transpose()
                 .map_err(under("nestedTlb"))?,
-            costs: costs(&spec.costs).map_err(under("costs"))?,
+            data_caches: data_caches(spec.caches).map_err(under("caches"))?,
+            costs: costs(&spec.costs, &machine["costs"], preset).map_err(under("costs"))?,
             interval: spec.interval.and_then(|interval| interval.0),
             fragmentation: spec.fragmentation.and_then(|largest| largest.0),
             backing: host_spec.backing.filter(|_| !emulated).unwrap_or_default(),
@@ -176,11 +166,13 @@ impl Blueprint {
             host,
             host_leaf,
             physical_bits,
+            described: merged,
         })
     }
 }
 
-fn costs(given: &Pairs<u64>) -> Result<Costs, Refusal> {
+/// Of the `given` prices, those not in `own` are the preset's.
+fn costs(given: &Pairs<u64>, own: &Value, preset: Preset) -> Result<Costs, Refusal> {
     let mut costs = Costs::default();
     let keys = costs.0.map(|price| price.key);
     for &(ref name, cycles) in &given.0 {
@@ -188,7 +180,8 @@ fn costs(given: &Pairs<u64>) -> Result<Costs, Refusal> {
             .and_then(|()| recognize("cost", name, keys));
         let key = checked.map_err(|refusal| refusal.at(name.as_str()))?;
         for price in costs.0.iter_mut().filter(|price| price.key == key) {
-            (price.cycles, price.source) = (cycles, "Set by this scenario or its preset.");
+            (price.cycles, price.source) =
+                (cycles, if own[name].is_null() { preset.source() } else { "Set by this scenario." });
         }
     }
     Ok(costs)

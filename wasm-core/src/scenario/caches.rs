@@ -1,15 +1,23 @@
-//! The machine's TLBs and walk caches, as the file gives them.
+//! The machine's TLBs, walk caches and data caches, as the file gives them.
 
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::reader::{Either, describe};
-use crate::hardware::{Replacement, Serves, Shape};
+use super::spelling::Size;
+use crate::events::Supplier;
+use crate::hardware::{CachePlan, LINE, Replacement, Serves, Shape};
 use crate::paging::Format;
 use crate::refusal::Refusal;
 
 const MAX_CACHE_ENTRIES: u32 = 1 << 16;
 const MAX_TLBS: usize = 8;
+const MAX_DATA_CACHE_BYTES: u64 = 128 << 20;
+const MAX_DATA_CACHE_WAYS: u32 = 1024;
+
+pub const DEFAULT_TLB_ENTRIES: u32 = 16;
+const DEFAULT_TLB: TlbSpec =
+    TlbSpec { entries: DEFAULT_TLB_ENTRIES, ways: None, replacement: None, serves: None };
 
 pub type WalkCacheSpec = Either<Off, Vec<Either<u32, CacheSpec>>>;
 
@@ -60,12 +68,46 @@ pub struct TlbSpec {
     serves: Option<Serves>,
 }
 
+#[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct DataCacheSpec {
+    /// In lines of 64 bytes.
+    size: Size,
+    /// The default is 8.
+    ways: Option<u32>,
+    replacement: Option<Replacement>,
+    /// Two neighbouring items, one for data and one for fetches, make a split level.
+    serves: Option<Serves>,
+}
+
+impl DataCacheSpec {
+    fn shape(self) -> Result<Shape, Refusal> {
+        let (Size(bytes), ways) = (self.size, self.ways.unwrap_or(8));
+        Refusal::unless_within("The number of ways", ways, 1..=MAX_DATA_CACHE_WAYS)
+            .map_err(|refusal| refusal.at("ways"))?;
+        let set_bytes = u64::from(ways) << LINE.0;
+        if bytes > MAX_DATA_CACHE_BYTES || !bytes.is_multiple_of(set_bytes) {
+            let hint = format!("Use a multiple of {set_bytes} bytes, which is one set, up to 128 MiB.");
+            return Err(
+                Refusal::new(format!("A cache of {ways} ways cannot hold {bytes} bytes."), hint).at("size")
+            );
+        }
+        CacheSpec { entries: LINE.number(bytes) as u32, ways: Some(ways), replacement: self.replacement }
+            .divided()
+    }
+}
+
 impl CacheSpec {
     pub fn shape(self) -> Result<Shape, Refusal> {
+        Refusal::unless_within("The number of entries", self.entries, 1..=MAX_CACHE_ENTRIES)
+            .map_err(|refusal| refusal.at("entries"))?;
+        self.divided()
+    }
+
+    fn divided(self) -> Result<Shape, Refusal> {
         let CacheSpec { entries, ways, replacement } = self;
         let (ways, replacement) = (ways.unwrap_or(entries), replacement.unwrap_or_default());
-        Refusal::unless_within("The number of entries", entries, 1..=MAX_CACHE_ENTRIES)
-            .map_err(|refusal| refusal.at("entries"))?;
         if !entries.is_multiple_of(ways) {
             let message = format!("{entries} entries do not divide into sets of {ways} ways.");
             return Err(Refusal::new(message, "Make entries a multiple of ways.").at("ways"));
@@ -86,8 +128,7 @@ pub fn when_on<T>(setting: Either<Off, T>) -> Option<T> {
 }
 
 pub fn tlb(spec: Option<Either<Off, Vec<TlbSpec>>>) -> Result<Vec<(Shape, Serves)>, Refusal> {
-    let default = TlbSpec { entries: 16, ways: None, replacement: None, serves: None };
-    let parts = spec.map_or(Some(vec![default]), when_on).unwrap_or_default();
+    let parts = spec.map_or(Some(vec![DEFAULT_TLB]), when_on).unwrap_or_default();
     Refusal::unless_within("The number of TLBs", parts.len(), 0..=MAX_TLBS)?;
     let part = |(index, TlbSpec { entries, ways, replacement, serves }): (usize, TlbSpec)| {
         let shape = CacheSpec { entries, ways, replacement }.shape().map_err(|refusal| refusal.at(index))?;
@@ -96,9 +137,19 @@ pub fn tlb(spec: Option<Either<Off, Vec<TlbSpec>>>) -> Result<Vec<(Shape, Serves
     parts.into_iter().enumerate().map(part).collect()
 }
 
-pub fn walk_cache(spec: Option<WalkCacheSpec>, format: &Format) -> Result<Vec<Option<Shape>>, Refusal> {
-    let levels = spec.and_then(when_on).unwrap_or_default();
+/// A preset's cache is `fitted` to a format of another height, at its root's end.
+pub fn walk_cache(
+    spec: Option<WalkCacheSpec>,
+    format: &Format,
+    fitted: bool,
+) -> Result<Vec<Option<Shape>>, Refusal> {
+    let mut levels = spec.and_then(when_on).unwrap_or_default();
     let wanted = usize::from(format.root_level().0 - 1);
+    if let Some(top) = levels.first().cloned().filter(|_| fitted) {
+        levels.reverse();
+        levels.resize(wanted, top);
+        levels.reverse();
+    }
     if !levels.is_empty() && levels.len() != wanted {
         let message = format!(
             "This lists {} levels, but the {} format has {wanted} above its leaf.",
@@ -119,4 +170,22 @@ pub fn walk_cache(spec: Option<WalkCacheSpec>, format: &Format) -> Result<Vec<Op
         spec.shape().map(Some).map_err(|refusal| refusal.at(index))
     };
     levels.into_iter().enumerate().map(shape).collect()
+}
+
+pub fn data_caches(spec: Option<Either<Off, Vec<DataCacheSpec>>>) -> Result<Vec<CachePlan>, Refusal> {
+    let (mut plans, mut levels) = (Vec::<CachePlan>::new(), Supplier::ALL[..3].iter().copied());
+    for (index, part) in spec.and_then(when_on).unwrap_or_default().into_iter().enumerate() {
+        let serves = part.serves.unwrap_or_default();
+        let is_alone =
+            |plan: &&CachePlan| plans.iter().filter(|other| other.level == plan.level).count() == 1;
+        let other_side = plans
+            .last()
+            .filter(is_alone)
+            .filter(|last| last.serves != serves && ![last.serves, serves].contains(&Serves::Both));
+        let too_many =
+            || Refusal::new("There are at most three levels of data caches.", "Remove one.").at(index);
+        let level = other_side.map(|plan| plan.level).or_else(|| levels.next()).ok_or_else(too_many)?;
+        plans.push(CachePlan { shape: part.shape().map_err(|refusal| refusal.at(index))?, serves, level });
+    }
+    Ok(plans)
 }

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::reader::{Either, Pairs, read, read_key};
 use super::setup::{Bytes, DumpRegisters, ProcessSpec};
 use super::spelling::Number;
-use super::{Program, Scenario, Setup, lanes};
+use super::{Program, Scenario, Setup, Shelf, lanes};
 use crate::refusal::Refusal;
 
 pub const VERSION: u64 = 1;
@@ -41,20 +41,20 @@ pub struct Document {
     pub(super) registers: Option<DumpRegisters>,
     #[cfg_attr(test, schemars(with = "Vec<super::Op>"))]
     #[serde(default)]
-    program: Vec<Value>,
+    pub(super) program: Vec<Value>,
     /// For each label, the counters that `pagewalk check` compares.
     #[cfg_attr(test, schemars(schema_with = "crate::generated::expect_schema"))]
     #[serde(default)]
     pub(super) expect: Pairs<Pairs<u64>>,
 }
 
-pub fn compile(value: Value, text: &str) -> Result<Scenario, Refusal> {
+pub fn compile(value: Value, text: &str, shelf: &Shelf) -> Result<Scenario, Refusal> {
     // First, because a newer file may well have keys that this release does not know.
     check_version(&value)?;
     let document: Document = read(&value)?;
     let setup = Setup::new(&document)?;
     let lanes = lanes::compile(&document, &setup)?;
-    let program = Program::compile(&document.program, &setup)?;
+    let program = Program::compile(&document.program, &setup, shelf)?;
     let Document { title, description, seed, .. } = document;
     let seed = seed.map_or(1, |seed| seed.0);
     Ok(Scenario { title, description, seed, lanes, setup, program, document: value, text: text.to_owned() })

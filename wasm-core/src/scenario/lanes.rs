@@ -25,6 +25,11 @@ pub struct Lane {
     pub path: Vec<Segment>,
 }
 
+/// A lane's label, its scheme, and the `machine` key as it applies to it, with what its preset supplies.
+#[derive(serde::Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct LaneOutline(String, &'static str, Value);
+
 pub fn compile(document: &Document, setup: &Setup) -> Result<Vec<Lane>, Refusal> {
     let defaults = match setup {
         Setup::Processes(_) => ["native", "nested", "shadow"].as_slice(),
@@ -97,6 +102,10 @@ impl Lane {
             refusal.at("machine").under(if refusal_is_own { &path } else { &[] })
         })?;
         Ok(Lane { label, scheme, options, machine, expect: Vec::new(), path })
+    }
+
+    pub fn outline(&self) -> LaneOutline {
+        LaneOutline(self.label.clone(), self.scheme.name, self.machine.described.clone())
     }
 
     pub fn hosting(&self) -> Hosting {

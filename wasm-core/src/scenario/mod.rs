@@ -8,11 +8,14 @@ mod expectation;
 mod lanes;
 mod operation;
 mod paging;
+mod presets;
 mod program;
 mod reader;
 mod setup;
 mod source;
 mod spelling;
+mod traces;
+mod workload;
 
 use std::rc::Rc;
 
@@ -20,13 +23,15 @@ pub use blueprint::Blueprint;
 pub use document::VERSION;
 pub use edit::{Edit, Target};
 pub use expectation::AccessExpectation;
-pub use lanes::Lane;
+pub use lanes::{Lane, LaneOutline};
 pub use operation::{Access, Op, Reclaim};
 pub use program::{Action, Program};
 use serde_json::Value;
 pub use setup::{Dump, ProcessSpec, RegionSpec, Setup};
 pub use source::Problem;
-pub use spelling::{Address, Size};
+pub use spelling::{Address, Number, Permissions, Size};
+pub use traces::{Shelf, Touch, Trace, TraceReader, TraceSpec, TraceSummary, inferred_regions};
+pub use workload::{Chore, Pattern, Turn, Workload};
 
 #[cfg(test)]
 pub(crate) use self::{
@@ -34,7 +39,6 @@ pub(crate) use self::{
     caches::Off,
     document::Document,
     expectation::ExpectedFault,
-    spelling::{Number, Permissions},
 };
 use crate::refusal::Refusal;
 
@@ -56,9 +60,31 @@ pub struct Scenario {
 }
 
 impl Scenario {
+    /// For a scenario that names no trace.
     pub fn parse(text: &str) -> Result<Rc<Scenario>, Problem> {
+        Scenario::parse_with(text, &Shelf::default())
+    }
+
+    pub fn parse_with(text: &str, shelf: &Shelf) -> Result<Rc<Scenario>, Problem> {
         let document = source::parse(text)?;
-        document::compile(document, text).map(Rc::new).map_err(|refusal| source::locate(text, refusal))
+        document::compile(document, text, shelf).map(Rc::new).map_err(|refusal| source::locate(text, refusal))
+    }
+
+    /// What each file that it replays was taken to be.
+    pub fn traces(&self) -> Vec<TraceSummary> {
+        let all = &self.program.traces;
+        let is_first =
+            |index: usize| !all[..index].iter().any(|(earlier, _)| Rc::ptr_eq(earlier, &all[index].0));
+        (0..all.len()).filter(|&index| is_first(index)).map(|index| all[index].0.summary.clone()).collect()
+    }
+
+    /// Whether this build has all that a lane needs. It must not be started otherwise.
+    pub fn is_built_for(&self, lane: &Lane) -> bool {
+        lane.scheme.is_built()
+            && (crate::FULL_BUILD
+                || lane.hosting().depth < 2
+                    && lane.machine.data_caches.is_empty()
+                    && !self.program.has_patterns)
     }
 
     /// Finds the place in the file that a refusal's path names.

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::spelling::{Address, Number, Permissions, Size};
-use super::{AccessExpectation, Edit, RegionSpec};
+use super::{AccessExpectation, Edit, RegionSpec, TraceSpec, Workload};
 use crate::paging::{Level, Mode};
 
 #[derive(Clone, Debug, Deserialize)]
@@ -87,11 +87,9 @@ pub enum Op {
     /// The VM moves to another host, where every frame is different.
     Migrate,
     /// Seeded accesses over a region.
-    Workload {
-        pattern: Pattern,
-        region: Rc<str>,
-        count: u64,
-    },
+    Workload(Workload),
+    /// Replays the accesses of a file.
+    Trace(TraceSpec),
     Repeat {
         times: u64,
         #[cfg_attr(test, schemars(with = "Vec<Op>"))]
@@ -101,14 +99,6 @@ pub enum Op {
     ClearCaches,
     /// Zeroes the counters, and nothing else.
     ResetCounters,
-}
-
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "kebab-case")]
-pub enum Pattern {
-    /// Reads of one byte, uniform over the region.
-    Random,
 }
 
 #[derive(Clone, Debug, Deserialize)]

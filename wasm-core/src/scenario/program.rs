@@ -1,6 +1,6 @@
 //! A program as a numbered sequence of actions, any of which can be found without running the rest.
 //!
-//! An action is one access of a workload, or any other operation once.
+//! An action is one access of a workload or a trace, one chore of a workload, or any other operation once.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -9,7 +9,8 @@ use arrayvec::ArrayVec;
 use serde_json::Value;
 
 use super::reader::{read, read_key};
-use super::{Op, Setup};
+use super::traces::{Shelf, Trace};
+use super::{Op, Pattern, Setup, Turn};
 use crate::refusal::{Refusal, Segment, excerpt};
 
 const MAX_ACTIONS: u64 = 1_000_000_000;
@@ -24,6 +25,10 @@ pub struct Program {
     pub starts: Vec<u64>,
     pub actions: u64,
     instructions: u128,
+    /// Those of its `trace` operations, inside loops too, each with whether its regions are populated.
+    pub traces: Vec<(Rc<Trace>, bool)>,
+    /// Whether it has a workload that only the full build can run.
+    pub has_patterns: bool,
 }
 
 #[derive(Debug)]
@@ -34,6 +39,7 @@ struct Step {
     body: Program,
     /// Of a workload: how many come before it, so that other edits leave its addresses alone.
     stream: u64,
+    trace: Option<Rc<Trace>>,
 }
 
 pub struct Action<'a> {
@@ -42,33 +48,54 @@ pub struct Action<'a> {
     pub say: Option<&'a Rc<str>>,
     /// How often the loops around it have run it before.
     pub pass: u64,
-    /// Which access of a workload this is.
+    /// Which action of a workload or a trace this is.
     pub index: u64,
     pub stream: u64,
+    pub trace: Option<&'a Trace>,
     indices: ArrayVec<usize, { MAX_NESTING + 1 }>,
 }
 
 impl Action<'_> {
+    /// How many actions from this one on can be performed together.
+    pub fn run_length(&self) -> u64 {
+        match (self.op, self.trace) {
+            (Op::Workload(workload), _) => match workload.turn(self.index) {
+                Turn::Accesses(numbers) => numbers.end - numbers.start,
+                Turn::Chore(..) => 1,
+            },
+            (_, Some(trace)) => trace.summary.accesses - self.index,
+            _ => 1,
+        }
+    }
+
     pub fn path(&self) -> Vec<Segment> {
         self.indices.iter().flat_map(|&index| ["program".into(), index.into()]).collect()
     }
 }
 
 impl Program {
-    pub(super) fn compile(items: &[Value], setup: &Setup) -> Result<Program, Refusal> {
-        let mut compiler =
-            Compiler { has_os: false, regions: BTreeSet::new(), processes: BTreeSet::new(), workloads: 0 };
+    pub(super) fn compile(items: &[Value], setup: &Setup, shelf: &Shelf) -> Result<Program, Refusal> {
+        let mut compiler = Compiler {
+            has_os: false,
+            regions: BTreeSet::new(),
+            processes: BTreeSet::new(),
+            workloads: 0,
+            shelf,
+            traces: Vec::new(),
+            has_patterns: false,
+        };
         if let Setup::Processes(processes) = setup {
             compiler.has_os = true;
-            for (number, process) in processes.iter().enumerate() {
+            for process in processes {
                 compiler.processes.insert(process.name.clone());
                 for (index, region) in process.regions.iter().enumerate() {
-                    let path = ["processes".into(), number.into(), "regions".into(), index.into()];
+                    let path = ["processes".into(), process.origin.into(), "regions".into(), index.into()];
                     compiler.declare_region(&region.name).map_err(|refusal| refusal.under(&path))?;
                 }
             }
         }
-        compiler.block(items, 0)
+        let program = compiler.block(items, 0)?;
+        Ok(Program { traces: compiler.traces, has_patterns: compiler.has_patterns, ..program })
     }
 
     /// Which top-level operation action `number` belongs to.
@@ -90,7 +117,15 @@ impl Program {
             say = step.say.as_ref().or(say);
             indices.push(position);
             let Op::Repeat { times, .. } = step.op else {
-                return Action { op: &step.op, say, pass, index: number, stream: step.stream, indices };
+                return Action {
+                    op: &step.op,
+                    say,
+                    pass,
+                    index: number,
+                    stream: step.stream,
+                    trace: step.trace.as_deref(),
+                    indices,
+                };
             };
             block = &step.body;
             (pass, number) = (pass * times + number / block.actions, number % block.actions);
@@ -99,14 +134,17 @@ impl Program {
 }
 
 /// Knows the names declared so far, so that a misspelt one is caught before anything runs.
-struct Compiler {
+struct Compiler<'a> {
     has_os: bool,
     regions: BTreeSet<Rc<str>>,
     processes: BTreeSet<Rc<str>>,
     workloads: u64,
+    shelf: &'a Shelf,
+    traces: Vec<(Rc<Trace>, bool)>,
+    has_patterns: bool,
 }
 
-impl Compiler {
+impl Compiler<'_> {
     fn block(&mut self, items: &[Value], depth: usize) -> Result<Program, Refusal> {
         Refusal::unless_within("The depth of loops", depth, 0..=MAX_NESTING)?;
         let mut program = Program::default();
@@ -126,8 +164,13 @@ impl Compiler {
             _ => Program::default(),
         };
         let stream = self.workloads;
-        self.workloads += u64::from(matches!(op, Op::Workload { .. }));
-        Ok(Step { op, say: read_key(item, "say")?, body, stream })
+        self.workloads += u64::from(matches!(op, Op::Workload(_)));
+        let mut trace = None;
+        if let Op::Trace(spec) = &op {
+            let loaded = self.shelf.find(spec).map_err(|refusal| refusal.at("file"))?;
+            self.traces.push((trace.insert(loaded).clone(), spec.populate.unwrap_or(true)));
+        }
+        Ok(Step { op, say: read_key(item, "say")?, body, stream, trace })
     }
 
     fn check(&mut self, op: &Op) -> Result<(), Refusal> {
@@ -144,7 +187,7 @@ impl Compiler {
                     | Switch { .. }
                     | Fork { .. }
                     | Exit { .. }
-                    | Workload { .. }
+                    | Workload(_)
                     | Reclaim(_)
                     | Balloon { .. }
                     | Migrate
@@ -174,7 +217,13 @@ impl Compiler {
                 edit.check(matches!(op, SetEntry(_))).map(|()| edit.address.as_ref())?
             }
             Map(region) => return self.declare_region(&region.name),
-            Workload { region, .. } | Resize { region, .. } => {
+            Workload(workload) => {
+                workload.check()?;
+                self.has_patterns |= workload.pattern != Pattern::Random;
+                return known("region", &workload.region, &self.regions)
+                    .map_err(|refusal| refusal.at("region"));
+            }
+            Resize { region, .. } => {
                 return known("region", region, &self.regions).map_err(|refusal| refusal.at("region"));
             }
             Switch { process }
@@ -229,7 +278,8 @@ impl Program {
             Op::Repeat { times, .. } => {
                 (times.saturating_mul(step.body.actions), u128::from(times) * step.body.instructions)
             }
-            Op::Workload { count, .. } => (count, 0),
+            Op::Workload(ref workload) => (workload.actions(), 0),
+            Op::Trace(_) => (step.trace.as_ref().map_or(0, |trace| trace.summary.accesses), 0),
             Op::Compute { instructions } => (1, instructions.into()),
             _ => (1, 0),
         };
@@ -251,4 +301,12 @@ impl Program {
         }
         Ok(())
     }
+}
+
+/// Whether any of these unchecked operations, or any in their loops, is an `op`.
+pub fn mentions(items: &[Value], op: &str) -> bool {
+    items.iter().any(|item| {
+        item["op"].as_str().is_some_and(|name| name.trim().eq_ignore_ascii_case(op))
+            || item["program"].as_array().is_some_and(|body| mentions(body, op))
+    })
 }

@@ -6,11 +6,14 @@ use std::rc::Rc;
 use serde::Deserialize;
 
 use super::document::Document;
+use super::program::mentions;
 use super::reader::Either;
 use super::spelling::{Number, Permissions, Size, whole_number};
 use crate::paging::Format;
 use crate::refusal::{Refusal, excerpt};
-use crate::system::guest::{Extent, RegionRequest};
+use crate::system::guest::{Extent, MAX_PROCESSES, RegionRequest};
+
+const MAX_COPIED_REGIONS: usize = 1 << 16;
 
 #[derive(Clone, Debug)]
 pub enum Setup {
@@ -27,6 +30,14 @@ pub struct ProcessSpec {
     pub asid: Option<u16>,
     #[serde(default)]
     pub regions: Vec<RegionSpec>,
+    /// Makes this many such processes, called "app", "app 2" and so on.
+    copies: Option<u16>,
+    /// Its place in the file's list.
+    #[serde(skip)]
+    pub origin: usize,
+    /// It declares no region, so it gets those that the program's traces touch.
+    #[serde(skip)]
+    pub infers_regions: bool,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -87,9 +98,21 @@ pub struct Dump {
 
 impl Setup {
     pub(super) fn new(document: &Document) -> Result<Setup, Refusal> {
+        let infers = mentions(&document.program, "trace") && !mentions(&document.program, "map");
         let (message, hint, key) = match (&document.processes, &document.memory, document.registers) {
             (Some(processes), None, None) if !processes.is_empty() => {
-                return Ok(Setup::Processes(processes.clone()));
+                return with_copies(processes, infers).map(Setup::Processes);
+            }
+            (_, None, None) if infers => {
+                let app = ProcessSpec {
+                    name: "app".into(),
+                    asid: None,
+                    regions: Vec::new(),
+                    copies: None,
+                    origin: 0,
+                    infers_regions: true,
+                };
+                return Ok(Setup::Processes(vec![app]));
             }
             (None, memory, Some(registers)) => {
                 let memory = dump_items(memory.as_ref().map_or(&[], |memory| &memory.0))
@@ -112,6 +135,33 @@ impl Setup {
         };
         Err(Refusal::new(message, hint).at(key))
     }
+}
+
+fn with_copies(processes: &[ProcessSpec], infers: bool) -> Result<Vec<ProcessSpec>, Refusal> {
+    let (mut all, mut regions) = (Vec::new(), 0);
+    for (origin, process) in processes.iter().enumerate() {
+        let copies = usize::from(process.copies.unwrap_or(1));
+        regions += (copies.max(1) - 1) * process.regions.len();
+        Refusal::unless_within("The number of copies", copies, 1..=MAX_PROCESSES)
+            .and_then(|()| {
+                Refusal::unless_within("The number of processes", all.len() + copies, 1..=MAX_PROCESSES)
+            })
+            .and_then(|()| {
+                Refusal::unless_within("The number of copied regions", regions, 0..=MAX_COPIED_REGIONS)
+            })
+            .map_err(|refusal| refusal.at(origin).at("processes"))?;
+        for copy in 1..=copies {
+            let name =
+                if copy == 1 { process.name.clone() } else { format!("{} {copy}", process.name).into() };
+            all.push(ProcessSpec {
+                name,
+                origin,
+                infers_regions: infers && process.regions.is_empty(),
+                ..process.clone()
+            });
+        }
+    }
+    Ok(all)
 }
 
 fn dump_items(items: &[(String, Either<Number, Bytes>)]) -> Result<BTreeMap<u64, DumpItem>, Refusal> {
@@ -160,6 +210,20 @@ fn hex_bytes(text: &str) -> Result<Vec<u8>, Refusal> {
 }
 
 impl RegionSpec {
+    /// Readable and writable, with pages that arrive by demand.
+    pub fn plain(name: Rc<str>, start: Number, size: Size) -> RegionSpec {
+        RegionSpec {
+            name,
+            start,
+            size,
+            permissions: None,
+            populate: false,
+            page_size: None,
+            global: false,
+            device: false,
+        }
+    }
+
     /// Checks the region against the guest's format.
     pub fn request(&self, format: &Format) -> Result<RegionRequest, Refusal> {
         let RegionSpec { name, start: Number(start), size, permissions, populate, page_size, global, device } =

@@ -26,6 +26,10 @@ pub struct Problem {
     /// From 1, or none if no one place is at fault.
     pub line: Option<usize>,
     pub column: Option<usize>,
+    /// The trace at fault, if it is not the scenario.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub file: Option<Box<str>>,
 }
 
 impl From<Refusal> for Problem {
@@ -40,7 +44,14 @@ impl From<Refusal> for Problem {
                 Segment::Key(key) => format!("[{:?}]", excerpt(&key)),
             };
         }
-        Problem { message, hint, path: text.trim_start_matches('.').to_owned(), line: None, column: None }
+        Problem {
+            message,
+            hint,
+            path: text.trim_start_matches('.').to_owned(),
+            line: None,
+            column: None,
+            file: None,
+        }
     }
 }
 

@@ -23,6 +23,7 @@ pub use listing::{Array, Cell, Focus, Listing, Row, Word, WordKey};
 pub use scheme::{Protection, Register, RegisterKey, Resolution, Scheme, SchemeInfo, TableNote, Tree};
 pub use settings::{Choice, Options, Setting};
 
+use crate::FULL_BUILD;
 use crate::events::{Recorder, Trap};
 use crate::hardware::{Mmu, Translation};
 use crate::paging::Request;
@@ -40,13 +41,13 @@ pub enum Detail {
     Tpt { tags: Vec<tpt::TagRow>, map: Option<tpt::MapRow> },
 }
 
-/// False in the small build that the page loads first, from which the compiler then drops most schemes.
-const FULL_BUILD: bool = !cfg!(feature = "first-screen");
-
-/// Each type, with the descriptions under which a scenario can ask for it.
+/// Each type, with the descriptions under which a scenario can ask for it, and whether this build has it.
 macro_rules! registry {
-    ($($module:ident::$scheme:ident [$($info:ident),*] $(if $built:ident)?),* $(,)?) => {
-        pub const SCHEMES: &[&SchemeInfo] = &[$($(&$module::$info,)*)*];
+    ($($module:ident::$scheme:ident [$($info:ident),*] if $built:tt),* $(,)?) => {
+        pub const SCHEMES: &[&SchemeInfo] = &[$($(&SchemeInfo {
+            start: if $built { $module::$info.start } else { |_, _| unreachable!() },
+            ..$module::$info
+        },)*)*];
 
         /// An enum, so that a machine can be cloned and its walk inlined.
         #[derive(Clone)]
@@ -57,7 +58,7 @@ macro_rules! registry {
         impl SchemeInfo {
             /// Whether this build can run it.
             pub fn is_built(&self) -> bool {
-                $([$($module::$info.name),*].contains(&self.name) $(&& $built)?)||*
+                $([$($module::$info.name),*].contains(&self.name) && $built)||*
             }
         }
 
@@ -65,21 +66,21 @@ macro_rules! registry {
             #[inline(always)]
             pub fn walk<R: Recorder>(&self, mmu: &mut Mmu<R>, request: Request) -> Result<Translation, Trap> {
                 match self {
-                    $(AnyScheme::$scheme(scheme) $(if $built)? => scheme.walk(mmu, request),)*
+                    $(AnyScheme::$scheme(scheme) if $built => scheme.walk(mmu, request),)*
                     _ => unreachable!("a scheme that is not built never starts"),
                 }
             }
 
             pub fn get(&self) -> &dyn Scheme {
                 match self {
-                    $(AnyScheme::$scheme(scheme) $(if $built)? => scheme,)*
+                    $(AnyScheme::$scheme(scheme) if $built => scheme,)*
                     _ => unreachable!("a scheme that is not built never starts"),
                 }
             }
 
             pub fn get_mut(&mut self) -> &mut dyn Scheme {
                 match self {
-                    $(AnyScheme::$scheme(scheme) $(if $built)? => scheme,)*
+                    $(AnyScheme::$scheme(scheme) if $built => scheme,)*
                     _ => unreachable!("a scheme that is not built never starts"),
                 }
             }
@@ -88,10 +89,10 @@ macro_rules! registry {
 }
 
 registry! {
-    native::Native [INFO],
-    nested::Nested [INFO],
-    folded::Folded [],
-    shadow::Shadow [INFO],
+    native::Native [INFO] if true,
+    nested::Nested [INFO] if true,
+    folded::Folded [] if FULL_BUILD,
+    shadow::Shadow [INFO] if FULL_BUILD,
     agile::Agile [INFO] if FULL_BUILD,
     dsp::Dsp [INFO] if FULL_BUILD,
     tpt::Tpt [INFO] if FULL_BUILD,

@@ -10,6 +10,7 @@ pub const INFO: SchemeInfo = SchemeInfo {
     name: "native",
     title: "Native paging",
     summary: "No virtual machine: one table per level, and one read in each.",
+    asks: ["A radix walker", "Nothing new", "There is none"],
     settings: &[],
     hosting: |_| Hosting::at_depth(0),
     start: |_, _| Ok(AnyScheme::Native(Native)),

@@ -20,12 +20,14 @@ pub const INFO: SchemeInfo = SchemeInfo {
     name: "nested",
     title: "Nested paging",
     summary: "Each guest table lives at a guest-physical address, so each needs a host walk of its own.",
+    asks: ["A two-dimensional walker", "Nothing new", "A host table"],
     settings: &[DEPTH],
     hosting: |options| Hosting::at_depth(options.number(&DEPTH) as u8),
     start: |options, cx| match options.number(&DEPTH) as u8 {
         0 => Ok(AnyScheme::Native(Native)),
         1 => Ok(AnyScheme::Nested(Nested)),
-        _ => Folded::new(cx).map(AnyScheme::Folded),
+        _ if crate::FULL_BUILD => Folded::new(cx).map(AnyScheme::Folded),
+        _ => unreachable!("a scheme that is not built never starts"),
     },
 };
 

@@ -15,6 +15,8 @@ pub struct SchemeInfo {
     pub name: &'static str,
     pub title: &'static str,
     pub summary: &'static str,
+    /// What it asks of the hardware, of the guest OS and of the hypervisor or emulator.
+    pub asks: [&'static str; 3],
     #[cfg_attr(test, ts(as = "Vec<Setting>"))]
     pub settings: &'static [Setting],
     #[serde(skip)]

@@ -35,6 +35,7 @@ pub const INFO: SchemeInfo = SchemeInfo {
     name: "soft-mmu",
     title: "Software MMU",
     summary: "Each guest access becomes a lookup in a software TLB, and only then a real access.",
+    asks: ["Nothing new", "Nothing new", "A software TLB in translated code"],
     settings: &[ENTRIES, HIT, MISS],
     hosting: |_| emulation::hosting(),
     start: |options, cx| SoftMmu::new(options, cx).map(AnyScheme::SoftMmu),

@@ -43,6 +43,7 @@ impl Checkpoints {
             let [earlier, later] = [0, 1].map(|index| &pair[index].machine.platform.hardware.memory);
             later.copied_bytes().saturating_sub(earlier.copied_bytes()).min(earlier.resident_bytes())
         };
-        self.saved.windows(2).map(held_by).sum()
+        let caches = self.saved[0].machine.platform.hardware.data_caches.resident_bytes();
+        self.saved.windows(2).map(|pair| held_by(pair) + caches).sum()
     }
 }

@@ -3,13 +3,13 @@
 use serde::Serialize;
 use serde_json::json;
 
-use crate::events::Layer;
+use crate::events::{Layer, Supplier};
 use crate::hardware::{
-    Associative, POINTER_FIELDS, Serves, TRANSLATION_FIELDS, TlbPart, Translation, WalkCache,
+    Associative, DataCache, LINE, POINTER_FIELDS, Serves, TRANSLATION_FIELDS, TlbPart, Translation, WalkCache,
 };
 use crate::machine::Machine;
 use crate::paging::formats::MAX_PHYSICAL_BITS;
-use crate::paging::{Field, Gpa, Gva, Hex, Rights, Role, Space};
+use crate::paging::{Field, Gpa, Gva, Hex, Hpa, Rights, Role, Space};
 use crate::schemes::{Cell, Focus, Listing, Row, Word};
 
 /// Something that the inspector can open, and how full it is.
@@ -39,6 +39,9 @@ impl Machine {
             structures.push(of_levels("nestedWalkCache", "Nested walk cache", &hardware.nested_walk_cache));
             structures.push(of_parts("nestedTlb", "Nested TLB", hardware.nested_tlb.0.as_slice()));
         }
+        if hardware.data_caches.is_on() {
+            structures.push(Structure { id: "caches", title: "Data caches", used: 0, capacity: None });
+        }
         let others =
             self.scheme.get().arrays().iter().map(|array| array.names()).chain([("registers", "Registers")]);
         structures.extend(others.map(|(id, title)| Structure { id, title, used: 0, capacity: None }));
@@ -65,6 +68,10 @@ impl Machine {
             ),
             "nestedTlb" => {
                 hardware.nested_tlb.0.iter().map(|part| list_nested_tlb(part, host_focus)).collect()
+            }
+            "caches" if hardware.data_caches.is_on() => {
+                let latest = hardware.data_caches.latest.unwrap_or((Hpa(0), Supplier::Memory)).0;
+                hardware.data_caches.parts.iter().map(|part| list_set(part, latest)).collect()
             }
             "registers" => vec![self.list_registers()],
             _ => {
@@ -131,11 +138,7 @@ impl Machine {
         let depth_of =
             |side| parts[..number].iter().filter(same_side).filter(|other| other.serves != side).count();
         let level = 1 + depth_of(Serves::Data).max(depth_of(Serves::Fetch));
-        let side = match part.serves {
-            Serves::Both => "",
-            Serves::Data => ", for data",
-            Serves::Fetch => ", for fetches",
-        };
+        let side = side_of(part.serves);
         let sets = part.entries.shape.sets() as u64;
         let page_bits = format.input_bits() - format.base_page().0;
         let set_bits = (sets.ilog2() as u8).min(page_bits);
@@ -296,4 +299,36 @@ fn list_nested_tlb(part: &TlbPart, focus: Option<Gpa>) -> Listing {
             ..Row::default()
         }
     })
+}
+
+fn side_of(serves: Serves) -> &'static str {
+    match serves {
+        Serves::Both => "",
+        Serves::Data => ", for data",
+        Serves::Fetch => ", for fetches",
+    }
+}
+
+/// A data cache is too large to list whole, so this is the set of one address.
+fn list_set(DataCache { plan, lines }: &DataCache, address: Hpa) -> Listing {
+    let set = lines.set_of(LINE.number(address.0));
+    let row = |way: usize| {
+        let slot = set * plan.shape.ways + way;
+        let line = lines.held(slot).map(|(key, ())| LINE.base(key));
+        let mut cells = vec![Cell::text(set), Cell::text(way)];
+        cells.extend(line.map(|line| Cell::address(Space::HostPhysical, line)));
+        Row {
+            cells,
+            current: line == Some(LINE.base(address.0)),
+            victim: slot == lines.victim(set),
+            ..Row::default()
+        }
+    };
+    Listing {
+        title: format!("Level {}{}", plan.level as u8 + 1, side_of(plan.serves)),
+        shape: Some(plan.shape),
+        split: None,
+        columns: vec!["set of the latest read", "way", "line"],
+        rows: (0..plan.shape.ways).map(row).collect(),
+    }
 }

@@ -7,10 +7,12 @@ mod run;
 mod seek;
 mod snapshot;
 mod tables;
+mod wanted;
 
 pub use listings::Structure;
 pub use overview::Overview;
-pub use run::{Mismatch, Progress, Report, Run};
-pub use seek::{Move, Sought, Timeline};
+pub use run::{Mismatch, Progress, Reading, Report, Run};
+pub use seek::{Move, Timeline};
 pub use snapshot::Snapshot;
 pub use tables::{EntryDetail, TableView};
+pub use wanted::{Sought, Wanted};

@@ -8,7 +8,7 @@ use crate::events::Price;
 use crate::hardware::Shape;
 use crate::paging::{Architecture, Format, Level, PageSize};
 use crate::refusal::Refusal;
-use crate::scenario::{Blueprint, Problem, Setup};
+use crate::scenario::{Blueprint, Lane, LaneOutline, Problem, Setup, TraceSummary};
 use crate::system::Backing;
 
 /// Beyond either of these, a timeline is scrubbed by action rather than by step.
@@ -95,6 +95,7 @@ pub struct LaneInfo {
     pub fragmentation: Option<u64>,
     pub backing: Backing,
     pub prices: Vec<Price>,
+
     /// Things that work, but perhaps not as the author meant.
     pub warnings: Vec<Problem>,
 }
@@ -106,9 +107,9 @@ pub struct Overview {
     pub title: Option<String>,
     pub description: Option<String>,
     pub document: Value,
-    /// The label and the scheme of each lane.
-    pub lanes: Vec<(String, &'static str)>,
+    pub lanes: Vec<LaneOutline>,
     pub lane: LaneInfo,
+    pub traces: Vec<TraceSummary>,
     pub actions: u64,
     /// The first action of each top-level operation.
     pub starts: Vec<u64>,
@@ -141,6 +142,7 @@ impl Run {
             fragmentation: machine.fragmentation,
             backing: machine.backing,
             prices: machine.costs.0.to_vec(),
+
             warnings: self
                 .unaligned_region()
                 .into_iter()
@@ -154,7 +156,7 @@ impl Run {
         let Setup::Processes(processes) = &self.scenario.setup else { return None };
         let machine = &self.lane().machine;
         let page = machine.guest.span(machine.guest_leaf);
-        processes.iter().enumerate().find_map(|(number, process)| {
+        processes.iter().find_map(|process| {
             let index = process.regions.iter().position(|region| {
                 let pages = machine.guest.base_page().last(region.size.0 - 1).wrapping_add(1);
                 region.page_size.is_none() && !region.device && page.offset(region.start.0 | pages) != 0
@@ -167,7 +169,7 @@ impl Run {
                 Refusal::new(message, format!("Make its start and size multiples of {page}."))
                     .at(index)
                     .at("regions")
-                    .at(number)
+                    .at(process.origin)
                     .at("processes"),
             )
         })
@@ -182,8 +184,9 @@ impl Timeline {
             title: scenario.title.clone(),
             description: scenario.description.clone(),
             document: scenario.document.clone(),
-            lanes: scenario.lanes.iter().map(|lane| (lane.label.clone(), lane.scheme.name)).collect(),
+            lanes: scenario.lanes.iter().map(Lane::outline).collect(),
             lane: self.cursor.lane_info(),
+            traces: scenario.traces(),
             actions: scenario.program.actions,
             starts: scenario.program.starts.clone(),
             steps: count_steps(self.checkpoints.before(0).clone())?,

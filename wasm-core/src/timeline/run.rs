@@ -47,6 +47,17 @@ pub struct Report {
     pub mismatches: Vec<Mismatch>,
 }
 
+/// The counts just before one action.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Reading {
+    pub action: u64,
+    /// How often the counters have been reset.
+    pub resets: u64,
+    pub counters: Counters,
+    pub breakdowns: Breakdowns,
+}
+
 impl Run {
     pub fn new(scenario: Rc<Scenario>, lane: Lane) -> Result<Run, Problem> {
         let machine = Machine::boot(&scenario, &lane).map_err(|refusal| scenario.locate(refusal))?;
@@ -63,8 +74,17 @@ impl Run {
 
     /// Runs one slice, counting only.
     pub fn count_slice(&mut self) -> Result<Progress, Problem> {
-        self.count_towards(self.scenario.program.actions)?;
-        Ok(self.progress())
+        self.count_towards(u64::MAX)
+    }
+
+    pub fn reading(&self) -> Reading {
+        let (machine, action) = (&self.machine, self.action);
+        Reading {
+            action,
+            resets: machine.platform.hardware.tally.resets,
+            counters: machine.counters(),
+            breakdowns: machine.breakdowns(),
+        }
     }
 
     /// Runs the next action, if there is one, and tells `listen` of its steps.
@@ -105,13 +125,13 @@ impl Run {
     }
 
     /// Runs one slice, stopping early before action `end`.
-    pub(super) fn count_towards(&mut self, end: u64) -> Result<(), Problem> {
-        let limit = self.effort + SLICE;
+    pub fn count_towards(&mut self, end: u64) -> Result<Progress, Problem> {
+        let (end, limit) = (end.min(self.scenario.program.actions), self.effort + SLICE);
         while self.action < end && self.effort < limit {
             let room = (end - self.action).min(limit - self.effort);
             self.perform(room, &mut Silent).or_else(|halt| self.explain(halt))?;
         }
-        Ok(())
+        Ok(self.progress())
     }
 
     /// Runs the next action. If `listener` pauses it, the machine stays as it was at that step.
@@ -122,12 +142,11 @@ impl Run {
         self.perform(1, &mut listener).or_else(|halt| self.explain(halt))
     }
 
-    /// Performs the next action, or up to `room` if they are one workload's.
+    /// Performs the next action, or up to `room` if they are accesses of one workload or trace.
     fn perform<R: Recorder>(&mut self, room: u64, recorder: &mut R) -> Flow {
         let scenario = self.scenario.clone();
         let action = scenario.program.action(self.action);
-        let count =
-            if let Op::Workload { count, .. } = action.op { room.min(count - action.index) } else { 1 };
+        let count = room.min(action.run_length());
         let writes = |machine: &Machine| {
             machine.platform.hardware.tally.writes.iter().sum::<u64>() + machine.clock.ticks
         };

@@ -2,46 +2,22 @@
 
 use std::rc::Rc;
 
-use serde::Deserialize;
-
 use super::checkpoints::Checkpoints;
 use super::run::SLICE;
-use super::{Progress, Run};
-use crate::events::{Call, Emulation, Event, Halt, TlbVerdict};
+use super::{Progress, Run, Wanted};
+use crate::events::{Counters, Event, Halt};
 use crate::machine::Machine;
 use crate::scenario::{Lane, Problem, Scenario};
 
 /// How many of one action's events are kept at a time. Only bulk operations have more.
 const WINDOW: u64 = 1024;
 
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "kebab-case")]
-pub enum Sought {
-    Miss,
-    Fault,
-    /// Or an emulator's signal.
-    Exit,
-    Tick,
-}
-
-impl Sought {
-    fn is(self, event: &Event) -> bool {
-        match self {
-            Sought::Miss => matches!(event, Event::TlbLookup { verdict: TlbVerdict::Miss, retry: false, .. }),
-            Sought::Fault => matches!(event, Event::Fault { .. }),
-            Sought::Tick => matches!(event, Event::Call(Call::Tick { .. })),
-            Sought::Exit => matches!(event, Event::Exit { .. } | Event::Emulation(Emulation::Signal { .. })),
-        }
-    }
-}
-
 #[derive(Clone, Copy, Debug)]
 pub enum Move {
     /// Numbers past the end mean the last.
     To { action: u64, event: u64 },
     /// The next such step. If there is none, the timeline stays where it is.
-    Until(Sought),
+    Until(Wanted),
 }
 
 #[derive(Clone, Copy)]
@@ -52,7 +28,7 @@ enum Goal {
     },
     /// Search from this step on.
     Find {
-        sought: Sought,
+        sought: Wanted,
         action: u64,
         event: u64,
     },
@@ -65,6 +41,7 @@ pub(super) struct Tape {
     pub first: u64,
     pub events: Vec<Event>,
     pub total: u64,
+    pub counters_before: Counters,
 }
 
 /// One lane of a scenario, stopped at one step.
@@ -128,12 +105,13 @@ impl Timeline {
         }
     }
 
-    fn search(&mut self, sought: Sought, mut from: u64) -> Result<Option<Goal>, Problem> {
+    fn search(&mut self, sought: Wanted, mut from: u64) -> Result<Option<Goal>, Problem> {
         let limit = self.cursor.effort + SLICE;
         while self.cursor.effort < limit {
             let (action, mut number, mut found) = (self.cursor.action, 0, None);
+            let mut is_sought = sought.matcher();
             let progress = self.cursor.record_action(&mut |event| {
-                found = found.or((number >= from && sought.is(&event)).then_some(number));
+                found = found.or((is_sought(&event) && number >= from).then_some(number));
                 number += 1;
             })?;
             if found.is_some() || progress.done {
@@ -159,7 +137,9 @@ impl Timeline {
     }
 
     fn record(&self, first: u64) -> Result<Tape, Problem> {
-        let mut tape = Tape { action: self.cursor.action, first, events: Vec::new(), total: 0 };
+        let counters_before = self.cursor.machine.counters();
+        let mut tape =
+            Tape { action: self.cursor.action, first, events: Vec::new(), total: 0, counters_before };
         self.cursor.clone().record_action(&mut |event| {
             tape.events.extend((first..first + WINDOW).contains(&tape.total).then_some(event));
             tape.total += 1;

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{EntryDetail, Structure, TableView, Timeline};
 use crate::events::{
-    Breakdowns, Counters, Emulation, Event, Invalidation, Layer, TableRef, TeaChange, TeaMatch,
+    Breakdowns, Counters, Emulation, Event, Invalidation, Layer, Supplier, TableRef, TeaChange, TeaMatch,
 };
 use crate::machine::Machine;
 use crate::paging::{Gpa, Gva, Hex, Hpa, Hva};
@@ -45,7 +45,11 @@ pub struct Snapshot {
     pub event_count: u64,
     pub say: Option<Rc<str>>,
     pub counters: Counters,
+    /// As they were before this action.
+    pub counters_before: Counters,
     pub breakdowns: Breakdowns,
+    /// With data caches, what served the latest read.
+    pub supplier: Option<Supplier>,
     pub structures: Vec<Structure>,
     /// Whose tables `paths` are.
     pub process: Option<Rc<str>>,
@@ -108,7 +112,9 @@ impl Timeline {
             event_count: self.tape.total,
             say: program.caption(action),
             counters: machine.counters(),
+            counters_before: self.tape.counters_before,
             breakdowns: machine.breakdowns(),
+            supplier: machine.platform.hardware.data_caches.latest.map(|(_, supplier)| supplier),
             structures: machine.structures(),
             process,
             focus,

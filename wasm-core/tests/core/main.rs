@@ -1,6 +1,7 @@
 //! Tests through the crate's public surface. They are one binary, so that it links once.
 
 mod agile;
+mod data_caches;
 mod dmt;
 mod dsp;
 mod emulators;
@@ -14,3 +15,4 @@ mod properties;
 mod shadow;
 mod support;
 mod tpt;
+mod workloads;

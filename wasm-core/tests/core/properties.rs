@@ -1,6 +1,6 @@
-use pagewalk_core::events::{Actor, Event, Outcome};
+use pagewalk_core::events::{Actor, Breakdowns, Event, Outcome};
 use pagewalk_core::scenario::{Lane, Scenario};
-use pagewalk_core::timeline::{Move, Sought, Timeline};
+use pagewalk_core::timeline::{Move, Sought, Timeline, Wanted};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
@@ -117,14 +117,20 @@ proptest! {
     }
 
     #[test]
-    fn counting_equals_recording(steps in steps(), (scheme, machine) in lanes()) {
+    fn counting_equals_recording(steps in steps(), (scheme, mut machine) in lanes(), pattern in select(&["random", "zipf", "graph", "switching"]), cached: bool) {
+        machine["caches"] = if cached { json!([{ "size": 512, "ways": 2 }, { "size": 4096 }]) } else { json!("off") };
         let (mut document, _) = scenario(&steps, json!([scheme]), machine);
-        let workload = json!({ "op": "workload", "pattern": "random", "region": "r1", "count": 40 });
+        let workload = json!({ "op": "workload", "pattern": pattern, "region": "r1", "count": 40, "writes": 0.3 });
         document["program"].as_array_mut().unwrap().push(json!({ "op": "repeat", "times": 2, "program": [workload] }));
         let mut counted = start(&parse(&document), 0);
         let recorded = record(counted.clone());
         while !counted.count_slice().unwrap().done {}
-        prop_assert_eq!((counted.machine.counters(), counted.machine.breakdowns()), (recorded.counters, recorded.breakdowns));
+        prop_assert_eq!((counted.machine.counters(), &counted.machine.breakdowns()), (recorded.counters, &recorded.breakdowns));
+        let Breakdowns { causes, sites, .. } = &recorded.breakdowns;
+        let spent_on = |wanted: fn(&str) -> bool| causes.0.iter().filter(|(cause, _)| wanted(cause)).map(|(_, cycles)| cycles).sum::<u64>();
+        prop_assert_eq!(spent_on(|_| true), recorded.counters.cycles);
+        let by_site = sites.iter().fold((0, 0), |(references, cycles), site| (references + site.references, cycles + site.cycles));
+        prop_assert_eq!(by_site, (recorded.counters.references, spent_on(|cause| cause == "references")));
 
         let count = |matches: fn(&Event) -> bool| recorded.events.iter().filter(|event| matches(event)).count() as u64;
         let references = count(|event| matches!(event, Event::EntryRead(read) if read.by == Actor::Hardware && !read.in_register) || matches!(event, Event::TagCheck(_)));
@@ -215,7 +221,7 @@ fn running_to_the_next_miss_skips_hits_and_stays_put_at_the_end() {
     let scenario = parse(&document("native".into(), json!({}), json!([hits, read("heap+0x1000")])));
     let mut timeline = Timeline::open(scenario.clone(), scenario.lanes[0].clone()).unwrap();
     let stops = [Sought::Miss; 3].map(|sought| {
-        go(&mut timeline, Move::Until(sought));
+        go(&mut timeline, Move::Until(Wanted::Step(sought)));
         let position = timeline.snapshot().position;
         (position.operation, position.iteration, position.event)
     });

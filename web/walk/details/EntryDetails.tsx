@@ -60,7 +60,7 @@ export function EntryDetails({ table: view, entry, opened, serves }: Props): Rea
       <div>
         <p className="subheading">
           <code className="guest">{`${opened || !walking ? "For" : "Translating"} ${say.address(say.input(layer), input)}`}</code>
-          {serves && <span>{`the guest L${serves} entry`}</span>}
+          {serves && layer !== "outer" && <span>{`the guest L${serves} entry`}</span>}
           {opened && (
             <button type="button" className="link" onClick={() => select(undefined)}>
               close entry

@@ -1,9 +1,10 @@
 import type { ReactElement } from "react";
 import type { Breakdowns, Counters } from "../../engine/generated.ts";
+import { numberOrText } from "../../engine/json.ts";
 import { countText } from "../../narration/notation.ts";
 import { counterTerms } from "../../narration/terms.ts";
 import { useWalk } from "../context.ts";
-import { numberOrText, withMachineKey } from "../documents.ts";
+import { withMachineKey } from "../documents.ts";
 import { NumberField } from "../NumberField.tsx";
 
 function partsOf(name: keyof Counters, breakdowns: Breakdowns): string {
@@ -45,8 +46,8 @@ export function CountersPage(): ReactElement {
   );
 }
 
-/** The cost model, whose prices can be changed. */
-export function CostsPage(): ReactElement {
+/** The cost model, whose prices can be changed. `spent` adds the cycles that each accounts for at this step. */
+export function CostsPage({ spent = true }: { spent?: boolean }): ReactElement {
   const { store, snapshot, overview } = useWalk();
   const { breakdowns } = snapshot;
   return (
@@ -56,7 +57,7 @@ export function CostsPage(): ReactElement {
           <tr>
             <th>cost model</th>
             <th>cycles each</th>
-            <th>so far</th>
+            {spent && <th>so far</th>}
             <th>source</th>
           </tr>
         </thead>
@@ -71,7 +72,7 @@ export function CostsPage(): ReactElement {
                   onCommit={(text) => store.edit((now) => withMachineKey(now, ["costs", key], numberOrText(text)))}
                 />
               </td>
-              <td>{countText(breakdowns.cycles[key] ?? 0)}</td>
+              {spent && <td>{countText(breakdowns.cycles[key] ?? 0)}</td>}
               <td>{source}</td>
             </tr>
           ))}

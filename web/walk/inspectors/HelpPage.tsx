@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
+import { useWalk } from "../context.ts";
 import { shortcuts } from "../keys.ts";
-import type { Preferences, SetPreferences } from "../preferences.ts";
 
 const glossary = [
   ["gVA", "Guest-virtual address: what a program uses. Also called a linear address."],
@@ -24,13 +24,8 @@ const glossary = [
   ["ASID", "Tags TLB entries by process. On x86, a PCID."],
 ];
 
-export function HelpPage({
-  preferences,
-  setPreferences,
-}: {
-  preferences: Preferences;
-  setPreferences: SetPreferences;
-}): ReactElement {
+export function HelpPage(): ReactElement {
+  const { preferences, setPreferences } = useWalk();
   return (
     <div className="scrolls help">
       <div>

@@ -1,21 +1,15 @@
 import { type ReactElement, useEffect, useRef } from "react";
 import { capitalized } from "../../narration/notation.ts";
 import { type Inspection, useWalk } from "../context.ts";
-import type { Preferences, SetPreferences } from "../preferences.ts";
+
 import { CostsPage, CountersPage } from "./CountersPage.tsx";
 import { HelpPage } from "./HelpPage.tsx";
 import { StepsTable } from "./StepsTable.tsx";
 import { StructureInspector } from "./StructureInspector.tsx";
 import { TableInspector } from "./TableInspector.tsx";
 
-interface Props {
-  inspection: Inspection;
-  preferences: Preferences;
-  setPreferences: SetPreferences;
-}
-
 /** Takes the picture's place. The timeline and the side panel stay live around it. */
-export default function Inspector({ inspection, ...settings }: Props): ReactElement {
+export default function Inspector({ inspection }: { inspection: Inspection }): ReactElement {
   const { say, snapshot, inspect } = useWalk();
   const back = useRef<HTMLButtonElement>(null);
   useEffect(() => back.current?.focus(), []);
@@ -30,7 +24,7 @@ export default function Inspector({ inspection, ...settings }: Props): ReactElem
       const title = snapshot.structures.find(({ id }) => id === inspection.structure)?.title ?? "Not in this scheme";
       return [title, <StructureInspector key={title} structure={inspection.structure} />];
     }
-    if (inspection.page === "help") return ["Help", <HelpPage key="help" {...settings} />];
+    if (inspection.page === "help") return ["Help", <HelpPage key="help" />];
     if (inspection.page === "counters") return ["Counters", <CountersPage key="counters" />];
     if (inspection.page === "costs") return ["Cycles are counts times these prices", <CostsPage key="costs" />];
     return ["Every step of this operation", <StepsTable key="steps" />];

@@ -45,6 +45,7 @@ pub const INFO: SchemeInfo = SchemeInfo {
     name: "agile",
     title: "Agile paging",
     summary: "The walk starts in the shadow table, and changes to nested mode at an entry whose switch bit is set.",
+    asks: ["A switch bit and three roots", "Nothing new", "Shadow tables and a write-count policy"],
     settings: &[THRESHOLD, NESTED_LEVELS],
     hosting: |_| Hosting::at_depth(1),
     start: |options, cx| Agile::new(options, cx).map(AnyScheme::Agile),

@@ -5,12 +5,12 @@ use arrayvec::ArrayVec;
 use super::registers::{DmtRegister, has_tea};
 use super::{Dmt, gtea};
 use crate::events::{
-    Actor, EntryRead, Event, Failure, GteaCheck, Halt, Layer, Recorder, Route, TableRef, TeaIndex, TeaMatch,
-    Trap, Verdict,
+    Actor, EntryRead, Event, Failure, GteaCheck, Halt, Layer, Recorder, Route, Site, TableRef, TeaIndex,
+    TeaMatch, Trap, Verdict,
 };
 use crate::hardware::{End, Location, Mmu, Translation, marks_for, verdict_on};
 use crate::paging::formats::MAX_PHYSICAL_BITS;
-use crate::paging::{Format, Gpa, Hex, Request, Rights, Space};
+use crate::paging::{Format, Gpa, Hex, Level, Request, Rights, Space};
 
 /// A poked register can hold more bits than the address bus has.
 const PHYSICAL: u64 = (1 << MAX_PHYSICAL_BITS) - 1;
@@ -42,6 +42,8 @@ struct Query {
     needs: Rights,
     /// The layer of the entry that lies there; none if the data does.
     seeks: Option<Layer>,
+    /// The level of the guest entry that all this is for; none if it is for the data.
+    serves: Option<Level>,
 }
 
 struct Fetcher<'a, 'b, R> {
@@ -56,8 +58,13 @@ impl Dmt {
     #[inline(never)]
     pub fn walk<R: Recorder>(&self, mmu: &mut Mmu<R>, request: Request) -> Result<Translation, Trap> {
         let group = mmu.hardware.tally.sequential_references();
-        let query =
-            Query { layer: Layer::Guest, input: request.address.0, needs: request.needs(), seeks: None };
+        let query = Query {
+            layer: Layer::Guest,
+            input: request.address.0,
+            needs: request.needs(),
+            seeks: None,
+            serves: None,
+        };
         let fetched = Fetcher { dmt: self, mmu, group, overlapping: false }.translate(query);
 
         // A retry is no new miss.
@@ -97,7 +104,7 @@ impl<R: Recorder> Fetcher<'_, '_, R> {
 
     /// Asks the TEA of each page size at once, and takes the one entry that is a leaf.
     fn fetch(&mut self, query: Query) -> Result<Translation, Stop> {
-        let Query { layer, input, needs, seeks } = query;
+        let Query { layer, input, needs, seeks, .. } = query;
         let (format, registers) = (&**self.mmu.formats.of(layer.is_physical()), self.dmt.registers_of(layer));
         let covering = || registers.iter().zip(0..).filter(|(register, _)| register.covers(input));
         let mut matches = ArrayVec::<(&DmtRegister, u8), 4>::new();
@@ -144,15 +151,21 @@ impl<R: Recorder> Fetcher<'_, '_, R> {
         number: u8,
         teas: u8,
     ) -> Result<End, Stop> {
-        let (Query { layer, input, needs, .. }, level) = (query, register.level());
+        let (Query { layer, input, needs, serves, .. }, level) = (query, register.level());
         let (address, space) = self.index(format, query, register, number)?;
-        let location = self.locate(layer, address, space)?;
+        let location =
+            self.locate(layer, address, space, if layer == Layer::Guest { Some(level) } else { serves })?;
 
         let hardware = &mut *self.mmu.hardware;
         let entry = hardware.memory.read(location.physical, format.entry_bytes());
         hardware.tally.reads[layer as usize] += 1;
         hardware.tally.overlapped += u64::from(self.overlapping);
         self.group += 1;
+        hardware.meter(
+            Site::entry(layer, level, serves),
+            location.physical,
+            self.overlapping.then_some(self.group),
+        );
         // The levels above are never read, so they neither restrict the access nor get their A bits.
         let rights = format.rights_in(level, entry);
         let verdict = verdict_on(format, level, entry, || rights.allow(needs));
@@ -172,7 +185,7 @@ impl<R: Recorder> Fetcher<'_, '_, R> {
                 input: Hex(input),
             },
             index,
-            serves: None,
+            serves,
             physical: location.physical,
             value: Hex(entry),
             marked: Hex(marked),
@@ -226,13 +239,24 @@ impl<R: Recorder> Fetcher<'_, '_, R> {
     }
 
     /// Where the entry of `layer` at `address` really is.
-    fn locate(&mut self, layer: Layer, address: u64, space: Space) -> Result<Location, Stop> {
+    fn locate(
+        &mut self,
+        layer: Layer,
+        address: u64,
+        space: Space,
+        serves: Option<Level>,
+    ) -> Result<Location, Stop> {
         if space == Space::HostPhysical {
             return Ok(Location::direct(address & PHYSICAL));
         }
         let needs = self.mmu.formats.of(true).needs_for_tables() | Rights::USER;
-        let page =
-            self.translate(Query { layer: layer.beneath(), input: address, needs, seeks: Some(layer) })?;
+        let page = self.translate(Query {
+            layer: layer.beneath(),
+            input: address,
+            needs,
+            seeks: Some(layer),
+            serves,
+        })?;
         Ok(Location {
             physical: page.physical(address),
             rights: page.rights & page.host_rights,

@@ -54,6 +54,7 @@ pub const DMT: SchemeInfo = SchemeInfo {
     name: "dmt",
     title: "Direct memory translation",
     summary: "A register maps a region to its TEA, so arithmetic finds the leaf entry in each layer.",
+    asks: ["Range registers and a fetcher", "Leaf tables side by side", "Leaf tables side by side"],
     settings: &[DEPTH, REGISTERS, BUBBLE],
     hosting: |options| hosting(options, false),
     start: |options, cx| Dmt::new(options, cx, false).map(AnyScheme::Dmt),
@@ -63,6 +64,11 @@ pub const PVDMT: SchemeInfo = SchemeInfo {
     name: "pvdmt",
     title: "Paravirtualized DMT",
     summary: "The host keeps each guest TEA contiguous in real memory, so each layer needs just one read.",
+    asks: [
+        "Range registers and a gTEA table",
+        "TEAs, obtained by hypercall",
+        "Contiguous memory for guest TEAs",
+    ],
     hosting: |options| hosting(options, true),
     start: |options, cx| Dmt::new(options, cx, true).map(AnyScheme::Dmt),
     ..DMT

@@ -32,6 +32,7 @@ pub const INFO: SchemeInfo = SchemeInfo {
     name: "dsp",
     title: "Dynamic switching",
     summary: "At each tick, eight rules weigh TLB misses against guest faults, and pick nested or shadow paging.",
+    asks: ["Nested paging and a miss counter", "Nothing new", "Both modes, and rules to choose"],
     settings: &[
         START,
         FAULTS_UPPER,

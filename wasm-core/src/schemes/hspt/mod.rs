@@ -52,6 +52,7 @@ pub const ESPT: SchemeInfo = SchemeInfo {
     name: "espt",
     title: "Embedded shadow table",
     summary: "A kernel module mirrors the guest's pages at the same low addresses in the emulator's own table.",
+    asks: ["Nothing new", "Nothing new", "A module in the host’s kernel"],
     settings: &[],
     hosting: |_| emulation::hosting(),
     // The access, and a jump over the code for a guest fault.
@@ -62,6 +63,7 @@ pub const HSPT: SchemeInfo = SchemeInfo {
     name: "hspt",
     title: "Hosted shadow table",
     summary: "Each guest process has a window in the emulator's address space: one addition, then the host's own walk.",
+    asks: ["Nothing new", "Nothing new", "mmap, SIGSEGV and spare addresses"],
     settings: &[ORGANIZATION, WINDOWS, PREFILL, ADDRESSING],
     hosting: |_| emulation::hosting(),
     start: |options, cx| {

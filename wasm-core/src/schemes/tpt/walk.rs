@@ -2,7 +2,7 @@
 
 use super::Tpt;
 use super::records::{OWNER, TAG_BYTES, WHOLE};
-use crate::events::{Event, Failure, Layer, Recorder, Route, TagCheck, TagVerdict, Trap};
+use crate::events::{Event, Failure, Layer, Recorder, Route, Site, TagCheck, TagVerdict, Trap};
 use crate::hardware::{Cursor, Location, Lookup, Mmu, Translation};
 use crate::paging::{Hex, Hpa, Level, Mode, PageSize, Request, Space};
 
@@ -57,6 +57,10 @@ impl Tpt {
         let overlapped = self.overlapped && verdict == TagVerdict::Match;
         hardware.tally.tag_checks += u64::from(tag.is_some());
         hardware.tally.overlapped += u64::from(overlapped);
+        let group = hardware.tally.sequential_references() + u64::from(overlapped);
+        if let Some(address) = tag_address {
+            hardware.meter(Site::tag(serves), address, overlapped.then_some(group));
+        }
         mmu.recorder.record(Event::TagCheck(TagCheck {
             serves,
             physical,
@@ -65,7 +69,7 @@ impl Tpt {
             owner: OWNER.value_in(tag.unwrap_or(0)),
             vm: self.vm_tag,
             verdict,
-            group: hardware.tally.sequential_references() + u64::from(overlapped),
+            group,
         }))?;
         if matches!(verdict, TagVerdict::Match | TagVerdict::Device) {
             Ok(())

@@ -15,6 +15,7 @@ use std::rc::Rc;
 
 pub use kernel::Kernel;
 pub use layout::Layout;
+pub use processes::MAX_PROCESSES;
 pub use regions::{Extent, Region, RegionRequest, Regions};
 
 use self::frames::Frames;

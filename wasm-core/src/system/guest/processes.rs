@@ -10,7 +10,7 @@ use crate::paging::{Gpa, Level, Rights};
 use crate::refusal::Refusal;
 use crate::system::{AddressSpace, TableEditor};
 
-const MAX_PROCESSES: usize = 4095;
+pub const MAX_PROCESSES: usize = 4095;
 
 impl Kernel<'_, '_> {
     /// Adds a process with no regions, and returns its number.

@@ -1,23 +1,32 @@
-import { type ReactElement, useRef } from "react";
+import { lazy, type ReactElement, useRef, useState } from "react";
 import type { Radix } from "../narration/notation.ts";
-import { useWalk } from "./context.ts";
-import { examples } from "./examples.ts";
-import type { Preferences, SetPreferences } from "./preferences.ts";
-import type { Source } from "./store.ts";
+import { type Screen, useWalk } from "../walk/context.ts";
+import { examples } from "../walk/examples.ts";
+import { Loading } from "../walk/Loading.tsx";
+import { download, stemOf } from "./download.ts";
 
-export function Header({
-  preferences,
-  setPreferences,
-}: {
-  preferences: Preferences;
-  setPreferences: SetPreferences;
-}): ReactElement {
-  const { store, source, canUndo, inspect } = useWalk();
+const PasteDialog = lazy(() => import("./PasteDialog.tsx"));
+const screens: Screen[] = ["Walk", "Compare", "Lab"];
+
+export function Header(): ReactElement {
+  const { store, source, canUndo, inspect, screen, show, preferences, setPreferences } = useWalk();
+  const [pasting, setPasting] = useState(false);
   const picker = useRef<HTMLInputElement>(null);
   const otherTheme = preferences.theme === "dark" ? "light" : "dark";
+  const help = (): void => {
+    show("Walk");
+    inspect({ page: "help" });
+  };
   return (
-    <header>
+    <div className="toolbar">
       <h1>Pagewalk</h1>
+      <nav aria-label="Screens">
+        {screens.map((name) => (
+          <button key={name} type="button" aria-current={name === screen && "page"} onClick={() => show(name)}>
+            {name}
+          </button>
+        ))}
+      </nav>
       <ScenarioPicker />
       <button type="button" onClick={() => picker.current?.click()}>
         Open…
@@ -25,15 +34,23 @@ export function Header({
       <input
         ref={picker}
         type="file"
+        multiple
         hidden
         onChange={({ currentTarget }) => {
-          const file = currentTarget.files?.[0];
-          if (file) store.openFile(file);
+          if (currentTarget.files?.length) store.openFiles([...currentTarget.files]);
           // So that choosing the same file again, once mended, opens it again.
           currentTarget.value = "";
         }}
       />
-      <button type="button" onClick={() => save(source)}>
+      <button type="button" onClick={() => setPasting(true)}>
+        Paste…
+      </button>
+      {pasting && (
+        <Loading>
+          <PasteDialog onClose={() => setPasting(false)} />
+        </Loading>
+      )}
+      <button type="button" onClick={() => download(`${stemOf(source.name)}.json`, source.text, "application/json")}>
         Save
       </button>
       <button type="button" aria-disabled={!canUndo} onClick={() => store.undo()}>
@@ -52,26 +69,22 @@ export function Header({
       <button type="button" onClick={() => setPreferences({ theme: otherTheme })}>
         {otherTheme === "dark" ? "Dark" : "Light"} theme
       </button>
-      <button type="button" onClick={() => inspect({ page: "help" })}>
+      <button type="button" onClick={help}>
         Help
       </button>
-    </header>
+    </div>
   );
 }
 
 function ScenarioPicker(): ReactElement {
   const { store, source, overview } = useWalk();
-  const shipped = examples.find(({ text }) => text === source.text);
-  const open = (id: string): void => {
-    const example = examples.find((example) => example.id === id);
-    if (example) store.open({ name: id, text: example.text });
-  };
+  const shipped = examples.find(({ id }) => id === source.name && !source.edited);
   return (
     <select
       className="scenario"
       aria-label="Scenario"
       value={shipped?.id ?? ""}
-      onChange={(event) => open(event.target.value)}
+      onChange={(event) => store.openExample(event.target.value)}
     >
       {!shipped && <option value="">{`${overview.title ?? source.name}${source.edited ? " (changed)" : ""}`}</option>}
       {[...new Set(examples.map(({ group }) => group))].map((group) => (
@@ -87,12 +100,4 @@ function ScenarioPicker(): ReactElement {
       ))}
     </select>
   );
-}
-
-function save({ name, text }: Source): void {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
-  link.download = `${name.replace(/^.*\/\d*-?|\.jsonc?$/g, "")}.json`;
-  link.click();
-  URL.revokeObjectURL(link.href);
 }

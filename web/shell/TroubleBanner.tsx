@@ -1,6 +1,9 @@
-import type { ReactElement } from "react";
-import { useWalk } from "./context.ts";
-import { exampleOf } from "./examples.ts";
+import { lazy, type ReactElement } from "react";
+import { useWalk } from "../walk/context.ts";
+import { exampleOf } from "../walk/examples.ts";
+import { Loading } from "../walk/Loading.tsx";
+
+export const ImportNote = lazy(() => import("./ImportNote.tsx"));
 
 const shownBeforeColumn = 40;
 
@@ -9,19 +12,21 @@ export function TroubleBanner(): ReactElement | null {
   const { store, trouble, overview } = useWalk();
   if (!trouble) return null;
   const { problem, source } = trouble;
-  // The text of a change made on the page is not one that the person has seen.
-  const line = source.edited ? null : problem.line;
+  // Text that the page has changed or made is none that the person has seen.
+  const isUnseen = problem.file === undefined && (source.edited || (source.origin && source.text !== ""));
+  const line = isUnseen ? null : problem.line;
   const start = Math.max(0, (problem.column ?? 1) - 1 - shownBeforeColumn);
   const excerpt =
     line &&
+    problem.file === undefined &&
     source.text
       .split("\n", line)
       [line - 1]?.slice(start, start + 110)
       .trim();
   const place = [
-    source.edited ? "That change cannot be made" : source.name,
+    problem.file ?? (source.edited ? "That change cannot be made" : source.name),
     line && `line ${line}, column ${problem.column}`,
-    problem.path,
+    !source.origin && problem.path,
   ];
   const scheme = overview.lanes.find(([label]) => label === source.lane)?.[1] ?? source.lane;
   const example = source.lane !== overview.lane.label && scheme !== undefined && exampleOf(scheme);
@@ -33,9 +38,14 @@ export function TroubleBanner(): ReactElement | null {
           <strong>{problem.message}</strong> {problem.hint}
         </p>
         {excerpt && <code>{excerpt}</code>}
+        {source.origin && (
+          <Loading>
+            <ImportNote origin={source.origin} refused />
+          </Loading>
+        )}
       </div>
       {example && (
-        <button type="button" onClick={() => store.open({ name: example.id, text: example.text, lane: scheme })}>
+        <button type="button" onClick={() => store.openExample(example.id, scheme)}>
           Open its example
         </button>
       )}

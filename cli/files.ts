@@ -1,0 +1,43 @@
+import { openAsBlob, readFileSync, statSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { getSystemErrorMap } from "node:util";
+import { refuse } from "../web/engine/problems.ts";
+import type { Finder } from "../web/engine/shelf.ts";
+import { checkTraceSize, checkWholeSize, wholeText } from "../web/engine/text.ts";
+
+async function reading<T>(what: string, hint: string, task: () => T | Promise<T>): Promise<T> {
+  try {
+    return await task();
+  } catch (error) {
+    const reason = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1];
+    if (reason) refuse(`Cannot read ${what}: ${reason}.`, hint);
+    throw error;
+  }
+}
+
+/** It may be a pipe, or "-" for standard input. */
+export function readWhole(path: string): Promise<Blob> {
+  return reading("it", "Give the path of a scenario file.", () => {
+    if (path !== "-") checkWholeSize(statSync(path).size);
+    return new Blob([readFileSync(path === "-" ? process.stdin.fd : path)]);
+  });
+}
+
+export async function readText(path: string): Promise<string> {
+  return wholeText(await readWhole(path));
+}
+
+/** Its bytes are read only as they are needed. */
+export function openFile(path: string, hint = "Check its path."): Promise<Blob> {
+  return reading(`"${path}"`, hint, () => {
+    const status = statSync(path);
+    if (!status.isFile()) refuse(`"${path}" is not a plain file.`, hint);
+    // Node's blobs lose the upper bits of a size.
+    checkTraceSize(status.size);
+    return openAsBlob(path);
+  });
+}
+
+export function besideScenario(scenario: string): Finder {
+  return (path) => openFile(resolve(dirname(scenario), path), "A trace's path starts from the scenario's folder.");
+}

@@ -1,0 +1,142 @@
+//! Traces: accesses that some other tool recorded. The core reads no file, so its caller streams each into a reader.
+
+mod bases;
+mod dialects;
+mod reader;
+mod regions;
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::dialects::Dialect;
+pub use self::reader::TraceReader;
+pub use self::regions::inferred_regions;
+use super::spelling::Size;
+use crate::paging::{AccessKind, Gva};
+use crate::refusal::{Refusal, excerpt};
+
+const MAX_TRACES: usize = 64;
+/// Records are kept in blocks of this many, so that a growing trace is never copied.
+const BLOCK: usize = 1 << 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Base {
+    Hex,
+    Decimal,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct TraceSpec {
+    /// Relative to the scenario. It may be gzipped.
+    pub file: Rc<str>,
+    /// Whether to replay instruction fetches too.
+    #[serde(default)]
+    pub fetches: bool,
+    /// The default is to tell from the file's first lines.
+    pub dialect: Option<Dialect>,
+    /// Of addresses without 0x, where the dialect leaves it open. The default is to tell from the whole file.
+    pub base: Option<Base>,
+    /// What a number counts: by default bytes; "4KiB" for page numbers.
+    pub unit: Option<Size>,
+    /// Whether inferred regions are mapped before the run, as by default, or by demand faults.
+    pub populate: Option<bool>,
+}
+
+/// An access that stores no value.
+#[derive(Clone, Copy, Debug)]
+pub struct Touch {
+    pub address: Gva,
+    pub kind: AccessKind,
+    pub bytes: u16,
+}
+
+/// What a file was taken to be.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct TraceSummary {
+    pub file: Rc<str>,
+    pub dialect: Dialect,
+    /// None if the dialect or the file's own prefixes settle it.
+    pub base: Option<Base>,
+    /// Nothing in the file speaks for that base, or against it.
+    pub base_is_guess: bool,
+    pub unit: u64,
+    pub accesses: u64,
+    pub fetches_left_out: u64,
+    /// Lines that are neither records nor the tool's own remarks, and the number of the first.
+    pub skipped_lines: u64,
+    pub first_skipped: Option<u64>,
+}
+
+/// Ten bytes for each access.
+#[derive(Debug)]
+struct Block {
+    addresses: Vec<u64>,
+    /// The size, above two bits for the kind.
+    details: Vec<u16>,
+}
+
+const KINDS: [AccessKind; 3] = [AccessKind::Read, AccessKind::Write, AccessKind::Execute];
+
+#[derive(Debug)]
+pub struct Trace {
+    pub summary: TraceSummary,
+    blocks: Vec<Block>,
+    /// The numbers of the chunks that it touches, and its highest address.
+    chunks: BTreeSet<u64>,
+    highest: u64,
+}
+
+impl Trace {
+    pub fn fill(&self, first: u64, batch: &mut [Touch]) {
+        for (touch, number) in batch.iter_mut().zip(first as usize..) {
+            let (block, index) = (&self.blocks[number / BLOCK], number % BLOCK);
+            let details = block.details[index];
+            *touch = Touch {
+                address: Gva(block.addresses[index]),
+                kind: KINDS[usize::from(details & 3)],
+                bytes: details >> 2,
+            };
+        }
+    }
+}
+
+/// The traces that have been read. It notes the one that a scenario last missed, for the caller to read and try again.
+#[derive(Default)]
+pub struct Shelf {
+    traces: Vec<(TraceSpec, Rc<Trace>)>,
+    missing: RefCell<Option<TraceSpec>>,
+}
+
+impl Shelf {
+    pub fn take_missing(&self) -> Option<TraceSpec> {
+        self.missing.take()
+    }
+
+    pub fn add(&mut self, spec: TraceSpec, trace: Trace) {
+        self.traces.push((spec, Rc::new(trace)));
+    }
+
+    /// Lets go of the traces that no open scenario has.
+    pub fn tidy(&mut self) {
+        self.traces.retain(|(_, trace)| Rc::strong_count(trace) > 1);
+    }
+
+    pub(super) fn find(&self, spec: &TraceSpec) -> Result<Rc<Trace>, Refusal> {
+        if let Some((_, trace)) = self.traces.iter().find(|(held, _)| held == spec) {
+            return Ok(trace.clone());
+        }
+        Refusal::unless_within("The number of traces", self.traces.len() + 1, 1..=MAX_TRACES)?;
+        self.missing.replace(Some(spec.clone()));
+        let message = format!("The trace \"{}\" is not at hand.", excerpt(&spec.file));
+        Err(Refusal::new(message, "Open or drop it together with the scenario."))
+    }
+}

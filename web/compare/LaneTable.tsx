@@ -1,0 +1,82 @@
+import type { ReactElement } from "react";
+import type { Counters, Snapshot } from "../engine/generated.ts";
+import { LaneButtons, Swatch } from "../lanes/LaneControls.tsx";
+import { compactText } from "../narration/notation.ts";
+import type { Lane } from "./lockstep.ts";
+import { Marks } from "./Marks.tsx";
+
+interface Props {
+  lanes: Lane[];
+  open(label: string): void;
+  setUp(label: string): void;
+}
+
+/** Exits and signals share a column, since no scheme has both. */
+function figuresOf({ counters, countersBefore }: Snapshot): [name: string, value: number][] {
+  const trips = ({ vmExits, signals }: Counters): number => vmExits + signals;
+  return [
+    ["references now", Math.max(0, counters.references - countersBefore.references)],
+    ["exits now", Math.max(0, trips(counters) - trips(countersBefore))],
+    ["tlbMisses", counters.tlbMisses],
+    ["references", counters.references],
+    ["exits", trips(counters)],
+    ["cycles", counters.cycles],
+  ];
+}
+
+export function LaneTable({ lanes, open, setUp }: Props): ReactElement {
+  const emulated = lanes.map((lane) => "info" in lane && lane.info.emulated);
+  const trips = !emulated.includes(true) ? "exits" : emulated.includes(false) ? "exits, signals" : "signals";
+  return (
+    <table className="lanes">
+      <thead>
+        <tr>
+          <th rowSpan={2}>lane: press to open it in Walk</th>
+          <th colSpan={3}>this operation</th>
+          <th colSpan={4}>so far</th>
+          <td rowSpan={2} />
+        </tr>
+        <tr>
+          <th>
+            <span className="unseen">steps</span>
+          </th>
+          <th>references</th>
+          <th>{trips}</th>
+          <th>TLB misses</th>
+          <th>references</th>
+          <th>{trips}</th>
+          <th>cycles (model)</th>
+        </tr>
+      </thead>
+      <tbody>
+        {lanes.map((lane) => (
+          <tr key={lane.label}>
+            <th scope="row">
+              <Swatch number={lane.number} />
+              <button type="button" className="link" title={lane.label} onClick={() => open(lane.label)}>
+                {lane.label}
+              </button>
+            </th>
+            {"problem" in lane ? (
+              <td colSpan={7} className="refusal">{`${lane.problem.message} ${lane.problem.hint}`}</td>
+            ) : (
+              <>
+                <td>
+                  <Marks snapshot={lane.snapshot} />
+                </td>
+                {figuresOf(lane.snapshot).map(([name, value]) => (
+                  <td key={name} data-figure={name}>
+                    {compactText(value, 1e6)}
+                  </td>
+                ))}
+              </>
+            )}
+            <td>
+              <LaneButtons label={lane.label} setUp={setUp} />
+            </td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}

@@ -1,0 +1,53 @@
+import type { ReactElement } from "react";
+import { Picker } from "../charts/ChartCard.tsx";
+import type { Counters } from "../engine/generated.ts";
+import { actorName, actorOf, narrate } from "../narration/narrate.ts";
+import { compactText, notationFor } from "../narration/notation.ts";
+import { counterTerms } from "../narration/terms.ts";
+import { currentEvent } from "../stage/attempt.ts";
+import { palettes } from "../stage/palette.ts";
+import { Stage } from "../stage/Stage.tsx";
+import { useWalk } from "../walk/context.ts";
+import { Loading } from "../walk/Loading.tsx";
+import type { Stopped } from "./lockstep.ts";
+
+interface Props {
+  side: string;
+  lane: Stopped;
+  labels: string[];
+  choose(label: string): void;
+  open(): void;
+}
+
+/** One lane's own picture, beside another's. */
+export function SideStage({ side, lane: { label, info, snapshot }, labels, choose, open }: Props): ReactElement {
+  const { preferences } = useWalk();
+  const [say, event] = [notationFor(info, preferences.radix), currentEvent(snapshot)];
+  const shown: (keyof Counters)[] = ["references", "tlbMisses", info.emulated ? "signals" : "vmExits", "cycles"];
+  return (
+    <section className="card side-stage" aria-label={`${side} stage`}>
+      <div className="toolbar">
+        <Picker name={`${side} lane`} value={label} choices={labels.map((label) => [label, label])} onChange={choose} />
+        <span className="description">{`Step ${snapshot.position.event + 1} of ${snapshot.eventCount}`}</span>
+        <button type="button" className="pushed" onClick={open}>
+          Open in Walk
+        </button>
+      </div>
+      <Loading key={info.scheme}>
+        <Stage snapshot={snapshot} lane={info} say={say} palette={palettes[preferences.theme]} />
+      </Loading>
+      <div aria-live="polite" aria-atomic="true">
+        <h2 className="eyebrow">{actorName(actorOf(event, info), say)}</h2>
+        <p className="sentence">{narrate(event, info, say)}</p>
+      </div>
+      <div className="counter-bar">
+        {shown.map((name) => (
+          <div key={name} className="card counter">
+            {counterTerms[name][0]}
+            <strong>{compactText(snapshot.counters[name], 1e6)}</strong>
+          </div>
+        ))}
+      </div>
+    </section>
+  );
+}

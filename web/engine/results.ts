@@ -1,0 +1,27 @@
+// Results as files, the same from the page and from the command.
+import Papa from "papaparse";
+import type { Report } from "./generated.ts";
+
+export type Result = Omit<Report, "mismatches">;
+
+export interface SweepPoint {
+  value: string | number;
+  results: Result[];
+}
+
+/** A cell that a spreadsheet would take for a formula stays text. */
+export function csvOf(rows: Record<string, string | number>[]): string {
+  return `${Papa.unparse(rows, { escapeFormulae: true, newline: "\n" })}\n`;
+}
+
+export function resultRows(results: Result[]): Record<string, string | number>[] {
+  return results.map(({ label, scheme, counters }) => ({ label, scheme, ...counters }));
+}
+
+export function sweepRows(key: string, points: SweepPoint[]): Record<string, string | number>[] {
+  return points.flatMap(({ value, results }) => resultRows(results).map((row) => ({ key, value, ...row })));
+}
+
+export function jsonOf(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}

@@ -1,0 +1,30 @@
+import type { JsonObject } from "../engine/json.ts";
+import { refuse } from "../engine/problems.ts";
+import { shortened } from "../narration/notation.ts";
+
+export interface Line {
+  text: string;
+  /** From 1. */
+  number: number;
+}
+
+/** A scenario made from some text, and a few words on what that held. */
+export interface Conversion {
+  scenario: JsonObject;
+  found: string;
+}
+
+/** Those that are not blank, trimmed. Text pasted from a web page has other spaces than the plain one. */
+export function linesOf(text: string): Line[] {
+  return text
+    .split(/\r\n?|\n/)
+    .flatMap((line, index) => (line.trim() ? [{ text: line.trim().replace(/\s+/g, " "), number: index + 1 }] : []));
+}
+
+export function refuseLine({ text, number }: Line, fault: string, hint: string): never {
+  return refuse(`"${shortened(text, 60)}" ${fault}.`, hint, number);
+}
+
+export function hex(value: bigint | number): string {
+  return `0x${value.toString(16)}`;
+}

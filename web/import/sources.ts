@@ -1,0 +1,49 @@
+// From the files that a person opens, drops or pastes to what the page opens.
+import type { Problem } from "../engine/generated.ts";
+import { answer, plainProblem } from "../engine/problems.ts";
+import type { Source } from "../walk/store.ts";
+import { convert, kindOf } from "./convert.ts";
+import type { Corrections, Kind } from "./kinds.ts";
+
+export interface Origin {
+  file: File;
+  corrections: Corrections;
+  /** None for a trace, which the core describes. */
+  kind?: Kind;
+  found?: string;
+}
+
+let editions = 0;
+
+/** `waiting` is a scenario that was refused for want of a trace, which these files may supply. */
+export async function sourceFrom(
+  files: File[],
+  corrections: Corrections,
+  waiting?: Source,
+): Promise<{ source: Source; problem?: Problem }> {
+  const supplies = waiting && files.every(({ name }) => waiting.text.includes(name));
+  const held = (supplies && waiting.attachments?.files) || [];
+  const attachments = {
+    edition: ++editions,
+    files: new Map([...held, ...files.map((file): [string, Blob] => [file.name, file])]),
+  };
+  if (supplies) return { source: { ...waiting, attachments } };
+
+  const kinds = await Promise.all(files.map((file) => answer(() => kindOf(file.name, file))));
+  const [file, ...rivals] = files.length === 1 ? files : files.filter((_, index) => kinds[index]?.value === "scenario");
+  if (!file || rivals.length > 0) {
+    const problem = plainProblem(
+      `${file ? "Several" : "None"} of these files ${file ? "are scenarios" : "is a scenario"}.`,
+      "Give one scenario with its traces, or one file by itself.",
+    );
+    return { source: { name: `${files.length} files`, text: "" }, problem };
+  }
+  const { value: { text, ...taken } = { text: "" }, problem } = await answer(() =>
+    convert(file.name, file, corrections),
+  );
+  const isScenario = (corrections.as ?? kinds[files.indexOf(file)]?.value) === "scenario";
+  return {
+    source: { name: file.name, text, attachments, origin: isScenario ? undefined : { file, corrections, ...taken } },
+    problem,
+  };
+}

@@ -1,0 +1,37 @@
+import type { ReactElement } from "react";
+import { counted } from "../narration/notation.ts";
+import { workText } from "../walk/Track.tsx";
+import { type Job, surveys, type useSurveys } from "./surveys.ts";
+
+/** How far the runs have come, with a way to stop them and to go on. */
+export function RunStatus({
+  jobs,
+  state: { running, stopped },
+}: {
+  jobs: Job[];
+  state: ReturnType<typeof useSurveys>;
+}): ReactElement {
+  const done = jobs.filter((job) => surveys.answerFor(job)).length;
+  const work = stopped ? undefined : running?.work;
+  const isComplete = done === jobs.length;
+  return (
+    <div className="run-status">
+      <span role="status">
+        {isComplete
+          ? `${counted(done, "run")} done`
+          : `${stopped ? "Stopped at" : "Run"} ${done + 1} of ${jobs.length}`}
+      </span>
+      <progress
+        aria-label="Progress"
+        title={work && workText(work)}
+        max={jobs.length}
+        value={done + (work ? work.done / work.total : 0)}
+      />
+      {!isComplete && (
+        <button type="button" onClick={() => (stopped ? surveys.resume() : surveys.stop())}>
+          {stopped ? "Resume" : "Cancel"}
+        </button>
+      )}
+    </div>
+  );
+}

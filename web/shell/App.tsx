@@ -1,0 +1,67 @@
+import { lazy, type ReactElement, startTransition, useLayoutEffect, useState, useSyncExternalStore } from "react";
+import type { TableRef } from "../engine/generated.ts";
+import { notationFor } from "../narration/notation.ts";
+import { cssVariables, palettes } from "../stage/palette.ts";
+import { type Inspection, type Screen, type Walk, WalkContext } from "../walk/context.ts";
+import { Loading } from "../walk/Loading.tsx";
+import { usePreferences } from "../walk/preferences.ts";
+import type { WalkStore } from "../walk/store.ts";
+import { WalkScreen } from "../walk/WalkScreen.tsx";
+import { Header } from "./Header.tsx";
+import { useIncomingFiles } from "./incoming.ts";
+import { ImportNote } from "./TroubleBanner.tsx";
+
+const screens = {
+  Walk: WalkScreen,
+  Compare: lazy(() => import("../compare/CompareScreen.tsx")),
+  Lab: lazy(() => import("../lab/LabScreen.tsx")),
+};
+
+export function App({ store }: { store: WalkStore }): ReactElement {
+  const state = useSyncExternalStore(store.subscribe, store.getState);
+  const [preferences, setPreferences] = usePreferences();
+  const [screen, show] = useState<Screen>("Walk");
+  const [inspection, setInspection] = useState<Inspection>();
+  const dropping = useIncomingFiles(store);
+  const { theme, radix } = preferences;
+  useLayoutEffect(() => {
+    const { style } = document.documentElement;
+    for (const [name, value] of [...cssVariables(palettes[theme]), ["color-scheme", theme] as const])
+      style.setProperty(name, value);
+  }, [theme]);
+
+  const walk: Walk = {
+    ...state,
+    store,
+    say: notationFor(state.overview.lane, radix),
+    select: (entry: TableRef | undefined) => store.select(entry),
+    inspection,
+    // As a transition, so that the picture stays until the inspector's code has arrived.
+    inspect: (next) => startTransition(() => setInspection(next)),
+    screen,
+    show: (next) => {
+      setInspection(undefined);
+      show(next);
+    },
+    preferences,
+    setPreferences,
+  };
+  const Shown = screens[screen];
+  return (
+    <WalkContext value={walk}>
+      <div className="frame" data-dropping={dropping || undefined}>
+        <header>
+          <Header />
+          {state.source.origin && (
+            <Loading>
+              <ImportNote origin={state.source.origin} />
+            </Loading>
+          )}
+        </header>
+        <Loading key={screen}>
+          <Shown />
+        </Loading>
+      </div>
+    </WalkContext>
+  );
+}

@@ -1,0 +1,27 @@
+import { type ReactElement, type ReactNode, useEffect, useRef } from "react";
+import { TroubleBanner } from "./TroubleBanner.tsx";
+
+export function Dialog({
+  title,
+  onClose,
+  children,
+}: {
+  title: string;
+  onClose(): void;
+  children: ReactNode;
+}): ReactElement {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useEffect(() => dialog.current?.showModal(), []);
+  return (
+    <dialog ref={dialog} className="card" aria-label={title} onClose={onClose}>
+      <div className="toolbar">
+        <h2>{title}</h2>
+        <button type="button" className="pushed" onClick={() => dialog.current?.close()}>
+          Close
+        </button>
+      </div>
+      <TroubleBanner />
+      {children}
+    </dialog>
+  );
+}

@@ -1,0 +1,25 @@
+import { type ReactElement, useState } from "react";
+import { useWalk } from "../walk/context.ts";
+import { Dialog } from "./Dialog.tsx";
+import { pastedFile } from "./incoming.ts";
+
+/** Text that is refused stays here, to be mended. */
+export default function PasteDialog({ onClose }: { onClose(): void }): ReactElement {
+  const { store } = useWalk();
+  const [text, setText] = useState("");
+  return (
+    <Dialog title="Paste some text" onClose={onClose}>
+      <label className="pasting">
+        A scenario, a trace, a /proc/PID/maps listing, OSTEP’s paging homework, or what xv6’s vmprint prints
+        <textarea value={text} rows={14} spellCheck={false} onChange={(event) => setText(event.target.value)} />
+      </label>
+      <button
+        type="button"
+        className="primary"
+        onClick={async () => (await store.openFiles([pastedFile(text)])) && onClose()}
+      >
+        Open it
+      </button>
+    </Dialog>
+  );
+}
