@@ -73,7 +73,7 @@ function verticalScale(
   const y = scaleSymlog([0, 10 ** high], heights).constant(10 ** low / 2);
   return {
     y,
-    yTicks: [0, ...range(low, high + 1).map((power) => 10 ** power)].map((value) => [y(value), figureText(value)]),
+    yTicks: [0, ...range(low, high + 1).map((power) => 10 ** power)].map((value) => [y(value), figureText(value, 1e3)]),
   };
 }
 

@@ -32,19 +32,19 @@ export function seriesColour(number: number): string {
   return `var(--series-${number % 8})`;
 }
 
-export function figureText(value: number): string {
+export function figureText(value: number, compactFrom = 1e4): string {
   return value < 100 && !Number.isInteger(value)
     ? String(Number(value.toPrecision(3)))
-    : compactText(Math.round(value), 1e4, 3);
+    : compactText(Math.round(value), compactFrom, 3);
 }
 
 export type Tick = [position: number, text: string];
 
-export function ticksOf(scale: ScaleLinear<number, number>, spacing: number, whole = false, text = figureText): Tick[] {
+export function ticksOf(scale: ScaleLinear<number, number>, spacing: number, whole = false): Tick[] {
   const [from = 0, to = 0] = scale.range();
   return scale
     .ticks(Math.max(2, Math.abs(to - from) / spacing))
-    .flatMap((value): Tick[] => (whole && !Number.isInteger(value) ? [] : [[scale(value), text(value)]]));
+    .flatMap((value): Tick[] => (whole && !Number.isInteger(value) ? [] : [[scale(value), figureText(value, 1e3)]]));
 }
 
 interface AxisProps {

@@ -1,4 +1,4 @@
-import type { ReactElement } from "react";
+import { type ReactElement, useState } from "react";
 import { Picker } from "../charts/ChartCard.tsx";
 import type { Counters } from "../engine/generated.ts";
 import { actorName, actorOf, narrate } from "../narration/narrate.ts";
@@ -19,9 +19,10 @@ interface Props {
   open(): void;
 }
 
-/** One lane's own picture, beside another's. */
+/** One lane's own picture, beside another's. Its entries and structures open in Walk. */
 export function SideStage({ side, lane: { label, info, snapshot }, labels, choose, open }: Props): ReactElement {
   const { preferences } = useWalk();
+  const [policyPinned, setPolicyPinned] = useState(false);
   const [say, event] = [notationFor(info, preferences.radix), currentEvent(snapshot)];
   const shown: (keyof Counters)[] = ["references", "tlbMisses", info.emulated ? "signals" : "vmExits", "cycles"];
   return (
@@ -34,7 +35,14 @@ export function SideStage({ side, lane: { label, info, snapshot }, labels, choos
         </button>
       </div>
       <Loading key={info.scheme}>
-        <Stage snapshot={snapshot} lane={info} say={say} palette={palettes[preferences.theme]} />
+        <Stage
+          snapshot={snapshot}
+          lane={info}
+          say={say}
+          palette={palettes[preferences.theme]}
+          policyPinned={policyPinned}
+          onChoose={(choice) => ("policyPinned" in choice ? setPolicyPinned(choice.policyPinned) : open())}
+        />
       </Loading>
       <div aria-live="polite" aria-atomic="true">
         <h2 className="eyebrow">{actorName(actorOf(event, info), say)}</h2>

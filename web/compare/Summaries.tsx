@@ -8,6 +8,7 @@ import { Lines, linesTable } from "../charts/Lines.tsx";
 import { causeBars, causes, cyclesUnit } from "../lanes/causes.ts";
 import { RunStatus } from "../lanes/RunStatus.tsx";
 import { finished, type Job, useSurveys } from "../lanes/surveys.ts";
+import { partName } from "../narration/terms.ts";
 import { useWalk } from "../walk/context.ts";
 import type { Stopped } from "./lockstep.ts";
 
@@ -62,9 +63,7 @@ export function TableMemory({ lanes }: { lanes: Stopped[] }): ReactElement {
   const held = lanes.map(({ snapshot }) => snapshot.breakdowns.tableBytes);
   // The first three colours are those of these tables in every picture.
   const keys = [...new Set(["guest", "host", "shadow", ...held.flatMap(Object.keys)])];
-  const parts = keys.map(
-    (key, number): Part => [key, key.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`), seriesColour(number)],
-  );
+  const parts = keys.map((key, number): Part => [key, partName(key), seriesColour(number)]);
   const bars = lanes.map(({ label }, lane) => ({
     label,
     parts: Object.fromEntries(keys.map((key) => [key, (held[lane]?.[key] ?? 0) / bytes])),

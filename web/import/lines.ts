@@ -1,3 +1,4 @@
+import stripAnsi from "strip-ansi";
 import type { JsonObject } from "../engine/json.ts";
 import { refuse } from "../engine/problems.ts";
 import { shortened } from "../narration/notation.ts";
@@ -14,9 +15,9 @@ export interface Conversion {
   found: string;
 }
 
-/** Those that are not blank, trimmed. Text pasted from a web page has other spaces than the plain one. */
+/** Those that are not blank, trimmed. Text pasted from a web page has other spaces than the plain one, and a terminal's has colour codes. */
 export function linesOf(text: string): Line[] {
-  return text
+  return stripAnsi(text)
     .split(/\r\n?|\n/)
     .flatMap((line, index) => (line.trim() ? [{ text: line.trim().replace(/\s+/g, " "), number: index + 1 }] : []));
 }

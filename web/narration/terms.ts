@@ -63,3 +63,9 @@ export const counterTerms: Record<keyof Counters, [label: string, counts: string
   tableBytes: ["Table memory", "Held by translation structures now."],
   cycles: ["Cycles (model)", "Counts times prices. It is a model, and no measurement."],
 };
+
+/** A key of the counters' breakdowns, in words. */
+export function partName(key: string): string {
+  const words = key.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+  return words.replace(/tea|tlb|mmt|tpt/, (acronym) => acronym.toUpperCase());
+}

@@ -2,7 +2,7 @@ import type { ReactElement } from "react";
 import type { Breakdowns, Counters } from "../../engine/generated.ts";
 import { numberOrText } from "../../engine/json.ts";
 import { countText } from "../../narration/notation.ts";
-import { counterTerms } from "../../narration/terms.ts";
+import { counterTerms, partName } from "../../narration/terms.ts";
 import { useWalk } from "../context.ts";
 import { withMachineKey } from "../documents.ts";
 import { NumberField } from "../NumberField.tsx";
@@ -10,9 +10,9 @@ import { NumberField } from "../NumberField.tsx";
 function partsOf(name: keyof Counters, breakdowns: Breakdowns): string {
   if (name === "cycles" || !(name in breakdowns)) return "";
   const parts: Record<string, number> = breakdowns[name as "references" | "vmExits" | "tableWrites" | "tableBytes"];
-  const words = (key: string): string => key.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+
   return Object.entries(parts)
-    .map(([key, count]) => `${countText(count)} ${words(key)}`)
+    .map(([key, count]) => `${countText(count)} ${partName(key)}`)
     .join(", ");
 }
 

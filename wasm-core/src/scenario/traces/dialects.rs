@@ -74,7 +74,7 @@ impl Dialect {
         if let Some(record) = (self == Dialect::Lackey).then(|| lackey_record(text)).flatten() {
             return Line::Record(record);
         }
-        if text.starts_with(['#', '%']) || text.starts_with("//") || words(text).next().is_none() {
+        if text.starts_with(['#', '%', '`']) || text.starts_with("//") || words(text).next().is_none() {
             return Line::Remark;
         }
         match self {
