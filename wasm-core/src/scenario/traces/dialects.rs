@@ -102,7 +102,7 @@ impl Dialect {
 
 /// Columns may be parted by spaces or, as a spreadsheet saves them, by commas or semicolons, and be quoted.
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|letter| matches!(letter, ' ' | '\t' | ',' | ';' | '"' | '\u{a0}'))
+    text.split([' ', '\t', ',', ';', '"', '\u{a0}'])
         .filter(|word| !word.is_empty())
 }
 
