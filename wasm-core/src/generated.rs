@@ -58,6 +58,9 @@ fn json_schema_is_fresh() {
         operation["properties"]["say"] = json!({ "description": "A caption.", "type": "string" });
         operation["additionalProperties"] = false.into();
     }
+    // VS Code reads these two, and otherwise underlines every comment.
+    schema["allowComments"] = true.into();
+    schema["allowTrailingCommas"] = true.into();
     let text = serde_json::to_string_pretty(&schema).expect("a schema is JSON") + "\n";
     expect_file!["../../public/scenario.schema.json"].assert_eq(&text);
 }

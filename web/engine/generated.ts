@@ -187,7 +187,7 @@ export type Gva = string;
 /**
  * What the guest OS decides to do about a fault.
  */
-export type Handling = "allocate" | "restore" | "copy-on-write" | "reuse" | "spurious" | "no-region" | "forbidden" | "kernel-fetch" | "tampered" | "repair-twin";
+export type Handling = "allocate" | "restore" | "copy-on-write" | "reuse" | "spurious" | "no-region" | "forbidden" | "kernel-fetch" | "tampered" | "repair-twin" | "bring-in" | "no-free-frame";
 
 /**
  * How a process that is switched to comes by its window.

@@ -44,6 +44,9 @@ pub enum Handling {
     Tampered,
     /// The guest's own entry is fine, but its twin is not.
     RepairTwin,
+    /// A raw dump's pager takes its next free frame.
+    BringIn,
+    NoFreeFrame,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

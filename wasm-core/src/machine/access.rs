@@ -1,14 +1,15 @@
 //! One access: the TLB, the walk, and any faults and retries.
 
 use super::Machine;
+use crate::FULL_BUILD;
 use crate::events::{
     Cause, Event, ExitReason, Failure, Fault, Flow, Layer, Outcome, Recorder, TlbVerdict, Trap,
 };
 use crate::hardware::{Translation, report};
 use crate::paging::{Gpa, Gva, Hex, Hpa, Mode, Request};
 use crate::schemes::Resolution;
-use crate::system::Context;
 use crate::system::guest::Kernel;
+use crate::system::{Context, Pager};
 
 /// Far more than backing every table and faulting at every level takes. Only tampered tables get here.
 const MAX_RETRIES: usize = 32;
@@ -318,9 +319,12 @@ impl Machine {
             unbacked.is_some()
         } else {
             cx.hardware.tally.guest_faults += 1;
-            match (&mut self.os, failure) {
-                (Some(os), Failure::Page { from_tlb, .. }) => {
+            match (&mut self.os, &mut self.pager, failure) {
+                (Some(os), _, Failure::Page { from_tlb, .. }) => {
                     Kernel::new(os, scheme, cx).handle_fault(request, from_tlb)?
+                }
+                (_, Some(free), Failure::Page { .. }) if FULL_BUILD => {
+                    Pager { free, backend: scheme, cx }.handle_fault(request.address)?
                 }
                 _ => false,
             }

@@ -2,15 +2,17 @@
 
 use std::rc::Rc;
 
+use super::dump::{check_dump_suits, load_dump, load_pages};
+use super::preloaded_tlb::preload_tlb;
 use super::{Clock, Machine};
 use crate::FULL_BUILD;
 use crate::events::{Flow, Halt, Silent, Tally};
 use crate::hardware::{DataCaches, Hardware, NestedTlb, Serves, Tlb, TlbPart, WalkCache};
 use crate::memory::{GuestZones, HostZones, Memory};
-use crate::paging::formats::MAX_PHYSICAL_BITS;
-use crate::paging::{Formats, Gpa, Gva, Hpa};
+
+use crate::paging::{Formats, Gva};
 use crate::refusal::{Refusal, Segment};
-use crate::scenario::{Blueprint, Dump, Lane, ProcessSpec, Program, Scenario, Setup, inferred_regions};
+use crate::scenario::{Blueprint, Lane, ProcessSpec, Program, Scenario, Setup, inferred_regions};
 use crate::schemes::check_emulated_guest;
 use crate::system::guest::{GuestOs, Kernel};
 use crate::system::{AddressSpace, Bare, Context, HostSetup, Platform};
@@ -21,6 +23,7 @@ impl Machine {
             check_emulated_guest(&lane.machine.guest).map_err(|refusal| refusal.under(&lane.path))?;
         }
         let mut platform = bare_platform(lane, scenario.seed);
+        let mut pager = None;
         let (mut os, spaces) = match &scenario.setup {
             Setup::Processes(processes) => {
                 let os = start_os(&mut platform, lane, processes, &scenario.program)?;
@@ -29,7 +32,11 @@ impl Machine {
             }
             Setup::Dump(dump) => {
                 check_dump_suits(lane)?;
-                (None, vec![AddressSpace { root: load_dump(&mut platform, dump)?, asid: 0 }])
+                let root = load_dump(&mut platform, dump)?;
+                if FULL_BUILD {
+                    pager = load_pages(&mut platform, dump)?;
+                }
+                (None, vec![AddressSpace { root, asid: 0 }])
             }
         };
         let scheme = set_up(&mut platform, &lane.path, |cx| {
@@ -41,6 +48,9 @@ impl Machine {
             }
             Ok(scheme)
         })?;
+        if FULL_BUILD {
+            preload_tlb(&mut platform, &scenario.preloaded_tlb)?;
+        }
         let last_address = match &scenario.setup {
             Setup::Processes(processes) => {
                 Gva(processes[0].regions.first().map_or(0, |region| region.start.0))
@@ -51,6 +61,7 @@ impl Machine {
             platform,
             scheme,
             os,
+            pager,
             costs: Rc::new(lane.machine.costs.clone()),
             clock: Clock::new(lane.machine.interval),
             last_address,
@@ -59,7 +70,7 @@ impl Machine {
 }
 
 /// Runs one task of set-up, whose refusals belong at `path`.
-fn set_up<T>(
+pub(super) fn set_up<T>(
     platform: &mut Platform,
     path: &[Segment],
     task: impl FnOnce(&mut Context) -> Flow<T>,
@@ -108,18 +119,6 @@ fn bare_platform(lane: &Lane, seed: u64) -> Platform {
 /// The zones of the guest's own hypervisor, given those of real memory.
 fn nearest_zones(lane: &Lane, real: &HostZones) -> HostZones {
     if lane.hosting().depth > 1 { real.inner(1 << lane.machine.host.input_bits()) } else { real.clone() }
-}
-
-fn check_dump_suits(lane: &Lane) -> Result<(), Refusal> {
-    let hosting = lane.hosting();
-    let message = match hosting.depth {
-        _ if hosting.linear_tables => "This scheme needs an OS to place its tables, and a raw dump has none.",
-        _ if hosting.emulated => "An emulator needs a guest OS, and a raw dump has none.",
-        2.. => "A raw dump has two layers of tables, and two hypervisors need three.",
-        _ => return Ok(()),
-    };
-    Err(Refusal::new(message, "Describe \"processes\" in place of the dump, or use \"nested\" at depth 1.")
-        .under(&lane.path))
 }
 
 fn start_os(
@@ -177,55 +176,4 @@ fn unclaimed_asid(processes: &[ProcessSpec], number: usize) -> Option<u16> {
     let claimed: Vec<u16> = processes.iter().filter_map(|process| process.asid).collect();
     let earlier = processes[..number].iter().filter(|process| process.asid.is_none()).count();
     (1..=u16::MAX).filter(|asid| !claimed.contains(asid)).nth(earlier)
-}
-
-/// Returns the guest's root.
-fn load_dump(platform: &mut Platform, dump: &Dump) -> Result<Gpa, Refusal> {
-    let Formats { guest, host, .. } = platform.formats.clone();
-    let widest_entry = host.as_ref().map_or(0, |host| host.entry_bytes()).max(guest.entry_bytes());
-    let mut end = 1 << host.as_ref().unwrap_or(&guest).geometry.output_bits;
-    for (&address, item) in &dump.memory {
-        let here = |refusal: Refusal| refusal.at(item.key.as_str()).at("memory");
-        check_physical(address.saturating_add(item.bytes.len() as u64 - 1)).map_err(here)?;
-        if item.is_entry && item.bytes.len() as u64 > widest_entry {
-            let message =
-                format!("This value takes {} bytes, but an entry has {widest_entry}.", item.bytes.len());
-            return Err(here(Refusal::new(message, "For a run of bytes, write { \"bytes\": \"7f cd\" }.")));
-        }
-        for (address, &byte) in (address..).zip(&item.bytes) {
-            platform.hardware.memory.write(Hpa(address), 1, byte.into());
-        }
-        end = end.max(address + item.bytes.len() as u64);
-        set_up(platform, &["memory".into()], |cx| cx.spend(0))?;
-    }
-    // The hypervisor's own tables go where the dump has nothing.
-    let private = end.next_multiple_of(1 << 24).min((1 << MAX_PHYSICAL_BITS) - HostZones::PRIVATE_BYTES);
-    platform.host_zones.private = private..private + HostZones::PRIVATE_BYTES;
-
-    let root = |key: &str, address: u64| {
-        check_physical(address).map(|()| address).map_err(|refusal| refusal.at(key).at("registers"))
-    };
-    let registers = &mut platform.hardware.registers;
-    registers.guest_root = Gpa(root("guestRoot", dump.registers.guest_root.0)?);
-    if host.is_some() {
-        let missing = || {
-            Refusal::new(
-                "A virtualized scheme needs the host's table.",
-                "Add \"hostRoot\", or use \"native\".",
-            )
-            .at("registers")
-        };
-        registers.host_root = Hpa(root("hostRoot", dump.registers.host_root.ok_or_else(missing)?.0)?);
-    }
-    platform.load_root_entries();
-    Ok(Gpa(dump.registers.guest_root.0))
-}
-
-pub(super) fn check_physical(address: u64) -> Result<(), Refusal> {
-    if address >> MAX_PHYSICAL_BITS == 0 {
-        return Ok(());
-    }
-    let message =
-        format!("{address:#x} is not a physical address: those have at most {MAX_PHYSICAL_BITS} bits.");
-    Err(Refusal::new(message, "Check that it is not a virtual address or an entry."))
 }

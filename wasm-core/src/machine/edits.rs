@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Machine;
-use super::boot::check_physical;
+use super::dump::check_physical;
 use crate::events::{Actor, CacheId, Call, Event, Flow, Layer, Recorder, TableRef};
 use crate::paging::{Format, Gpa, Gva, Hex, Hpa, Level};
 use crate::refusal::Refusal;

@@ -3,11 +3,13 @@
 mod access;
 mod boot;
 mod clock;
+mod dump;
 mod edits;
 mod host_changes;
 mod operations;
 mod patterns;
 mod preload;
+mod preloaded_tlb;
 mod workload;
 
 use std::rc::Rc;
@@ -16,8 +18,8 @@ use self::clock::Clock;
 use crate::events::{Breakdowns, Costs, Counters, Holdings, Layer};
 use crate::paging::Gva;
 use crate::schemes::{AnyScheme, Register, RegisterKey};
-use crate::system::Platform;
 use crate::system::guest::GuestOs;
+use crate::system::{FreeFrames, Platform};
 
 /// All the state of a simulation. A clone shares whatever neither copy changes.
 #[derive(Clone)]
@@ -26,6 +28,8 @@ pub struct Machine {
     pub scheme: AnyScheme,
     /// None for a raw dump.
     pub os: Option<GuestOs>,
+    /// What is left of them, if a raw dump has a pager.
+    pub pager: Option<FreeFrames>,
     pub costs: Rc<Costs>,
     pub clock: Clock,
     /// The address that an operation last named, which pictures stay on until another does.

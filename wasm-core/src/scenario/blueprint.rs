@@ -30,7 +30,9 @@ pub struct MachineSpec {
     /// Supplies the keys that are not set.
     #[serde(rename = "preset")]
     _preset: Option<Preset>,
+    /// The guest's own paging; without a hypervisor, the only one.
     guest: Option<GuestSpec>,
+    /// The hypervisor's paging, from guest-physical to host-physical addresses.
     host: Option<HostSpec>,
     /// The width of physical addresses. The default is 48.
     physical_bits: Option<u8>,

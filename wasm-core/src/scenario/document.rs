@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::reader::{Either, Pairs, read, read_key};
 use super::setup::{Bytes, DumpRegisters, ProcessSpec};
 use super::spelling::Number;
-use super::{Program, Scenario, Setup, Shelf, lanes};
+use super::{PagerSpec, PreloadedEntry, Program, Scenario, Setup, Shelf, lanes};
 use crate::refusal::Refusal;
 
 pub const VERSION: u64 = 1;
@@ -22,7 +22,9 @@ pub struct Document {
     /// The version of the format: 1.
     #[serde(rename = "version")]
     _version: Option<u64>,
+    /// Names it in the page's lists.
     title: Option<String>,
+    /// A few sentences, shown beside the first step.
     description: Option<String>,
     /// Scatters frames and drives workloads. The default is 1.
     seed: Option<Number>,
@@ -38,7 +40,15 @@ pub struct Document {
     /// A raw dump, in place of processes: physical addresses, each with one entry or a run of bytes.
     #[cfg_attr(test, schemars(with = "Option<std::collections::BTreeMap<String, Either<Number, Bytes>>>"))]
     pub(super) memory: Option<Pairs<Either<Number, Bytes>>>,
+    /// For a raw dump: the addresses of its root tables.
     pub(super) registers: Option<DumpRegisters>,
+    /// For a raw dump: page numbers, each with its frame's number. Their entries are written into the guest's table.
+    #[cfg_attr(test, schemars(with = "Option<std::collections::BTreeMap<String, Number>>"))]
+    pub(super) pages: Option<Pairs<Number>>,
+    pub(super) pager: Option<PagerSpec>,
+    /// The numbers of the pages that the TLB holds at the start, oldest first.
+    preload_tlb: Option<Vec<Either<Number, PreloadedEntry>>>,
+    /// Operations, in order.
     #[cfg_attr(test, schemars(with = "Vec<super::Op>"))]
     #[serde(default)]
     pub(super) program: Vec<Value>,
@@ -55,9 +65,20 @@ pub fn compile(value: Value, text: &str, shelf: &Shelf) -> Result<Scenario, Refu
     let setup = Setup::new(&document)?;
     let lanes = lanes::compile(&document, &setup)?;
     let program = Program::compile(&document.program, &setup, shelf)?;
-    let Document { title, description, seed, .. } = document;
+    let Document { title, description, seed, preload_tlb, .. } = document;
+    let preloaded_tlb = preload_tlb.into_iter().flatten().map(PreloadedEntry::from).collect();
     let seed = seed.map_or(1, |seed| seed.0);
-    Ok(Scenario { title, description, seed, lanes, setup, program, document: value, text: text.to_owned() })
+    Ok(Scenario {
+        title,
+        description,
+        seed,
+        lanes,
+        setup,
+        preloaded_tlb,
+        program,
+        document: value,
+        text: text.to_owned(),
+    })
 }
 
 fn check_version(document: &Value) -> Result<(), Refusal> {

@@ -16,6 +16,7 @@ mod source;
 mod spelling;
 mod traces;
 mod workload;
+mod worksheet;
 
 use std::rc::Rc;
 
@@ -32,6 +33,7 @@ pub use source::Problem;
 pub use spelling::{Address, Number, Permissions, Size};
 pub use traces::{Shelf, Touch, Trace, TraceReader, TraceSpec, TraceSummary, inferred_regions};
 pub use workload::{Chore, Pattern, Turn, Workload};
+pub use worksheet::{PagerSpec, PreloadedEntry};
 
 #[cfg(test)]
 pub(crate) use self::{
@@ -53,6 +55,8 @@ pub struct Scenario {
     pub seed: u64,
     pub lanes: Vec<Lane>,
     pub setup: Setup,
+    /// Oldest first.
+    pub preloaded_tlb: Vec<PreloadedEntry>,
     pub program: Program,
     /// The file as plain JSON, for a front end to change and open again.
     pub document: Value,
@@ -84,7 +88,9 @@ impl Scenario {
             && (crate::FULL_BUILD
                 || lane.hosting().depth < 2
                     && lane.machine.data_caches.is_empty()
-                    && !self.program.has_patterns)
+                    && !self.program.has_patterns
+                    && self.preloaded_tlb.is_empty()
+                    && !matches!(&self.setup, Setup::Dump(dump) if dump.pager.is_some() || !dump.pages.is_empty()))
     }
 
     /// Finds the place in the file that a refusal's path names.

@@ -13,50 +13,32 @@ use crate::paging::{Level, Mode};
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(tag = "op"))]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub enum Op {
+    /// A load.
     Read(Access),
+    /// A store.
     Write(Access),
+    /// An instruction fetch.
     Execute(Access),
     /// Adds a region to the running process.
     Map(RegionSpec),
     /// Moves the end of a region of the running process.
-    Resize {
-        region: Rc<str>,
-        size: Size,
-    },
+    Resize { region: Rc<str>, size: Size },
     /// The pages around an address become one of the next larger size.
-    Promote {
-        address: Address,
-    },
+    Promote { address: Address },
     /// A huge page becomes pages of the next smaller size.
-    Demote {
-        address: Address,
-    },
+    Demote { address: Address },
     /// The guest OS clears the range's entries, then invalidates it.
-    Unmap {
-        address: Address,
-        size: Size,
-    },
+    Unmap { address: Address, size: Size },
     /// The guest OS rewrites the range's entries, then invalidates it.
-    Protect {
-        address: Address,
-        size: Size,
-        permissions: Permissions,
-    },
-    Switch {
-        process: Rc<str>,
-    },
+    Protect { address: Address, size: Size, permissions: Permissions },
+    /// Another process runs from here on.
+    Switch { process: Rc<str> },
     /// Makes a copy-on-write child with this name. The parent runs on.
-    Fork {
-        process: Rc<str>,
-    },
+    Fork { process: Rc<str> },
     /// Tears down a process; by default the running one.
-    Exit {
-        process: Option<Rc<str>>,
-    },
+    Exit { process: Option<Rc<str>> },
     /// The guest's INVLPG.
-    Invalidate {
-        address: Address,
-    },
+    Invalidate { address: Address },
     /// The guest flushes its current address space from the TLB.
     Flush,
     /// One store by the guest to its table, with no invalidation.
@@ -64,26 +46,17 @@ pub enum Op {
     /// Changes an entry, a word of memory or a register behind everyone's back.
     Poke(Box<Edit>),
     /// Time passes without an access.
-    Compute {
-        instructions: u64,
-    },
+    Compute { instructions: u64 },
     /// Ends a policy interval.
     Tick,
     /// Turns TPT or agile paging on for a process; by default the running one.
-    Enable {
-        process: Option<Rc<str>>,
-    },
+    Enable { process: Option<Rc<str>> },
     /// Turns it off.
-    Disable {
-        process: Option<Rc<str>>,
-    },
+    Disable { process: Option<Rc<str>> },
     /// The host takes frames without asking. A page comes back, in another frame, at its next touch.
     Reclaim(Reclaim),
     /// The guest gives up the pages in a range, and hands their frames to the host.
-    Balloon {
-        address: Address,
-        size: Size,
-    },
+    Balloon { address: Address, size: Size },
     /// The VM moves to another host, where every frame is different.
     Migrate,
     /// Seeded accesses over a region.

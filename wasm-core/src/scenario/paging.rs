@@ -15,6 +15,7 @@ use crate::system::Backing;
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct GuestSpec {
+    /// The layout of the guest's tables. The default is "x86-64".
     format: Option<Either<guest::Format, CustomFormat>>,
     /// For "aarch64": 4, or 3 for addresses of 39 bits.
     levels: Option<u8>,
@@ -26,11 +27,13 @@ pub struct GuestSpec {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct HostSpec {
+    /// The layout of the host's tables. The default is "ept".
     format: Option<Either<host::Format, CustomFormat>>,
     /// For "aarch64-s2": 4, or 3 for addresses of 40 bits.
     levels: Option<u8>,
     /// The format's smallest, or one of its huge sizes.
     page_size: Option<Size>,
+    /// When guest frames get host frames. The default is "eager".
     pub backing: Option<Backing>,
     /// Turns on EPT's own accessed and dirty bits.
     #[serde(default)]

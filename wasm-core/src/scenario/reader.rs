@@ -278,7 +278,7 @@ impl<'a> de::VariantAccess<'a> for Reader<'a> {
 /// A short form (a word, number or boolean) or a long one (a list or object). Unlike an untagged
 /// enum, it keeps the error of the form that was meant.
 #[derive(Clone, Debug, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema), schemars(untagged, inline))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(untagged, inline, description = ""))]
 pub enum Either<S, L> {
     Short(S),
     Long(L),

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use serde::Deserialize;
 
+use super::PagerSpec;
 use super::document::Document;
 use super::program::mentions;
 use super::reader::Either;
@@ -25,9 +26,11 @@ pub enum Setup {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct ProcessSpec {
+    /// For "switch" and "exit".
     pub name: Rc<str>,
     /// Processes that share one are flushed when they take turns. The default is the lowest free.
     pub asid: Option<u16>,
+    /// The ranges of addresses that it may use.
     #[serde(default)]
     pub regions: Vec<RegionSpec>,
     /// Makes this many such processes, called "app", "app 2" and so on.
@@ -46,6 +49,7 @@ pub struct ProcessSpec {
 pub struct RegionSpec {
     /// For addresses such as "heap+0x10".
     pub name: Rc<str>,
+    /// A virtual address on a page boundary.
     pub start: Number,
     /// Rounded up to whole pages.
     pub size: Size,
@@ -54,6 +58,7 @@ pub struct RegionSpec {
     /// Map every page at once. Otherwise pages arrive by demand fault.
     #[serde(default)]
     pub populate: bool,
+    /// The default is the machine's.
     pub page_size: Option<Size>,
     /// Shared by all processes, with TLB entries that survive a switch.
     #[serde(default)]
@@ -94,10 +99,20 @@ pub struct DumpItem {
 pub struct Dump {
     pub memory: BTreeMap<u64, DumpItem>,
     pub registers: DumpRegisters,
+    /// Each page as the file spells it, its number, and its frame's.
+    pub pages: Vec<(String, u64, u64)>,
+    pub pager: Option<PagerSpec>,
 }
 
 impl Setup {
     pub(super) fn new(document: &Document) -> Result<Setup, Refusal> {
+        let for_dumps = [("pages", document.pages.is_some()), ("pager", document.pager.is_some())];
+        if let Some((key, _)) =
+            for_dumps.into_iter().find(|&(_, given)| given && document.registers.is_none())
+        {
+            let hint = "Add \"registers\": { \"guestRoot\": … }, and no \"processes\": those have an OS of their own.";
+            return Err(Refusal::new(format!("Only a raw dump has \"{key}\"."), hint).at(key));
+        }
         let infers = mentions(&document.program, "trace") && !mentions(&document.program, "map");
         let (message, hint, key) = match (&document.processes, &document.memory, document.registers) {
             (Some(processes), None, None) if !processes.is_empty() => {
@@ -117,7 +132,13 @@ impl Setup {
             (None, memory, Some(registers)) => {
                 let memory = dump_items(memory.as_ref().map_or(&[], |memory| &memory.0))
                     .map_err(|refusal| refusal.at("memory"))?;
-                return Ok(Setup::Dump(Dump { memory, registers }));
+                let pages = document.pages.iter().flat_map(|pages| &pages.0).map(|(key, frame)| {
+                    let page = whole_number(&key.as_str().into())
+                        .map_err(|refusal| refusal.at(key.as_str()).at("pages"))?;
+                    Ok((key.clone(), page, frame.0))
+                });
+                let pages = pages.collect::<Result<_, Refusal>>()?;
+                return Ok(Setup::Dump(Dump { memory, registers, pages, pager: document.pager.clone() }));
             }
             (None, Some(_), None) => {
                 ("A dump needs its root table.", "Add \"registers\": { \"guestRoot\": … }.", "memory")

@@ -16,3 +16,4 @@ mod shadow;
 mod support;
 mod tpt;
 mod workloads;
+mod worksheets;

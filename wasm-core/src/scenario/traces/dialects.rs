@@ -102,8 +102,7 @@ impl Dialect {
 
 /// Columns may be parted by spaces or, as a spreadsheet saves them, by commas or semicolons, and be quoted.
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split([' ', '\t', ',', ';', '"', '\u{a0}'])
-        .filter(|word| !word.is_empty())
+    text.split([' ', '\t', ',', ';', '"', '\u{a0}']).filter(|word| !word.is_empty())
 }
 
 pub fn without_prefix(address: &str) -> Option<&str> {

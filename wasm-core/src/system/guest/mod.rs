@@ -16,7 +16,7 @@ use std::rc::Rc;
 pub use kernel::Kernel;
 pub use layout::Layout;
 pub use processes::MAX_PROCESSES;
-pub use regions::{Extent, Region, RegionRequest, Regions};
+pub use regions::{Extent, Region, RegionRequest, Regions, with_permissions};
 
 use self::frames::Frames;
 
