@@ -4,18 +4,26 @@ import "./styles/base.css";
 import "./styles/walk.css";
 import "./styles/panels.css";
 import "./styles/dialogs.css";
+import { AddressBar } from "./share/address-bar.ts";
 import { App } from "./shell/App.tsx";
 import { WalkStore } from "./walk/store.ts";
 
 const root = createRoot(document.getElementById("root") as HTMLElement);
 root.render(<p className="splash">Loading Pagewalk…</p>);
 
-WalkStore.start().then(
-  (store) =>
-    root.render(
-      <StrictMode>
-        <App store={store} />
-      </StrictMode>,
-    ),
-  (error) => root.render(<p className="splash">Pagewalk needs WebAssembly, and could not start: {String(error)}</p>),
+/** A link that takes longer than this to open does so in view, where it can be stopped. */
+const patienceMilliseconds = 1500;
+
+async function start(): Promise<void> {
+  const store = await WalkStore.start();
+  await Promise.race([new AddressBar(store).arrive(), new Promise((go) => setTimeout(go, patienceMilliseconds))]);
+  root.render(
+    <StrictMode>
+      <App store={store} />
+    </StrictMode>,
+  );
+}
+
+start().catch((error) =>
+  root.render(<p className="splash">Pagewalk needs WebAssembly, and could not start: {String(error)}</p>),
 );

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { test as base, expect } from "@playwright/test";
 import axe from "axe-core";
@@ -7,11 +8,12 @@ import sirv from "sirv";
 const subPath = "/course/week-3";
 
 /** The Walk screen as a person uses it. */
-class Walk {
+export class Walk {
   constructor(page) {
     this.page = page;
     this.sentence = page.locator("[aria-live] .sentence");
     this.place = page.locator("[data-place]");
+    this.drawer = page.getByRole("complementary", { name: "Edit" });
     this.stage = page.locator("svg.stage");
   }
 
@@ -56,10 +58,28 @@ class Walk {
     await select.blur();
   }
 
+  async fromFileMenu(item) {
+    await this.button("File").click();
+    await this.button(item).click();
+  }
+
   async openFile(name, text) {
     await this.page
       .locator("input[type=file]")
       .setInputFiles({ name, mimeType: "application/json", buffer: Buffer.from(text) });
+  }
+
+  /** Opens a part of the Edit drawer. */
+  async edit(part) {
+    if ((await this.button("Edit").getAttribute("aria-expanded")) === "false") await this.button("Edit").click();
+    await this.drawer.getByRole("navigation").getByRole("button", { name: part }).click();
+  }
+
+  item = (name) => this.drawer.getByRole("group", { name, exact: true });
+
+  async savedText() {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.fromFileMenu("Save")]);
+    return readFileSync(await download.path(), "utf8");
   }
 
   async accessibilityViolations() {
@@ -108,5 +128,12 @@ export const test = base.extend({
     expect(complaints).toEqual([]);
   },
 });
+
+/** The page as someone else sees it, with nothing stored. */
+export async function inFreshProfile(browser, link) {
+  const page = await (await browser.newContext()).newPage();
+  await page.goto(link);
+  return new Walk(page);
+}
 
 export { expect };

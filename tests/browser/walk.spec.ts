@@ -162,7 +162,7 @@ test("a scheme that cannot run the scenario says why, and offers its own example
 test("an experiment is saved as a scenario", async ({ walk, page }) => {
   await walk.button("Execute").click();
   await expect(walk.sentence).toContainText("fetches");
-  const [download] = await Promise.all([page.waitForEvent("download"), walk.button("Save").click()]);
+  const [download] = await Promise.all([page.waitForEvent("download"), walk.fromFileMenu("Save")]);
   expect(JSON.parse(textOf(await download.path())).program[1]).toEqual({ op: "execute", address: "0x7f3a_2c41_5a3c" });
 });
 

@@ -10,6 +10,7 @@ import { operationLabel, programOf } from "../walk/documents.ts";
 import { useKeys } from "../walk/keys.ts";
 import { last } from "../walk/moves.ts";
 import { Track, workText } from "../walk/Track.tsx";
+import { comparisonAt } from "../walk/view.ts";
 import { LaneTable } from "./LaneTable.tsx";
 import { type Stopped, useLockstep } from "./lockstep.ts";
 import { SideStage } from "./SideStage.tsx";
@@ -21,9 +22,9 @@ const millisecondsPerStep = 900;
 
 /** Every lane at the same operation. With two stages, they also take its steps together. */
 export default function CompareScreen(): ReactElement {
-  const { store, source, overview, snapshot, show, preferences } = useWalk();
-  const [place, setPlace] = useState<Place>({ action: snapshot.action, event: last });
-  const [staged, setStaged] = useState<string[]>();
+  const { store, source, overview, comparison, show, preferences } = useWalk();
+  const { place, staged } = comparison;
+  const setPlace = (place: Place): void => store.compare({ place });
   const [playing, setPlaying] = useState(false);
   const [setUp, dialog] = useLaneSetUp();
   const jobs = useLaneJobs();
@@ -63,10 +64,7 @@ export default function CompareScreen(): ReactElement {
     store.visit({ ...source, lane }, { action, event: pair ? event : 0 });
     show("Walk");
   };
-  const toggleStages = (): void => {
-    setStaged(pair ? undefined : ["", ""]);
-    setPlace({ action, event: pair ? last : 0 });
-  };
+  const toggleStages = (): void => store.compare(comparisonAt(action, { staged: pair ? undefined : ["", ""] }));
   const position = `Operation ${countText(action + 1)} of ${countText(lastAction + 1)}`;
   return (
     <>
@@ -88,7 +86,7 @@ export default function CompareScreen(): ReactElement {
             side={side === 0 ? "Left" : "Right"}
             lane={lane}
             labels={stopped.map(({ label }) => label)}
-            choose={(label) => setStaged(pair.map((other) => other.label).with(side, label))}
+            choose={(label) => store.compare({ staged: pair.map((other) => other.label).with(side, label) })}
             open={() => open(lane.label)}
           />
         )) ?? (

@@ -12,10 +12,12 @@ export function numberOrText(text: string): number | string {
   return text.trim() !== "" && Number.isFinite(number) ? number : text;
 }
 
-/** A copy to edit. The expected counters are left out, as they describe the unedited scenario. */
 export function editable(document: JsonValue): JsonObject {
-  const { expect: _, ...rest } = structuredClone(objectIn(document));
-  return rest;
+  return structuredClone(objectIn(document));
+}
+
+export function listIn(value: JsonValue | undefined): JsonValue[] {
+  return Array.isArray(value) ? value : [];
 }
 
 /** The items of `schemes`, which a scenario may leave to the default. */
@@ -31,4 +33,13 @@ export function laneIn(document: JsonObject, lanes: LaneOutline[], [label, schem
   const item = { scheme, ...objectIn(items[index]) };
   document.schemes = items.toSpliced(index, 1, item);
   return item;
+}
+
+/** The paths of the traces that a scenario, or a loop in it, replays. */
+export function tracesIn(document: JsonValue | undefined): string[] {
+  const paths = listIn(objectIn(document).program).flatMap((operation) => {
+    const { file } = objectIn(operation);
+    return typeof file === "string" ? [file] : tracesIn(operation);
+  });
+  return [...new Set(paths)];
 }

@@ -1,18 +1,12 @@
 // Opens scenarios, reading the traces that they name.
 import { isFullBuild, ScenarioHandle, ShelfHandle } from "../../wasm-core/pkg/pagewalk_core.js";
+import { type Attachments, baseName } from "./attachments.ts";
 import { call } from "./core.ts";
 import type { Pace } from "./pace.ts";
 import { NotBuilt, Refused } from "./problems.ts";
 
 /** Finds the file that a scenario names. */
 export type Finder = (path: string) => Blob | undefined | Promise<Blob | undefined>;
-
-/** The files given to the page. A page knows no folders, so they go by their names alone. */
-export interface Attachments {
-  /** It changes whenever a file does. */
-  edition: number;
-  files: Map<string, Blob>;
-}
 
 export interface Input {
   text: string;
@@ -28,7 +22,7 @@ export class Shelf {
       this.#handle.free();
       [this.#handle, this.#edition] = [new ShelfHandle(), attachments?.edition];
     }
-    return this.open(text, lanes, (path) => attachments?.files.get(path.replace(/^.*[\\/]/, "")), pace);
+    return this.open(text, lanes, (path) => attachments?.files.get(baseName(path)), pace);
   }
 
   /** Each of `lanes` is a label or a scheme's name. With none, the scenario's own lanes are used. */

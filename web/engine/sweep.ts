@@ -63,7 +63,7 @@ export function varied(
   schemes: SchemeInfo[],
   swept = outline.lanes,
 ): JsonObject {
-  const [document, [label, scheme, machine]] = [editable(outline.document), lane];
+  const [{ expect: _, ...document }, [label, scheme, machine]] = [editable(outline.document), lane];
   const path = key
     .replace(/^\s*machine\./, "")
     .split(/[\s.[\]]+/)

@@ -58,7 +58,8 @@ async function* piecesOf(file: Blob, limit: Limit): AsyncGenerator<[Uint8Array, 
     }
     for (const piece of pieces) {
       total += piece.length;
-      checkSize(total, limit, packed); // The rate so far foretells the size, which gives a bomb away long before it has gone off.
+      checkSize(total, limit, packed);
+      // The rate so far foretells the size, which gives a bomb away long before it has gone off.
       if (packed && total > 2 ** 24) checkSize((total / start) * file.size * 0.9, limit, true);
       yield [piece, start];
     }
@@ -67,9 +68,9 @@ async function* piecesOf(file: Blob, limit: Limit): AsyncGenerator<[Uint8Array, 
 }
 
 /** The WHATWG "decode": UTF-8, unless a byte-order mark says otherwise. */
-export async function wholeText(file: Blob): Promise<string> {
+export async function wholeText(file: Blob, limit = wholeFile): Promise<string> {
   const pieces: BlobPart[] = [];
-  for await (const [piece] of piecesOf(file, wholeFile)) pieces.push(piece as Uint8Array<ArrayBuffer>);
+  for await (const [piece] of piecesOf(file, limit)) pieces.push(piece as Uint8Array<ArrayBuffer>);
   return legacyHookDecode(new Uint8Array(await new Blob(pieces).arrayBuffer()));
 }
 

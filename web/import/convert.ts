@@ -1,4 +1,5 @@
 // From any file that a person brings to the text of a scenario.
+import { baseName } from "../engine/attachments.ts";
 import type { Dialect } from "../engine/generated.ts";
 import { refuse } from "../engine/problems.ts";
 import { streamedText, wholeText } from "../engine/text.ts";
@@ -52,7 +53,7 @@ function isDialect(kind: Kind | undefined): kind is Dialect | undefined {
 export async function convert(path: string, file: Blob, { as, ...traceKeys }: Corrections = {}): Promise<Converted> {
   const kind = as ?? (await kindOf(path, file));
   const write = (scenario: object): string =>
-    JSON.stringify({ version: 1, title: path.replace(/^.*[\\/]/, ""), ...scenario }, null, 2);
+    JSON.stringify({ version: 1, title: baseName(path), ...scenario }, null, 2);
   if (kind === "scenario") return { kind, text: await wholeText(file) };
   if (isDialect(kind))
     return {

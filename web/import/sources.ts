@@ -1,7 +1,8 @@
 // From the files that a person opens, drops or pastes to what the page opens.
+import { attach } from "../engine/attachments.ts";
 import type { Problem } from "../engine/generated.ts";
 import { answer, plainProblem } from "../engine/problems.ts";
-import type { Source } from "../walk/store.ts";
+import type { Source } from "../walk/source.ts";
 import { convert, kindOf } from "./convert.ts";
 import type { Corrections, Kind } from "./kinds.ts";
 
@@ -13,8 +14,6 @@ export interface Origin {
   found?: string;
 }
 
-let editions = 0;
-
 /** `waiting` is a scenario that was refused for want of a trace, which these files may supply. */
 export async function sourceFrom(
   files: File[],
@@ -22,11 +21,7 @@ export async function sourceFrom(
   waiting?: Source,
 ): Promise<{ source: Source; problem?: Problem }> {
   const supplies = waiting && files.every(({ name }) => waiting.text.includes(name));
-  const held = (supplies && waiting.attachments?.files) || [];
-  const attachments = {
-    edition: ++editions,
-    files: new Map([...held, ...files.map((file): [string, Blob] => [file.name, file])]),
-  };
+  const attachments = attach(files, supplies ? waiting.attachments : undefined);
   if (supplies) return { source: { ...waiting, attachments } };
 
   const kinds = await Promise.all(files.map((file) => answer(() => kindOf(file.name, file))));

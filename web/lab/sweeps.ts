@@ -2,7 +2,7 @@ import type { Overview, SchemeInfo } from "../engine/generated.ts";
 import { numberOrText } from "../engine/json.ts";
 import { valuesIn, varied } from "../engine/sweep.ts";
 import type { Job } from "../lanes/surveys.ts";
-import { edited, type Source } from "../walk/store.ts";
+import type { Source } from "../walk/source.ts";
 
 export interface Sweep {
   /** The scenario that it varies. */
@@ -18,7 +18,9 @@ export function planSweep(source: Source, overview: Overview, schemes: SchemeInf
   const values = valuesIn(text);
   const jobsAt = (value: string): Job[] =>
     overview.lanes.map((lane) => ({
-      ...edited(source, varied(overview, lane, key, numberOrText(value), schemes)),
+      name: source.name,
+      attachments: source.attachments,
+      text: JSON.stringify(varied(overview, lane, key, numberOrText(value), schemes), null, 2),
       lane: lane[0],
     }));
   return { base: source, key, values, jobs: values.map(jobsAt) };

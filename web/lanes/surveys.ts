@@ -6,7 +6,7 @@ import type { Work } from "../engine/pace.ts";
 import { type Answer, plainProblem } from "../engine/problems.ts";
 import type { Survey } from "../engine/surveyor.ts";
 import { useWalk } from "../walk/context.ts";
-import type { Source } from "../walk/store.ts";
+import type { Source } from "../walk/source.ts";
 
 export type Job = Source & { lane: string };
 

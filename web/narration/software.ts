@@ -103,8 +103,8 @@ const handlings: Record<Handling, string> = {
   "kernel-fetch": "finds that the kernel has tried to run a user’s page, which this architecture forbids",
   "repair-twin": "finds that its own table allows the access, and that the twin is out of date",
   "bring-in": "finds that the page is not in memory, and brings it into the next free frame",
-"no-free-frame": "finds that the page is not in memory, but has no free frame left for it",
-tampered: "finds an entry that it did not write that way, and reports the fault",
+  "no-free-frame": "finds that the page is not in memory, but has no free frame left for it",
+  tampered: "finds an entry that it did not write that way, and reports the fault",
 };
 
 export function tellHandler(handling: Handling, say: Notation): string {

@@ -1,16 +1,18 @@
 import { lazy, type ReactElement, startTransition, useLayoutEffect, useState, useSyncExternalStore } from "react";
 import type { TableRef } from "../engine/generated.ts";
 import { notationFor } from "../narration/notation.ts";
+import { DraftKeeper } from "../share/DraftKeeper.tsx";
 import { cssVariables, palettes } from "../stage/palette.ts";
-import { type Inspection, type Screen, type Walk, WalkContext } from "../walk/context.ts";
+import { type DrawerTab, type Inspection, type Walk, WalkContext } from "../walk/context.ts";
 import { Loading } from "../walk/Loading.tsx";
 import { usePreferences } from "../walk/preferences.ts";
 import type { WalkStore } from "../walk/store.ts";
 import { WalkScreen } from "../walk/WalkScreen.tsx";
 import { Header } from "./Header.tsx";
 import { useIncomingFiles } from "./incoming.ts";
-import { ImportNote } from "./TroubleBanner.tsx";
+import { BrokenTextNote, ImportNote } from "./TroubleBanner.tsx";
 
+const Drawer = lazy(() => import("../edit/Drawer.tsx"));
 const screens = {
   Walk: WalkScreen,
   Compare: lazy(() => import("../compare/CompareScreen.tsx")),
@@ -20,7 +22,7 @@ const screens = {
 export function App({ store }: { store: WalkStore }): ReactElement {
   const state = useSyncExternalStore(store.subscribe, store.getState);
   const [preferences, setPreferences] = usePreferences();
-  const [screen, show] = useState<Screen>("Walk");
+  const [drawer, setDrawer] = useState<DrawerTab>();
   const [inspection, setInspection] = useState<Inspection>();
   const dropping = useIncomingFiles(store);
   const { theme, radix } = preferences;
@@ -38,29 +40,37 @@ export function App({ store }: { store: WalkStore }): ReactElement {
     inspection,
     // As a transition, so that the picture stays until the inspector's code has arrived.
     inspect: (next) => startTransition(() => setInspection(next)),
-    screen,
     show: (next) => {
       setInspection(undefined);
-      show(next);
+      store.show(next);
     },
+    drawer,
+    setDrawer,
     preferences,
     setPreferences,
   };
-  const Shown = screens[screen];
+  const Shown = screens[state.screen];
   return (
     <WalkContext value={walk}>
-      <div className="frame" data-dropping={dropping || undefined}>
+      <div className="frame" data-dropping={dropping || undefined} data-editing={drawer}>
         <header>
           <Header />
+          <DraftKeeper />
+          {state.typed?.problem && !drawer && <BrokenTextNote />}
           {state.source.origin && (
             <Loading>
               <ImportNote origin={state.source.origin} />
             </Loading>
           )}
         </header>
-        <Loading key={screen}>
+        <Loading key={state.screen}>
           <Shown />
         </Loading>
+        {drawer && (
+          <Loading>
+            <Drawer tab={drawer} />
+          </Loading>
+        )}
       </div>
     </WalkContext>
   );

@@ -1,22 +1,34 @@
 import { lazy, type ReactElement, useRef, useState } from "react";
 import type { Radix } from "../narration/notation.ts";
-import { type Screen, useWalk } from "../walk/context.ts";
+import { useWalk } from "../walk/context.ts";
 import { examples } from "../walk/examples.ts";
 import { Loading } from "../walk/Loading.tsx";
-import { download, stemOf } from "./download.ts";
+import { writtenIn } from "../walk/source.ts";
+import { screens } from "../walk/view.ts";
+import { saveScenario } from "./download.ts";
+import { Menu } from "./Menu.tsx";
 
-const PasteDialog = lazy(() => import("./PasteDialog.tsx"));
-const screens: Screen[] = ["Walk", "Compare", "Lab"];
+const dialogs = {
+  paste: lazy(() => import("./PasteDialog.tsx")),
+  gallery: lazy(() => import("./Gallery.tsx")),
+  share: lazy(() => import("../share/ShareDialog.tsx")),
+};
 
 export function Header(): ReactElement {
-  const { store, source, canUndo, inspect, screen, show, preferences, setPreferences } = useWalk();
-  const [pasting, setPasting] = useState(false);
+  const walk = useWalk();
+  const { store, overview, canUndo, inspect, screen, show, drawer, setDrawer, preferences, setPreferences } = walk;
+  const [dialog, setDialog] = useState<keyof typeof dialogs>();
   const picker = useRef<HTMLInputElement>(null);
-  const otherTheme = preferences.theme === "dark" ? "light" : "dark";
+  const otherTheme = preferences.theme === "dark" ? "Light" : "Dark";
   const help = (): void => {
     show("Walk");
     inspect({ page: "help" });
   };
+  const startAnew = async (): Promise<void> => {
+    const { blankScenario } = await import("../edit/blanks.ts");
+    if (await store.open(blankScenario())) setDrawer("About");
+  };
+  const Opened = dialog && dialogs[dialog];
   return (
     <div className="toolbar">
       <h1>Pagewalk</h1>
@@ -28,9 +40,19 @@ export function Header(): ReactElement {
         ))}
       </nav>
       <ScenarioPicker />
-      <button type="button" onClick={() => picker.current?.click()}>
-        Open…
+      <button type="button" onClick={() => setDialog("gallery")}>
+        Browse
       </button>
+      <Menu
+        name="File"
+        items={[
+          ["New", startAnew],
+          ["Open…", () => picker.current?.click()],
+          ["Paste…", () => setDialog("paste")],
+          ["Recent drafts…", () => setDialog("gallery")],
+          ["Save", () => saveScenario(writtenIn(walk), overview)],
+        ]}
+      />
       <input
         ref={picker}
         type="file"
@@ -42,19 +64,19 @@ export function Header(): ReactElement {
           currentTarget.value = "";
         }}
       />
-      <button type="button" onClick={() => setPasting(true)}>
-        Paste…
-      </button>
-      {pasting && (
-        <Loading>
-          <PasteDialog onClose={() => setPasting(false)} />
-        </Loading>
-      )}
-      <button type="button" onClick={() => download(`${stemOf(source.name)}.json`, source.text, "application/json")}>
-        Save
-      </button>
-      <button type="button" aria-disabled={!canUndo} onClick={() => store.undo()}>
+      <button type="button" aria-disabled={!canUndo} onClick={() => store.travel("undo")}>
         Undo
+      </button>
+      <button
+        type="button"
+        id="edit"
+        aria-expanded={drawer !== undefined}
+        onClick={() => setDrawer(drawer ? undefined : "Program")}
+      >
+        Edit
+      </button>
+      <button type="button" onClick={() => setDialog("share")}>
+        Share
       </button>
       <select
         className="pushed"
@@ -66,19 +88,28 @@ export function Header(): ReactElement {
         <option value="binary">Binary</option>
         <option value="decimal">Decimal</option>
       </select>
-      <button type="button" onClick={() => setPreferences({ theme: otherTheme })}>
-        {otherTheme === "dark" ? "Dark" : "Light"} theme
+      <button
+        type="button"
+        aria-label={`${otherTheme} theme`}
+        onClick={() => setPreferences({ theme: otherTheme === "Dark" ? "dark" : "light" })}
+      >
+        {otherTheme}
       </button>
       <button type="button" onClick={help}>
         Help
       </button>
+      {Opened && (
+        <Loading>
+          <Opened onClose={() => setDialog(undefined)} />
+        </Loading>
+      )}
     </div>
   );
 }
 
 function ScenarioPicker(): ReactElement {
   const { store, source, overview } = useWalk();
-  const shipped = examples.find(({ id }) => id === source.name && !source.edited);
+  const shipped = examples.find(({ id }) => id === source.name && source.shipped);
   return (
     <select
       className="scenario"

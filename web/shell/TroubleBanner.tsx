@@ -6,10 +6,11 @@ import { Loading } from "../walk/Loading.tsx";
 export const ImportNote = lazy(() => import("./ImportNote.tsx"));
 
 const shownBeforeColumn = 40;
+const mostMendedLetters = 2 ** 20;
 
 /** Says where and why some input was refused. What was open stays open beneath it. */
 export function TroubleBanner(): ReactElement | null {
-  const { store, trouble, overview } = useWalk();
+  const { store, trouble, overview, setDrawer } = useWalk();
   if (!trouble) return null;
   const { problem, source } = trouble;
   // Text that the page has changed or made is none that the person has seen.
@@ -44,13 +45,39 @@ export function TroubleBanner(): ReactElement | null {
           </Loading>
         )}
       </div>
+      {line &&
+        problem.file === undefined &&
+        source.text.length < mostMendedLetters &&
+        source.id !== store.getState().source.id && (
+          <button
+            type="button"
+            onClick={() => {
+              store.mend(source);
+              setDrawer("JSON");
+            }}
+          >
+            Edit it
+          </button>
+        )}
       {example && (
         <button type="button" onClick={() => store.openExample(example.id, scheme)}>
           Open its example
         </button>
       )}
-      <button type="button" onClick={() => store.dismissTrouble()}>
+      <button type="button" onClick={() => store.report(undefined)}>
         Dismiss
+      </button>
+    </div>
+  );
+}
+
+export function BrokenTextNote(): ReactElement {
+  const { setDrawer } = useWalk();
+  return (
+    <div className="import-note">
+      <p role="status">The scenario’s text has an error, so this is its last good version.</p>
+      <button type="button" onClick={() => setDrawer("JSON")}>
+        Show the error
       </button>
     </div>
   );

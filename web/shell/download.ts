@@ -1,6 +1,11 @@
-export function download(name: string, text: string, type: string): void {
+import { baseName } from "../engine/attachments.ts";
+import type { Overview } from "../engine/generated.ts";
+import { tracesIn } from "../engine/json.ts";
+import type { Source } from "../walk/source.ts";
+
+export function download(name: string, contents: BlobPart, type: string): void {
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text], { type }));
+  link.href = URL.createObjectURL(new Blob([contents], { type }));
   link.download = name;
   link.click();
   URL.revokeObjectURL(link.href);
@@ -9,4 +14,13 @@ export function download(name: string, text: string, type: string): void {
 /** A scenario's name, or an example's, without its folder, number and ending. */
 export function stemOf(name: string): string {
   return name.replace(/^.*\/\d*-?|\.jsonc?$/g, "");
+}
+
+/** With its traces, each as a file of its own. */
+export function saveScenario({ name, text, attachments }: Source, { document }: Overview): void {
+  download(`${stemOf(name)}.json`, text, "application/json");
+  for (const trace of tracesIn(document).map(baseName)) {
+    const file = attachments?.files.get(trace);
+    if (file) download(trace, file, "application/octet-stream");
+  }
 }

@@ -16,8 +16,13 @@ export function useIncomingFiles(store: WalkStore): boolean {
       setDropping(event.type === "dragover");
       if (event.type === "drop") store.openFiles([...event.dataTransfer.files]);
     };
-    const onPaste = ({ target, clipboardData }: ClipboardEvent): void => {
-      if (!clipboardData || (target instanceof Element && target.matches("input, textarea"))) return;
+    const onPaste = ({ target, clipboardData, defaultPrevented }: ClipboardEvent): void => {
+      if (
+        !clipboardData ||
+        defaultPrevented ||
+        (target instanceof Element && target.closest("input, textarea, [contenteditable]"))
+      )
+        return;
       store.openFiles(
         clipboardData.files.length > 0 ? [...clipboardData.files] : [pastedFile(clipboardData.getData("text"))],
       );

@@ -1,23 +1,24 @@
 import { type ReactElement, useState } from "react";
-import type { AccessKind } from "../engine/generated.ts";
+import type { JsonObject } from "../engine/json.ts";
+import { Menu } from "../shell/Menu.tsx";
 import { useWalk } from "./context.ts";
-import { followedBy } from "./experiments.ts";
+import { byHand, followedBy } from "./experiments.ts";
 
 /** Shows the address on stage, and accesses whatever is typed over it. */
 export function AccessForm(): ReactElement {
-  const { store, snapshot, say } = useWalk();
+  const { store, overview, snapshot, say } = useWalk();
   const [typed, setTyped] = useState<string>();
   const address = typed ?? say.number(snapshot.focus);
-  const access = async (op: AccessKind): Promise<void> => {
+  const run = async (operation: JsonObject): Promise<void> => {
     // A refused address stays in the field, to be mended.
-    if (await store.experiment((overview, now) => followedBy({ op, address }, overview, now))) setTyped(undefined);
+    if (await store.experiment((overview, now) => followedBy(operation, overview, now))) setTyped(undefined);
   };
   return (
     <form
       className="access"
       onSubmit={(event) => {
         event.preventDefault();
-        access("read");
+        run({ op: "read", address });
       }}
     >
       <label>
@@ -33,12 +34,16 @@ export function AccessForm(): ReactElement {
         />
       </label>
       <button type="submit">Read</button>
-      <button type="button" onClick={() => access("write")}>
+      <button type="button" onClick={() => run({ op: "write", address })}>
         Write
       </button>
-      <button type="button" onClick={() => access("execute")}>
+      <button type="button" onClick={() => run({ op: "execute", address })}>
         Execute
       </button>
+      <Menu
+        name="More"
+        items={byHand(address, overview, snapshot).map(([label, operation]) => [label, () => run(operation)])}
+      />
     </form>
   );
 }

@@ -32,7 +32,11 @@ export function StepPanel({ children }: { children: ReactNode }): ReactElement {
     isRead && snapshot.supplier && `from ${supplierNames[snapshot.supplier]}`,
   ];
   return (
-    <section className="card step-panel" aria-label="Current step">
+    <section
+      className="card step-panel"
+      aria-label="Current step"
+      data-opened={children || selected ? true : undefined}
+    >
       <div aria-live="polite" aria-atomic="true" className={children ? "unseen" : undefined}>
         <h2 className={`eyebrow ${event.kind in headings ? "fault" : ""}`}>{heading.filter(Boolean).join(" · ")}</h2>
         <p className="sentence">{narrate(event, overview.lane, say).replace(/(?<=[VP]A) (?=\d)/g, "\u00a0")}</p>

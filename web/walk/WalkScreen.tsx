@@ -20,7 +20,7 @@ export function WalkScreen(): ReactElement {
   };
   const close = (): void => {
     store.cancel();
-    store.dismissTrouble();
+    store.report(undefined);
     inspect(undefined);
     select(undefined);
   };

@@ -4,12 +4,13 @@ import type { TableRef } from "../engine/generated.ts";
 import type { Notation } from "../narration/notation.ts";
 import type { Preferences, SetPreferences } from "./preferences.ts";
 import type { WalkState, WalkStore } from "./store.ts";
+import type { Screen } from "./view.ts";
 
 /** What the stage shows in place of the picture. */
 export type Inspection =
   { table: TableRef } | { structure: string } | { page: "steps" | "counters" | "costs" | "help" };
 
-export type Screen = "Walk" | "Compare" | "Lab";
+export type DrawerTab = "About" | "Machine" | "Schemes" | "Memory" | "Program" | "JSON";
 
 /** The open scenario, which every screen shares, and the step that Walk is at. */
 export interface Walk extends WalkState {
@@ -18,8 +19,10 @@ export interface Walk extends WalkState {
   select(entry: TableRef | undefined): void;
   inspection: Inspection | undefined;
   inspect(inspection: Inspection | undefined): void;
-  screen: Screen;
   show(screen: Screen): void;
+  /** None while the Edit drawer is closed. */
+  drawer: DrawerTab | undefined;
+  setDrawer(tab: DrawerTab | undefined): void;
   preferences: Preferences;
   setPreferences: SetPreferences;
 }

@@ -1,5 +1,7 @@
 import coldMiss from "../../scenarios/basics/1-cold-miss.json?raw";
 
+import type { Source } from "./source.ts";
+
 export interface Example {
   /** Its path under scenarios/, such as "basics/1-cold-miss". */
   id: string;
@@ -40,10 +42,12 @@ export const examples: Example[] = Object.entries(groups).flatMap(([folder, grou
     })),
 );
 
-export const firstExample = { name: "basics/1-cold-miss", text: coldMiss };
+export const firstExample: Source = { name: "basics/1-cold-miss", text: coldMiss, shipped: true };
 
-export async function exampleText(id: string): Promise<string> {
-  return (await import("./example-texts.ts")).default[`../../scenarios/${id}.json`] ?? "";
+export async function exampleSource(id: string): Promise<Source> {
+  if (id === firstExample.name) return firstExample;
+  const texts = (await import("./example-texts.ts")).default;
+  return { name: id, text: texts[`../../scenarios/${id}.json`] ?? "", shipped: true };
 }
 
 /** The first example that opens under a scheme, or else the first that has it at all. */

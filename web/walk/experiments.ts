@@ -1,6 +1,7 @@
 // What flipping a bit or typing an address adds to the program, and where the timeline goes then.
 import type { Overview, Position, Snapshot, Word } from "../engine/generated.ts";
-import type { JsonObject } from "../engine/json.ts";
+import { type JsonObject, listIn, objectIn } from "../engine/json.ts";
+import { pageSizeText } from "../narration/notation.ts";
 import { reached, stepsOf } from "../stage/attempt.ts";
 import { programOf, withOperations } from "./documents.ts";
 
@@ -29,4 +30,40 @@ export function flip(word: Word, bit: number, overview: Overview, snapshot: Snap
     document: withOperations(overview, position.operation, [poke]),
     at: { ...position, operation: position.operation + 1 },
   };
+}
+
+const mostSwitches = 6;
+
+/** The operations that the stage offers beside accesses. */
+export function byHand(
+  address: string,
+  overview: Overview,
+  { process, position }: Snapshot,
+): [label: string, operation: JsonObject][] {
+  const size = pageSizeText(overview.lane.guest.pageSizes[0] ?? 12);
+  const anywhere: [string, JsonObject][] = [
+    ["Invalidate this page", { op: "invalidate", address }],
+    ["Flush the TLB", { op: "flush" }],
+    ["Clear every cache", { op: "clear-caches" }],
+    ["Reset the counters", { op: "reset-counters" }],
+    ["Tick", { op: "tick" }],
+  ];
+  const declared = listIn(objectIn(overview.document).processes).map((item) => objectIn(item).name);
+  if (declared.length === 0) return anywhere;
+  const forked = (operations: JsonObject[]): unknown[] =>
+    operations.flatMap(({ op, process }) => (op === "fork" ? [process] : []));
+  const others = [...declared, ...forked(programOf(overview).slice(0, position.operation + 1))].filter(
+    (name) => name !== process,
+  );
+  const children = forked(programOf(overview)).length;
+  return [
+    ...anywhere,
+    ["Make this page read-only", { op: "protect", address, size, permissions: "r" }],
+    ["Unmap this page", { op: "unmap", address, size }],
+    ["Have the host reclaim it", { op: "reclaim", address }],
+    ["Fork", { op: "fork", process: children > 0 ? `child ${children + 1}` : "child" }],
+    ...others
+      .slice(0, mostSwitches)
+      .map((name): [string, JsonObject] => [`Switch to “${name}”`, { op: "switch", process: String(name) }]),
+  ];
 }

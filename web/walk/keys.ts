@@ -39,20 +39,27 @@ export const shortcuts: { keys: string[]; shown: string; does: string; act(contr
   { keys: ["f"], shown: "F", does: "Run to the next fault", act: ({ store }) => store.find("fault") },
   { keys: ["x"], shown: "X", does: "Run to the next exit or signal", act: ({ store }) => store.find("exit") },
   { keys: ["t"], shown: "T", does: "Run to the next tick", act: ({ store }) => store.find("tick") },
-  { keys: ["Control+z"], shown: "Ctrl Z or ⌘ Z", does: "Undo", act: ({ store }) => store.undo() },
+  { keys: ["Control+z"], shown: "Ctrl Z or ⌘ Z", does: "Undo", act: ({ store }) => store.travel("undo") },
+  {
+    keys: ["Control+Shift+z", "Control+y"],
+    shown: "Ctrl Shift Z",
+    does: "Redo",
+    act: ({ store }) => store.travel("redo"),
+  },
   { keys: ["Escape"], shown: "Esc", does: "Back to the walk", act: (controls) => controls.close() },
   { keys: ["?"], shown: "?", does: "This help", act: (controls) => controls.help() },
 ];
 
-function keyName({ key, shiftKey, ctrlKey, metaKey, altKey }: KeyboardEvent): string {
+export function keyName({ key, shiftKey, ctrlKey, metaKey, altKey }: KeyboardEvent): string {
   if (key.length > 1) return `${altKey || ctrlKey || metaKey ? "Other+" : ""}${shiftKey ? "Shift+" : ""}${key}`;
   // AltGr, which types brackets on many keyboards, can arrive as Control and Alt together.
-  return `${(ctrlKey && !altKey) || metaKey ? "Control+" : ""}${key.toLowerCase()}`;
+  return `${(ctrlKey && !altKey) || metaKey ? `Control+${shiftKey ? "Shift+" : ""}` : ""}${key.toLowerCase()}`;
 }
 
 /** Whether the element that has the focus needs the key for itself. */
 function isClaimed(target: EventTarget | null, key: string): boolean {
-  if (document.querySelector("dialog[open]")) return true;
+  if (document.querySelector("dialog[open], :popover-open")) return true;
+  if (target instanceof Element && target.closest(".drawer")) return true;
   if (!(target instanceof Element) || key === "Escape") return false;
   if (target.matches("input[type=range]")) return key.startsWith("Arrow");
   if (target.matches("select, input:not([type=checkbox])")) return true;

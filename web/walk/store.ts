@@ -1,27 +1,18 @@
-// The Walk screen's state, and every way of changing it. Components only read it and call these methods.
-import { proxy } from "comlink";
-import { type Engine, type Started, startEngine } from "../engine/client.ts";
+// The open scenario and the step that it is at, and every way of changing them. Components only read this.
+import type { Engine } from "../engine/client.ts";
 import type { Overview, Position, Problem, SchemeInfo, Snapshot, Sought, TableRef } from "../engine/generated.ts";
 import type { JsonObject } from "../engine/json.ts";
 import type { Work } from "../engine/pace.ts";
 import { type Answer, plainProblem } from "../engine/problems.ts";
 import type { Opened, Place, Wanted } from "../engine/session.ts";
-import type { Input } from "../engine/shelf.ts";
 import type { Corrections } from "../import/kinds.ts";
-import type { Origin } from "../import/sources.ts";
-import { exampleText, firstExample } from "./examples.ts";
+import { Cores } from "./cores.ts";
+import { exampleSource, firstExample } from "./examples.ts";
 import type { Experiment } from "./experiments.ts";
+import { History } from "./history.ts";
 import type { Move } from "./moves.ts";
-
-export interface Source extends Input {
-  /** A file's name, or an example's id. */
-  name: string;
-  /** A label or a scheme; the default is the scenario's first. */
-  lane?: string;
-  edited?: boolean;
-  /** The file that it was made from, if that was no scenario. */
-  origin?: Origin;
-}
+import { newId, type Source, type Version, withText, writtenIn } from "./source.ts";
+import { type Comparison, comparisonAt, type Screen, type View } from "./view.ts";
 
 export interface Trouble {
   problem: Problem;
@@ -29,11 +20,11 @@ export interface Trouble {
   source: Source;
 }
 
-export interface WalkState {
-  source: Source;
-  overview: Overview;
-  snapshot: Snapshot;
+export interface WalkState extends Version, Opened {
+  screen: Screen;
+  comparison: Comparison;
   canUndo: boolean;
+  canRedo: boolean;
   trouble?: Trouble;
   /** An entry that a person opened, which the side panel shows in place of the step's own. */
   selected?: TableRef;
@@ -43,38 +34,36 @@ export interface WalkState {
   progress?: Work;
 }
 
-export function edited({ name, attachments }: Source, document: JsonObject, lane?: string): Source {
-  return { name, attachments, lane, text: JSON.stringify(document, null, 2), edited: true };
-}
+const settled = { trouble: undefined, notice: undefined, selected: undefined, progress: undefined };
 
 export class WalkStore {
   readonly schemes: SchemeInfo[];
-  #core: Started;
-  #fullCore: Started | undefined;
+  readonly #cores: Cores;
+  readonly #listeners = new Set<() => void>();
+  readonly #history = new History<Version & { at: Position }>();
   #state: WalkState;
-  #listeners = new Set<() => void>();
-  #history: { source: Source; at: Position }[] = [];
   #queue: Promise<unknown> = Promise.resolve();
   #scrubs = 0;
+  /** The step to stay at while typing, although a half-typed text may have fewer. */
+  #anchor: Position | undefined;
 
-  private constructor(core: Started, schemes: SchemeInfo[], state: WalkState) {
-    this.#core = core;
+  private constructor(cores: Cores, schemes: SchemeInfo[], opened: Opened) {
+    this.#cores = cores;
     this.schemes = schemes;
-    this.#state = state;
+    const source = { ...firstExample, id: newId() };
+    this.#state = { source, ...opened, screen: "Walk", comparison: comparisonAt(0), ...this.#history.possible };
+    cores.onProgress = (progress) => this.#set({ progress });
   }
 
   static async start(): Promise<WalkStore> {
-    const core = await startEngine("first-screen");
-    const { engine } = core;
-    const { value, problem } = await engine.open(firstExample);
+    const cores = await Cores.start();
+    const { value, problem } = await cores.open(firstExample);
     if (!value) throw new Error(problem?.message);
-    const store = new WalkStore(core, await engine.schemes(), { source: firstExample, ...value, canUndo: false });
-    await store.#watch(core);
-    return store;
+    return new WalkStore(cores, await cores.engine.schemes(), value);
   }
 
   get engine(): Engine {
-    return this.#core.engine;
+    return this.#cores.engine;
   }
 
   getState = (): WalkState => this.#state;
@@ -110,8 +99,15 @@ export class WalkStore {
   }
 
   cancel(): void {
-    this.engine.cancel();
-    this.#fullCore?.engine.cancel();
+    this.#cores.cancel();
+  }
+
+  show(screen: Screen): void {
+    if (screen !== this.#state.screen) this.#set({ screen, comparison: comparisonAt(this.#state.snapshot.action) });
+  }
+
+  compare(change: Partial<Comparison>): void {
+    this.#set({ comparison: { ...this.#state.comparison, ...change } });
   }
 
   open(source: Source): Promise<boolean> {
@@ -119,20 +115,21 @@ export class WalkStore {
   }
 
   openExample(name: string, lane?: string): Promise<boolean> {
-    return this.#inTurn(async () => this.#load({ name, text: await exampleText(name), lane }));
+    return this.#inTurn(async () => this.#load({ ...(await exampleSource(name)), lane }));
   }
 
   /** A scenario with its traces, or a file to import. */
   openFiles(files: File[], corrections: Corrections = {}): Promise<boolean> {
-    return this.#inTurn(async ({ trouble }) => {
+    return this.#inTurn(async ({ trouble, typed }) => {
       const { sourceFrom } = await import("../import/sources.ts");
-      const lacksTrace = trouble?.problem.path.endsWith(".file");
-      const { source, problem } = await sourceFrom(files, corrections, lacksTrace ? trouble?.source : undefined);
-      if (problem) this.#set({ trouble: { problem, source } });
+      const lacksTrace = [trouble, typed].find((refused) => refused?.problem?.path.endsWith(".file"));
+      const { source, problem } = await sourceFrom(files, corrections, lacksTrace?.source);
+      if (problem) this.report({ problem, source });
       if (problem || !(await this.#load(source))) return false;
       const hasOnlyFetches = source.origin && this.#state.overview.actions === 0 && corrections.fetches === undefined;
       if (!hasOnlyFetches) return true;
-      return this.#load((await sourceFrom(files, { ...corrections, fetches: true })).source, undefined, this.#history);
+      const fetching = await sourceFrom(files, { ...corrections, fetches: true });
+      return this.#load({ ...fetching.source, id: this.#state.source.id }, undefined, "unremembered");
     });
   }
 
@@ -143,9 +140,39 @@ export class WalkStore {
     });
   }
 
+  /** Returns to what a link, a draft or the browser's history holds. */
+  restore({ source, typed }: Version, view: View = { screen: this.#state.screen }): Promise<boolean> {
+    if (this.#state.progress) this.cancel();
+    return this.#inTurn(async () => {
+      const alongside = ({ snapshot }: Opened): Partial<WalkState> => ({
+        screen: view.screen,
+        comparison: comparisonAt(snapshot.action, view),
+        typed,
+      });
+      const loaded = await this.#load({ ...source, lane: view.lane }, view.at, "remembered", alongside);
+      if (typed) this.#judge(typed.source);
+      return loaded;
+    });
+  }
+
+  /** Takes new text at once, right or wrong. The picture follows if it is right. */
+  type(text: string, burst?: string, at?: Position): void {
+    const written = writtenIn(this.#state);
+    if (text === written.text) return;
+    this.#history.remember(this.#version, burst);
+    this.#anchor = at ?? this.#anchor;
+    this.#judge(withText(written, text));
+  }
+
+  /** Takes a refused file as text to be mended. */
+  mend(source: Source): void {
+    this.#history.remember(this.#version);
+    this.#judge({ ...source, id: newId() });
+  }
+
   /** Changes the scenario, and opens a lane of it at its start. */
   rewrite(document: JsonObject, lane?: string): Promise<boolean> {
-    return this.#inTurn(({ source }) => this.#load(edited(source, document, lane)));
+    return this.#inTurn(() => this.#loadDocument(document, lane));
   }
 
   /** Stays at the same operation, whose steps differ from scheme to scheme. */
@@ -162,18 +189,21 @@ export class WalkStore {
     plan: (overview: Overview, snapshot: Snapshot) => Experiment,
     notice?: WalkState["notice"],
   ): Promise<boolean> {
-    return this.#inTurn(async ({ source, overview, snapshot, selected }) => {
+    return this.#inTurn(async ({ overview, snapshot, selected }) => {
       const { document, at } = plan(overview, snapshot);
-      const loaded = await this.#load(edited(source, document, overview.lane.label), at);
+      const loaded = await this.#loadDocument(document, overview.lane.label, at);
       if (loaded) this.#set({ notice, selected: notice === "flipped" ? selected : undefined });
       return loaded;
     });
   }
 
-  undo(): Promise<void> {
+  travel(direction: "undo" | "redo"): Promise<void> {
+    if (this.#state.progress) this.cancel();
     return this.#inTurn(async () => {
-      const earlier = this.#history.at(-1);
-      if (earlier) await this.#load(earlier.source, earlier.at, this.#history.slice(0, -1));
+      const version = this.#history.travel(direction, this.#version);
+      if (!version) return;
+      await this.#load(version.source, version.at, "unremembered", () => ({ typed: version.typed }));
+      if (version.typed) this.#judge(version.typed.source);
     });
   }
 
@@ -181,52 +211,67 @@ export class WalkStore {
     this.#set({ selected });
   }
 
-  dismissTrouble(): void {
-    this.#set({ trouble: undefined });
+  report(trouble: Trouble | undefined): void {
+    this.#set({ trouble });
+  }
+
+  get #version(): Version & { at: Position } {
+    const { source, typed, snapshot } = this.#state;
+    return { source, typed, at: snapshot.position };
+  }
+
+  async #loadDocument(document: JsonObject, lane?: string, at?: Position): Promise<boolean> {
+    const { source, typed } = this.#state;
+    if (typed) {
+      const problem = plainProblem("The scenario’s text has an error.", "Mend it under Edit, or undo it, first.");
+      this.report({ problem, source: { ...typed.source, edited: true } });
+      return false;
+    }
+    const { revised } = await import("../edit/revise.ts");
+    return this.#load({ ...withText(source, revised(source, document)), lane }, at);
   }
 
   /** If it fails, what is open stays open. */
   async #load(
-    source: Source,
+    wanted: Source,
     at?: Position | Place,
-    history = [...this.#history, { source: this.#state.source, at: this.#state.snapshot.position }],
+    undoing: "remembered" | "unremembered" = "remembered",
+    alongside?: (opened: Opened) => Partial<WalkState>,
   ): Promise<boolean> {
-    const { value, problem } = await this.#openInCore(source, at);
-    if (value) this.#history = history;
-    const outcome = value
-      ? { ...value, source, canUndo: history.length > 0, notice: undefined, selected: undefined }
-      : {};
-    this.#set({ ...outcome, trouble: problem && { problem, source }, progress: undefined });
-    return value !== undefined;
-  }
-
-  /** Changes over to the full core once a scenario that needs it has opened there. */
-  async #openInCore({ text, attachments, lane }: Source, at?: Position | Place): Promise<Answer<Opened>> {
-    const answer = await this.engine.open({ text, attachments }, lane, at);
-    if (!answer.needsFullCore) return answer;
-    this.#fullCore ??= await this.#watch(await startEngine("full"));
-    const second = await this.#fullCore.engine.open({ text, attachments }, lane, at);
-    if (second.value) {
-      this.#core.stop();
-      this.#core = this.#fullCore;
+    const [source, before] = [wanted.id ? wanted : { ...wanted, id: newId() }, this.#version];
+    const { value, problem } = await this.#cores.open(source, at);
+    if (!value) {
+      this.#set({ trouble: problem && { problem, source }, progress: undefined });
+      return false;
     }
-    return second;
+    const isOther = source.id !== before.source.id || source.text !== before.source.text;
+    if (isOther && undoing === "remembered") this.#history.remember(before);
+    const typed = isOther && this.#state.typed === before.typed ? undefined : this.#state.typed;
+    this.#anchor = undefined;
+    this.#set({ ...value, ...settled, source, typed, ...alongside?.(value) });
+    return true;
   }
 
-  async #watch(core: Started): Promise<Started> {
-    await core.engine.watch(proxy((progress) => this.#set({ progress })));
-    return core;
+  #judge(text: Source): void {
+    // The last problem stays until the next is known, so that it does not flicker.
+    this.#set({ typed: { source: text, problem: this.#state.typed?.problem }, trouble: undefined });
+    if (this.#state.progress) this.cancel();
+    const isLatest = (): boolean => this.#state.typed?.source === text;
+    this.#inTurn(async ({ source: shown, overview, snapshot }) => {
+      if (!isLatest()) return;
+      this.#anchor ??= snapshot.position;
+      const lane = text.id === shown.id && shown.lane !== undefined ? overview : undefined;
+      const { value, problem } = await this.#cores.openLike(text, lane, this.#anchor);
+      const refused = { source: text, problem: problem ?? plainProblem("It was stopped.", "Change it, or undo.") };
+      const shows = value && { ...value, ...settled, source: { ...text, lane: lane && value.overview.lane.label } };
+      this.#set({ ...shows, ...(isLatest() && { typed: value ? undefined : refused }), progress: undefined });
+    });
   }
 
   #arrive({ value, problem }: Answer<Snapshot>): void {
     const { snapshot, source } = this.#state;
-    this.#set({
-      snapshot: value ?? snapshot,
-      trouble: problem && { problem, source },
-      notice: undefined,
-      selected: undefined,
-      progress: undefined,
-    });
+    this.#anchor = undefined;
+    this.#set({ ...settled, snapshot: value ?? snapshot, trouble: problem && { problem, source } });
   }
 
   #inTurn<T>(task: (state: WalkState) => Promise<T>): Promise<T> {
@@ -239,7 +284,7 @@ export class WalkStore {
   }
 
   #set(change: Partial<WalkState>): void {
-    this.#state = { ...this.#state, ...change };
+    this.#state = { ...this.#state, ...change, ...this.#history.possible };
     for (const listener of this.#listeners) listener();
   }
 }

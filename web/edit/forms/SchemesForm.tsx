@@ -1,0 +1,71 @@
+import type { ReactElement } from "react";
+import type { JsonValue } from "../../engine/generated.ts";
+import { laneItems, listIn, objectIn } from "../../engine/json.ts";
+import { useWalk } from "../../walk/context.ts";
+import { freshName } from "../blanks.ts";
+import { type Form, FormContext, useForm, withValue } from "../form.ts";
+import { labelsIn } from "../revise.ts";
+import { type Path, valueAt } from "../shapes.ts";
+import { Field } from "./Field.tsx";
+import { List, MoreFields, useKeys } from "./groups.tsx";
+
+/** The fields see each item as an object. One that has only its scheme is written as that name. */
+export function SchemesForm(): ReactElement {
+  const { store, overview } = useWalk();
+  const form = useForm();
+  const schemes = laneItems(form.document, overview.lanes).map((item) =>
+    typeof item === "string" ? { scheme: item } : item,
+  );
+  const document = { ...form.document, schemes };
+  const shortened = (item: JsonValue): JsonValue =>
+    Object.keys(objectIn(item)).join() === "scheme" ? String(objectIn(item).scheme) : item;
+  const set: Form["set"] = (path, value) =>
+    form.set(["schemes"], listIn(objectIn(withValue(document, path, value)).schemes).map(shortened));
+  const labels = labelsIn(document);
+  const unused = store.schemes.find(({ name }) => !labels.includes(name))?.name;
+  const current = labels.indexOf(overview.lane.label);
+  const show = (index: number): void => {
+    const label = overview.lanes[index]?.[0];
+    if (label !== undefined && index !== current && !form.problem) store.chooseLane(label);
+  };
+  return (
+    <FormContext value={{ ...form, document, set }}>
+      <List
+        path={["schemes"]}
+        noun="scheme"
+        current={current}
+        onFocus={show}
+        fresh={() => ({ scheme: unused ?? "nested", ...(!unused && { label: freshName("nested", labels) }) })}
+      >
+        {(path) => <Lane path={path} />}
+      </List>
+    </FormContext>
+  );
+}
+
+const ownMachineKeys = [
+  [["guest", "pageSize"], "Guest page size"],
+  [["host", "pageSize"], "Host page size"],
+  [["walkCache"], "Walk cache"],
+] as const;
+
+function Lane({ path }: { path: Path }): ReactElement {
+  const { store } = useWalk();
+  const { document, set } = useForm();
+  const { scheme, label, machine } = objectIn(valueAt(document, path));
+  const [, options] = useKeys(path, ["label", "machine"]);
+  const choose = (scheme: JsonValue = "nested"): void =>
+    set(path, { scheme, ...(label && { label }), ...(machine && { machine }) });
+  return (
+    <>
+      <Field path={[...path, "scheme"]} onChoose={choose} />
+      <Field path={[...path, "label"]} fallback={String(scheme)} />
+      <small className="wide">{store.schemes.find(({ name }) => name === scheme)?.summary}</small>
+      <MoreFields name="Options" path={path} keys={options}>
+        {ownMachineKeys.map(([keys, name]) => (
+          <Field key={name} path={[...path, "machine", ...keys]} label={name} fallback="the machine’s" />
+        ))}
+      </MoreFields>
+    </>
+  );
+}

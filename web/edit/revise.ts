@@ -1,0 +1,34 @@
+import { type JsonObject, listIn, objectIn } from "../engine/json.ts";
+import type { Source } from "../walk/source.ts";
+import { treeOf } from "./jsonc.ts";
+import { fingerprint, patched } from "./patch.ts";
+
+export function labelsIn({ schemes }: JsonObject): string[] {
+  return listIn(schemes).map((item) =>
+    String(typeof item === "string" ? item : (objectIn(item).label ?? objectIn(item).scheme)),
+  );
+}
+
+/** Expected counters follow a lane that is renamed, and go with one that is removed. */
+function expectAfter(before: JsonObject, after: JsonObject): JsonObject {
+  const [old, now] = [before, after].map((document) => labelsIn(document).map((label) => label.toLowerCase())) as [
+    string[],
+    string[],
+  ];
+  const entries = Object.entries(objectIn(after.expect)).flatMap(([label, counters]) => {
+    if (now.length === 0 || now.includes(label.toLowerCase())) return [[label, counters]];
+    const successor = old.length === now.length && labelsIn(after)[old.indexOf(label.toLowerCase())];
+    return successor && !old.includes(successor.toLowerCase()) ? [[successor, counters]] : [];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** The text of `source`, changed to say `document`. An example's own checks do not describe what is made of it. */
+export function revised({ text, shipped }: Source, document: JsonObject): string {
+  const before = objectIn(treeOf(text)?.value);
+  const { expect, ...rest } = document;
+  const isOwn = expect !== undefined && !(shipped && fingerprint(expect) === fingerprint(before.expect ?? null));
+  // An example's path to the schema leads nowhere from another folder.
+  if (shipped) delete rest.$schema;
+  return patched(text, isOwn ? { ...rest, expect: expectAfter(before, document) } : rest);
+}

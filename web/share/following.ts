@@ -1,0 +1,79 @@
+// From the hash of a URL to the scenario and the place that it names.
+import { fromBase64url } from "@exodus/bytes/base64.js";
+import { closest } from "fastest-levenshtein";
+import type { Position } from "../engine/generated.ts";
+import { refuse } from "../engine/problems.ts";
+import { wholeText } from "../engine/text.ts";
+import { countText } from "../narration/notation.ts";
+import { exampleSource, examples } from "../walk/examples.ts";
+import type { Source } from "../walk/source.ts";
+import { screens, type View } from "../walk/view.ts";
+import { hosted } from "./hosted.ts";
+import { linkVersion, mostLinkedBytes } from "./links.ts";
+
+const askAgain = "Ask for the whole link, or for the scenario as a file.";
+const linkLimit = { bytes: mostLinkedBytes, text: "1 MiB", hint: "Send a scenario of this size as a file." };
+
+export function positionIn(step: string): Position {
+  if (!/^[1-9]\d{0,14}(\.[1-9]\d{0,14}){0,2}$/.test(step))
+    refuse(`“${step.slice(0, 40)}” is not a step.`, "Write an operation and a step in it, both from 1, such as 2.7.");
+  const [operation = 0, ...rest] = step.split(".").map((number) => Number(number) - 1);
+  return { operation, iteration: rest.at(-2) ?? 0, event: rest.at(-1) ?? 0 };
+}
+
+export function keysIn(hash: string): URLSearchParams {
+  // What mail and chat programs do to a link: escape it for HTML, fold it, and take in the sentence's end.
+  return new URLSearchParams(hash.replace(/^#|[.,;)>]+$|%3E$/g, "").replaceAll("&amp;", "&"));
+}
+
+/** It throws `Refused`, with the cause, for a link that cannot be followed. */
+export async function follow(hash: string, page: string): Promise<{ source: Source; view: View }> {
+  const keys = keysIn(hash);
+  const version = keys.get("v") || String(linkVersion);
+  if (version !== String(linkVersion))
+    refuse(
+      `This link is version ${version.slice(0, 20)}, and this release reads version ${linkVersion}.`,
+      "Open it with a newer release of Pagewalk.",
+    );
+  const source = await sourceIn(keys, page);
+  const [step, left, right] = ["step", "left", "right"].map((key) => keys.get(key) ?? undefined);
+  const view: View = {
+    screen: screens.find((name) => name.toLowerCase() === keys.get("screen")?.toLowerCase()) ?? "Walk",
+    lane: keys.get("scheme") || undefined,
+    at: step ? positionIn(step) : undefined,
+    staged: left === undefined ? undefined : [left, right ?? ""],
+  };
+  return { source, view };
+}
+
+async function sourceIn(keys: URLSearchParams, page: string): Promise<Source> {
+  const [scenario, example, url] = ["scenario", "example", "url"].map((key) => keys.get(key));
+  if (scenario)
+    return { name: "linked scenario", text: await unpacked(scenario.replace(/\s/g, ""), Number(keys.get("size"))) };
+  if (url) return hosted(url, page);
+  if (!example) refuse("This link was cut short: it ends before its scenario.", askAgain);
+  const ids = examples.map(({ id }) => id);
+  if (ids.includes(example)) return exampleSource(example);
+  const wanted = example.slice(0, 60);
+  return refuse(
+    ids.some((id) => id.startsWith(example))
+      ? `This link was cut short, at “${wanted}”.`
+      : `There is no example “${wanted}”.`,
+    `Did you mean “${ids.find((id) => id.startsWith(example)) ?? closest(wanted, ids)}”?`,
+  );
+}
+
+async function unpacked(packed: string, size: number): Promise<string> {
+  if (packed.length < size)
+    refuse(
+      `This link was cut short: it has ${countText(packed.length)} of its scenario’s ${countText(size)} characters.`,
+      askAgain,
+    );
+  let bytes: Uint8Array;
+  try {
+    bytes = fromBase64url(packed);
+  } catch {
+    refuse("This link was cut or changed on its way: its scenario is not base64url.", askAgain);
+  }
+  return wholeText(new Blob([bytes as Uint8Array<ArrayBuffer>]), linkLimit);
+}
