@@ -1,37 +1,65 @@
+import { resolve } from "node:path";
 import react from "@vitejs/plugin-react";
-import subsetFont from "subset-font";
-import type { Plugin } from "vite";
-import { defineConfig } from "vitest/config";
+import type { UserConfig } from "vite";
+import { viteSingleFile } from "vite-plugin-singlefile";
+import { defineConfig, mergeConfig } from "vitest/config";
+import { base64Files, trimFonts } from "./scripts/vite/assets.ts";
+import { companionsOnDemand, exampleDeck, singleFilePage } from "./scripts/vite/companions.ts";
 
-const latin = String.fromCodePoint(...Array.from({ length: 0xe0 }, (_, above) => 0x20 + above));
+const site: UserConfig = {
+  plugins: [trimFonts, companionsOnDemand],
+  worker: { format: "es" },
+  build: { chunkSizeWarningLimit: 1000 },
+};
 
-/** Keeps only the letters and weights in use, and no ligatures, which halves the fonts. */
-const trimFonts: Plugin = {
-  name: "trim-fonts",
-  async generateBundle(_, bundle) {
-    for (const file of Object.values(bundle)) {
-      if (file.type !== "asset" || !file.fileName.endsWith(".woff2")) continue;
-      const variationAxes = file.fileName.includes("inter") ? { wght: { min: 400, max: 700 } } : undefined;
-      const options = { targetFormat: "woff2", noLayoutClosure: true, variationAxes } as const;
-      file.source = await subsetFont(Buffer.from(file.source), `${latin}‘’“”‹›–−…`, options);
-    }
+/** `vite build --ssr`: the command. Only pdfkit stays a package, since it reads data files beside itself. */
+const command: UserConfig = {
+  ssr: { noExternal: true, external: ["pdfkit"] },
+  define: { "process.env.NODE_ENV": '"production"' },
+  build: {
+    outDir: "build/cli",
+    assetsDir: "",
+    copyPublicDir: false,
+    target: "node20",
+    rolldownOptions: { input: "cli/pagewalk.ts" },
   },
 };
 
-// `vite build` makes the site, and `vite build --ssr` the command, as one file that needs no packages.
-export default defineConfig(({ isSsrBuild }) => ({
+/** `vite build --mode …`: each adds its files to the site's folder. */
+const companions: Record<string, UserConfig> = {
+  single: {
+    plugins: [viteSingleFile(), singleFilePage],
+    resolve: { alias: { "./builds.ts": resolve("web/engine/builds-inline.ts") } },
+    build: { emptyOutDir: false, copyPublicDir: false },
+  },
+  reveal: {
+    plugins: [exampleDeck],
+    build: {
+      emptyOutDir: false,
+      copyPublicDir: false,
+      lib: {
+        entry: "web/reveal/plugin.ts",
+        formats: ["iife"],
+        name: "RevealPagewalk",
+        fileName: () => "pagewalk-reveal.js",
+      },
+    },
+  },
+};
+
+const common = defineConfig({
   base: "./",
-  plugins: [react(), trimFonts],
-  worker: { format: "es" },
-  server: { watch: { ignored: ["**/wasm-core/target/**"] } },
-  ssr: isSsrBuild ? { noExternal: true } : {},
-  build: isSsrBuild
-    ? { outDir: "build/cli", copyPublicDir: false, target: "node20", rolldownOptions: { input: "cli/pagewalk.ts" } }
-    : { target: "es2023" },
+  plugins: [react(), base64Files],
+  server: { watch: { ignored: ["**/wasm-core/target/**", "**/dist/**"] } },
+  build: { target: "es2023" },
   test: {
     include: ["tests/*.test.ts"],
     setupFiles: ["tests/support/load-core.ts"],
     testTimeout: 60_000,
     maxWorkers: 2,
   },
-}));
+});
+
+export default defineConfig(({ isSsrBuild, mode }) =>
+  mergeConfig(common, isSsrBuild ? command : (companions[mode] ?? site)),
+);

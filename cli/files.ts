@@ -23,8 +23,12 @@ export function readWhole(path: string): Promise<Blob> {
   });
 }
 
-export async function readText(path: string): Promise<string> {
-  return wholeText(await readWhole(path));
+let latest: { path: string; text: Promise<string> } | undefined;
+
+/** Asking again gives the same text, since a pipe can be read only once. */
+export function readText(path: string): Promise<string> {
+  if (latest?.path !== path) latest = { path, text: readWhole(path).then((file) => wholeText(file)) };
+  return latest.text;
 }
 
 /** Its bytes are read only as they are needed. */

@@ -2,6 +2,7 @@
 import "./load-core.ts";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { description, version } from "../package.json";
+import { formats } from "../web/export/formats.ts";
 import { kindNames } from "../web/import/kinds.ts";
 import { counterTerms } from "../web/narration/terms.ts";
 import { check } from "./check.ts";
@@ -57,6 +58,23 @@ program
   .option("--unit <size>", "what a trace's numbers count, such as 4KiB for page numbers")
   .option("--fetches", "replay a trace's instruction fetches too")
   .action(importFile);
+
+program
+  .command("export")
+  .description("write a scenario's walkthrough as stills, slides, or one page that works offline")
+  .argument("<file>", "a scenario")
+  .option("-o, --out <path>", "a file, whose ending gives the format, or a folder")
+  .addOption(new Option("--format <format>", "what to write into a folder").choices(Object.keys(formats)))
+  .option("--every-step", "pass over the scenario's own stops, as the next three do too")
+  .option("--scheme <name>", "show this label or scheme")
+  .option("--beside <name>", "show this one beside it")
+  .addOption(new Option("--compare", "show every scheme in a table").conflicts(["scheme", "beside"]))
+  .option("--theme <theme>", "light or dark")
+  .option("--numbers <kind>", "hex, binary or decimal")
+  .option("--panels <list>", "some of stage,caption,counters,transport")
+  .option("--force", "replace files that exist")
+  // On demand, since its fonts and libraries would slow every other command.
+  .action(async (file, options) => (await import("./export.ts")).exportFile(file, options));
 
 program
   .command("serve")

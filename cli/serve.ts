@@ -3,12 +3,10 @@ import { existsSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+
 import sirv from "sirv";
 import { failWith, print, Status } from "./output.ts";
-
-// This file runs as build/cli/pagewalk.js.
-const site = join(fileURLToPath(import.meta.url), "../../../dist");
+import { site } from "./site.ts";
 
 export async function serve({ port }: { port: number }): Promise<void> {
   if (!existsSync(join(site, "index.html"))) return refuse("The site is not built. Run `npm run build` first.");

@@ -4,7 +4,9 @@ import "./styles/base.css";
 import "./styles/walk.css";
 import "./styles/panels.css";
 import "./styles/dialogs.css";
+import { carriesScenario } from "./embed/own-markup.ts";
 import { AddressBar } from "./share/address-bar.ts";
+import { isEmbed } from "./share/links.ts";
 import { App } from "./shell/App.tsx";
 import { WalkStore } from "./walk/store.ts";
 
@@ -24,6 +26,11 @@ async function start(): Promise<void> {
   );
 }
 
-start().catch((error) =>
+async function startEmbed(): Promise<void> {
+  root.render((await import("./embed/EmbedPage.tsx")).embedPage());
+}
+
+const embedded = isEmbed(location.hash) || (carriesScenario() && !location.hash.includes("="));
+(embedded ? startEmbed() : start()).catch((error) =>
   root.render(<p className="splash">Pagewalk needs WebAssembly, and could not start: {String(error)}</p>),
 );

@@ -4,14 +4,15 @@ import { type DrawerTab, useWalk } from "../walk/context.ts";
 import { keyName } from "../walk/keys.ts";
 import { Loading } from "../walk/Loading.tsx";
 import { writtenIn } from "../walk/source.ts";
-import { type Form, FormContext, pathText, withValue } from "./form.ts";
+import { type Form, FormContext, withValue } from "./form.ts";
 import { AboutForm } from "./forms/AboutForm.tsx";
 import { MachineForm } from "./forms/MachineForm.tsx";
 import { isDump, MemoryForm } from "./forms/MemoryForm.tsx";
 import { ProgramForm } from "./forms/ProgramForm.tsx";
 import { RegionMover } from "./forms/RegionMover.tsx";
 import { SchemesForm } from "./forms/SchemesForm.tsx";
-import { treeOf } from "./jsonc.ts";
+import { StopsForm } from "./forms/StopsForm.tsx";
+import { pathText, treeOf } from "./jsonc.ts";
 import { revised } from "./revise.ts";
 import "../styles/edit.css";
 
@@ -22,6 +23,7 @@ const forms = {
   Schemes: SchemesForm,
   Memory: MemoryForm,
   Program: ProgramForm,
+  Stops: StopsForm,
 };
 const tabs = [...Object.keys(forms), "JSON"] as DrawerTab[];
 const travels: Record<string, "undo" | "redo"> = {

@@ -2,6 +2,7 @@
 import { createContext, use } from "react";
 import type { JsonValue, Position, Problem } from "../engine/generated.ts";
 import { type JsonObject, listIn, objectIn } from "../engine/json.ts";
+import { pathText } from "./jsonc.ts";
 import { type Path, valueAt } from "./shapes.ts";
 
 export interface Form {
@@ -32,11 +33,6 @@ export function withValue(
   const { [key]: _, ...others } = objectIn(holder);
   if (inner !== undefined) return { ...objectIn(holder), [key]: inner };
   return Object.keys(others).length > 0 ? others : undefined;
-}
-
-/** As the core writes the path of a problem. */
-export function pathText(path: Path): string {
-  return path.map((key, depth) => (typeof key === "number" ? `[${key}]` : depth > 0 ? `.${key}` : key)).join("");
 }
 
 export function isWithin(problem: Problem | undefined, path: Path): boolean {

@@ -1,6 +1,6 @@
 // Scenario text, as a tree with places in it.
-import { getNodeValue, type Node, type ParseError, parseTree } from "jsonc-parser";
-import type { JsonValue } from "../engine/generated.ts";
+import { findNodeAtLocation, getNodeValue, type Node, type ParseError, parseTree } from "jsonc-parser";
+import type { JsonValue, Problem } from "../engine/generated.ts";
 
 const token = /"(?:\\.|[^"\\])*"|\/\/.*|\/\*[\s\S]*?\*\/|'((?:\\.|[^'\\\n])*)'|([\w$+.-]+)(\s*:)?/g;
 const literal = /^(true|false|null|-?(0|[1-9]\d*)(\.\d+)?(e[+-]?\d+)?)$/i;
@@ -37,4 +37,22 @@ export function treeOf(written: string): Tree | undefined {
     if (error instanceof RangeError) return undefined;
     throw error;
   }
+}
+
+/** As the core writes the path of a problem. */
+export function pathText(path: (string | number)[]): string {
+  return path.map((key, depth) => (typeof key === "number" ? `[${key}]` : depth > 0 ? `.${key}` : key)).join("");
+}
+
+/** A problem that the core did not find, with its place in the text. */
+export function placed(problem: Problem, written: string, path: (string | number)[]): Problem {
+  const tree = treeOf(written);
+  const node = tree && findNodeAtLocation(tree.root, path);
+  const lines = node && tree.text.slice(0, node.offset).split("\n");
+  return {
+    ...problem,
+    path: pathText(path),
+    line: lines?.length ?? null,
+    column: lines ? (lines.at(-1)?.length ?? 0) + 1 : null,
+  };
 }

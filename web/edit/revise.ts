@@ -1,3 +1,4 @@
+import type { JsonValue } from "../engine/generated.ts";
 import { type JsonObject, listIn, objectIn } from "../engine/json.ts";
 import type { Source } from "../walk/source.ts";
 import { treeOf } from "./jsonc.ts";
@@ -23,11 +24,32 @@ function expectAfter(before: JsonObject, after: JsonObject): JsonObject {
   return Object.fromEntries(entries);
 }
 
+/** Stops stay with their operations when the program changes, and go with one that is removed. */
+function stopsAfter(before: JsonObject, after: JsonObject): JsonValue[] {
+  const [old, now] = [before, after].map(({ program }) => listIn(program).map(fingerprint)) as [string[], string[]];
+  const numberNow = (index: number): number | undefined => {
+    if (old.length === now.length && (now[index] === old[index] || !now.includes(old[index] ?? ""))) return index + 1;
+    // Equal operations are told apart by their order.
+    const [earlier, places] = [
+      old.slice(0, index),
+      now.flatMap((print, place) => (print === old[index] ? [place + 1] : [])),
+    ];
+    return places[earlier.filter((print) => print === old[index]).length] ?? places.at(-1);
+  };
+  return listIn(after.stops).flatMap((stop) => {
+    const { operation = 1, example } = objectIn(stop);
+    if (example || !(Number(operation) <= old.length)) return [stop];
+    const number = numberNow(Number(operation) - 1);
+    return number === undefined ? [] : [number === Number(operation) ? stop : { ...objectIn(stop), operation: number }];
+  });
+}
+
 /** The text of `source`, changed to say `document`. An example's own checks do not describe what is made of it. */
 export function revised({ text, shipped }: Source, document: JsonObject): string {
   const before = objectIn(treeOf(text)?.value);
   const { expect, ...rest } = document;
   const isOwn = expect !== undefined && !(shipped && fingerprint(expect) === fingerprint(before.expect ?? null));
+  if (Array.isArray(rest.stops)) rest.stops = stopsAfter(before, document);
   // An example's path to the schema leads nowhere from another folder.
   if (shipped) delete rest.$schema;
   return patched(text, isOwn ? { ...rest, expect: expectAfter(before, document) } : rest);

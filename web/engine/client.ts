@@ -1,6 +1,5 @@
 import { wrap } from "comlink";
-import firstScreenCore from "../../wasm-core/pkg/first-screen/pagewalk_core_bg.wasm?url";
-import fullCore from "../../wasm-core/pkg/pagewalk_core_bg.wasm?url";
+import { type Build, coreOf, newWorker } from "./builds.ts";
 import type { Services } from "./services.ts";
 
 type Asynchronous<T> = {
@@ -12,22 +11,22 @@ type Asynchronous<T> = {
 export type Started = { [Name in keyof Services]: Asynchronous<Services[Name]> } & { stop(): void };
 export type Engine = Started["engine"];
 
-// Both builds have one interface. The small one keeps the first load within its budget.
-const builds = { "first-screen": firstScreenCore, full: fullCore };
-
 /** Runs the core in a worker or, where workers are refused, on this thread. */
-export function startEngine(build: keyof typeof builds): Promise<Started> {
-  return inWorker(new URL(builds[build], import.meta.url).href).catch(onThisThread);
+export function startEngine(build: Build): Promise<Started> {
+  return inWorker(build).catch(onThisThread);
 }
 
-function inWorker(core: string): Promise<Started> {
+function inWorker(build: Build): Promise<Started> {
   return new Promise((resolve, reject) => {
-    const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
-    const { engine, lockstep, surveyor } = wrap(worker) as unknown as Started;
-    const ready = (): void => resolve({ engine, lockstep, surveyor, stop: () => worker.terminate() });
-    worker.addEventListener("error", reject);
+    const worker = newWorker();
+    const { engine, lockstep, surveyor, framer } = wrap(worker) as unknown as Started;
+    const ready = (): void => resolve({ engine, lockstep, surveyor, framer, stop: () => worker.terminate() });
+    worker.addEventListener("error", (event) => {
+      event.preventDefault();
+      reject(event);
+    });
     worker.addEventListener("message", ready, { once: true });
-    worker.postMessage(core);
+    worker.postMessage(coreOf(build));
   });
 }
 
@@ -37,10 +36,10 @@ async function onThisThread(): Promise<Started> {
     import("../../wasm-core/pkg/pagewalk_core.js"),
     import("./services.ts"),
   ]);
-  await core.default();
-  const { engine, lockstep, surveyor } = new Services();
+  await core.default({ module_or_path: coreOf("full") });
+  const services = new Services();
   const stop = (): void => {
-    for (const service of [engine, lockstep, surveyor]) service.cancel();
+    for (const service of Object.values(services)) service.cancel();
   };
-  return { engine, lockstep, surveyor, stop };
+  return { ...services, stop };
 }

@@ -298,7 +298,7 @@ starts: Array<number>,
 /**
  * How many steps each action has, if the program is short.
  */
-steps: Array<number> | null, };
+steps: Array<number> | null, stops: Array<Stop>, };
 
 /**
  * A power-of-two number of bytes, as the count of offset bits.
@@ -504,6 +504,47 @@ export type Sought = "miss" | "fault" | "exit" | "tick";
  * Whose view of memory an address is in.
  */
 export type Space = "gVA" | "gPA" | "mPA" | "hVA" | "hPA";
+
+/**
+ * One picture of a walkthrough. Everything is counted from 1.
+ */
+export type Stop = {
+/**
+ * An operation of the program. The default is 1.
+ */
+operation?: number | null,
+/**
+ * An access or a call within a loop, a workload or a trace. The default is 1.
+ */
+iteration?: number | null,
+/**
+ * "start", "end", "step 7", "reference 5", "miss", "hit", "fault", "exit 2" or "write". The default is "start".
+ */
+at?: string | null,
+/**
+ * A label or a scheme's name. Without it, the scenario's first is shown.
+ */
+scheme?: string | null,
+/**
+ * Another label or scheme, whose picture stands beside that one.
+ */
+beside?: string | null,
+/**
+ * Shows every scheme as a row of a table.
+ */
+compare?: boolean | null,
+/**
+ * Shows what a structure holds, such as "tlb", in place of the walk.
+ */
+inspect?: string | null,
+/**
+ * Takes the picture from a shipped example, such as "basics/2-huge-pages".
+ */
+example?: string | null,
+/**
+ * A caption. Without it, the step's own sentence is shown.
+ */
+say?: string | null, };
 
 /**
  * Something that the inspector can open, and how full it is.

@@ -1,3 +1,4 @@
+import { Framer } from "./framer.ts";
 import { Lockstep } from "./lockstep.ts";
 import { Session } from "./session.ts";
 import { Surveyor } from "./surveyor.ts";
@@ -6,5 +7,6 @@ import { Surveyor } from "./surveyor.ts";
 export class Services {
   readonly engine = new Session();
   readonly lockstep = new Lockstep();
+  readonly framer = new Framer();
   readonly surveyor = new Surveyor();
 }

@@ -3,6 +3,7 @@ import { Picker } from "../charts/ChartCard.tsx";
 import type { Pattern } from "../engine/generated.ts";
 import { laneItems, numberOrText, objectIn } from "../engine/json.ts";
 import { keysOf } from "../engine/sweep.ts";
+import { onEnter } from "../shell/enter.ts";
 import { useWalk } from "../walk/context.ts";
 import { presets } from "../walk/MachinePanel.tsx";
 import { suggestedValues } from "./sweeps.ts";
@@ -40,16 +41,10 @@ function Form({
   children: ReactNode;
 }): ReactElement {
   return (
-    <form
-      aria-label={title}
-      onSubmit={(event) => {
-        event.preventDefault();
-        onSubmit();
-      }}
-    >
+    <form aria-label={title} onKeyDown={onEnter(onSubmit)}>
       <div className="toolbar">
         <h2>{title}</h2>
-        <button type="submit" className="pushed">
+        <button type="button" onClick={onSubmit} className="pushed">
           {action}
         </button>
       </div>

@@ -14,7 +14,7 @@ export default function ShareDialog({ onClose }: { onClose(): void }): ReactElem
   const [hosted, setHosted] = useState(source.url ?? "");
   const url = hosted.trim();
   const hash = hashOf(
-    { ...source, url, shipped: source.shipped && !url },
+    { ...source, url, inside: false, shipped: source.shipped && !url },
     { ...viewOf(walk), ...(!atStep && { at: undefined }) },
   );
   const link = hash && pageAddress() + hash;

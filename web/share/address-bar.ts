@@ -4,7 +4,7 @@ import { type Source, type Version, writtenIn } from "../walk/source.ts";
 import type { WalkState, WalkStore } from "../walk/store.ts";
 import { type View, viewOf } from "../walk/view.ts";
 import { resumeDraft } from "./drafts.ts";
-import { hashOf } from "./links.ts";
+import { hashOf, isEmbed } from "./links.ts";
 
 /** Browsers refuse to change the URL much more often than this. */
 const millisecondsPerWrite = 350;
@@ -39,6 +39,7 @@ export class AddressBar {
   /** Opens whatever the present entry of the history names. */
   async arrive(): Promise<void> {
     const entry: Entry | null = history.state;
+    if (isEmbed(location.hash)) return location.reload();
     if (!entry?.source && !location.hash.includes("=")) return this.#write("replaceState", false);
     this.#unwritten = false;
     this.#arrivals++;
@@ -53,7 +54,7 @@ export class AddressBar {
     const written = writtenIn(entry);
     const known = this.#latest.get(written.id);
     // Its traces must be fetched again.
-    if (!known && written.url) return followLink(this.#store, location.hash);
+    if (!known && (written.url || written.inside)) return followLink(this.#store, location.hash);
     if (!known) resumeDraft(written);
     return this.#store.restore(known ?? entry, entry.view);
   }

@@ -1,11 +1,12 @@
 // From the hash of a URL to the scenario and the place that it names.
 import { fromBase64url } from "@exodus/bytes/base64.js";
-import { closest } from "fastest-levenshtein";
+import { carried } from "../embed/carried.ts";
 import type { Position } from "../engine/generated.ts";
 import { refuse } from "../engine/problems.ts";
 import { wholeText } from "../engine/text.ts";
 import { countText } from "../narration/notation.ts";
-import { exampleSource, examples } from "../walk/examples.ts";
+import { examples } from "../walk/examples.ts";
+import { namedExample } from "../walk/named-example.ts";
 import type { Source } from "../walk/source.ts";
 import { screens, type View } from "../walk/view.ts";
 import { hosted } from "./hosted.ts";
@@ -51,16 +52,15 @@ async function sourceIn(keys: URLSearchParams, page: string): Promise<Source> {
   if (scenario)
     return { name: "linked scenario", text: await unpacked(scenario.replace(/\s/g, ""), Number(keys.get("size"))) };
   if (url) return hosted(url, page);
+  if (keys.has("inside"))
+    return (
+      carried()?.source ?? refuse("This link is for a page that has a scenario inside it.", "Open that file instead.")
+    );
   if (!example) refuse("This link was cut short: it ends before its scenario.", askAgain);
-  const ids = examples.map(({ id }) => id);
-  if (ids.includes(example)) return exampleSource(example);
-  const wanted = example.slice(0, 60);
-  return refuse(
-    ids.some((id) => id.startsWith(example))
-      ? `This link was cut short, at “${wanted}”.`
-      : `There is no example “${wanted}”.`,
-    `Did you mean “${ids.find((id) => id.startsWith(example)) ?? closest(wanted, ids)}”?`,
-  );
+  const whole = examples.find(({ id }) => id.startsWith(example));
+  if (whole && !examples.some(({ id }) => id === example))
+    refuse(`This link was cut short, at “${example}”.`, `Did you mean “${whole.id}”?`);
+  return namedExample(example);
 }
 
 async function unpacked(packed: string, size: number): Promise<string> {

@@ -38,9 +38,14 @@ export function hashOf(
   };
   // The scenario comes last, so that a link that is cut cannot open at the wrong step.
   if (source.shipped) keys.example = source.name;
+  else if (source.inside) keys.inside = 1;
   else if (source.url) keys.url = source.url;
   else if (new Blob([source.text]).size > mostLinkedBytes) return undefined;
   else Object.assign(keys, { size: packed(source.text).length, scenario: packed(source.text) });
   const given = Object.entries(keys).filter(([, value]) => value !== undefined && value !== false);
   return `#${new URLSearchParams(given as string[][]).toString().replaceAll("%2F", "/")}`;
+}
+
+export function isEmbed(hash: string): boolean {
+  return /[#&;]embed=1/.test(hash);
 }

@@ -11,6 +11,8 @@ import { Menu } from "./Menu.tsx";
 const dialogs = {
   paste: lazy(() => import("./PasteDialog.tsx")),
   gallery: lazy(() => import("./Gallery.tsx")),
+  embed: lazy(() => import("../embed/EmbedDialog.tsx")),
+  presenter: lazy(() => import("../embed/Presenter.tsx")),
   share: lazy(() => import("../share/ShareDialog.tsx")),
 };
 
@@ -78,6 +80,14 @@ export function Header(): ReactElement {
       <button type="button" onClick={() => setDialog("share")}>
         Share
       </button>
+      <Menu
+        name="Embed"
+        items={[
+          ["Embed or export…", () => setDialog("embed")],
+          ["Choose stops", () => setDrawer("Stops")],
+          ["Present", () => setDialog("presenter")],
+        ]}
+      />
       <select
         className="pushed"
         aria-label="Numbers"

@@ -18,18 +18,24 @@ const views: Record<string, ComponentType> = {
   hspt: EmulatorView,
 };
 
-/** A pure function of the scene: no state, no effects and no measuring. */
 export function Stage(scene: Scene): ReactElement {
-  const View = views[scene.lane.scheme] ?? OrdinaryView;
   return (
     <svg
       className="stage"
       viewBox={`0 0 ${canvas.width} ${canvas.height}`}
       aria-label={`The walk under ${scene.lane.label}`}
     >
-      <SceneContext value={scene}>
-        <View />
-      </SceneContext>
+      <StageContents {...scene} />
     </svg>
+  );
+}
+
+/** A pure function of the scene: no state, no effects and no measuring. */
+export function StageContents(scene: Scene): ReactElement {
+  const View = views[scene.lane.scheme] ?? OrdinaryView;
+  return (
+    <SceneContext value={scene}>
+      <View />
+    </SceneContext>
   );
 }

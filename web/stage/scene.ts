@@ -16,7 +16,9 @@ export interface Scene {
   selected?: TableRef;
   /** A scheme with a policy shows that, even at the steps of a walk. */
   policyPinned?: boolean;
-  /** Without it the picture is a still, with nothing to press. */
+  /** Nothing in it moves. */
+  still?: boolean;
+  /** Without it there is nothing to press. */
   onChoose?: (choice: Choice) => void;
 }
 

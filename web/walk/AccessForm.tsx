@@ -1,5 +1,6 @@
 import { type ReactElement, useState } from "react";
 import type { JsonObject } from "../engine/json.ts";
+import { onEnter } from "../shell/enter.ts";
 import { Menu } from "../shell/Menu.tsx";
 import { useWalk } from "./context.ts";
 import { byHand, followedBy } from "./experiments.ts";
@@ -14,13 +15,7 @@ export function AccessForm(): ReactElement {
     if (await store.experiment((overview, now) => followedBy(operation, overview, now))) setTyped(undefined);
   };
   return (
-    <form
-      className="access"
-      onSubmit={(event) => {
-        event.preventDefault();
-        run({ op: "read", address });
-      }}
-    >
+    <form className="access" onKeyDown={onEnter(() => run({ op: "read", address }))}>
       <label>
         <span className="guest">{say.space("gVA")}</span>
         <input
@@ -33,7 +28,9 @@ export function AccessForm(): ReactElement {
           onKeyDown={(event) => event.key === "Escape" && setTyped(undefined)}
         />
       </label>
-      <button type="submit">Read</button>
+      <button type="button" onClick={() => run({ op: "read", address })}>
+        Read
+      </button>
       <button type="button" onClick={() => run({ op: "write", address })}>
         Write
       </button>

@@ -10,7 +10,7 @@ import type { Screen } from "./view.ts";
 export type Inspection =
   { table: TableRef } | { structure: string } | { page: "steps" | "counters" | "costs" | "help" };
 
-export type DrawerTab = "About" | "Machine" | "Schemes" | "Memory" | "Program" | "JSON";
+export type DrawerTab = "About" | "Machine" | "Schemes" | "Memory" | "Program" | "Stops" | "JSON";
 
 /** The open scenario, which every screen shares, and the step that Walk is at. */
 export interface Walk extends WalkState {

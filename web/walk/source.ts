@@ -17,6 +17,8 @@ export interface Source extends Input {
   shipped?: boolean;
   /** Where it is hosted, as long as it is unchanged. */
   url?: string;
+  /** The page itself carries it, unchanged. */
+  inside?: boolean;
 }
 
 /** Text that the picture does not show: the core has yet to see it, or has refused it. */

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::reader::{Either, Pairs, read, read_key};
 use super::setup::{Bytes, DumpRegisters, ProcessSpec};
 use super::spelling::Number;
-use super::{PagerSpec, PreloadedEntry, Program, Scenario, Setup, Shelf, lanes};
+use super::{PagerSpec, PreloadedEntry, Program, Scenario, Setup, Shelf, Stop, lanes};
 use crate::refusal::Refusal;
 
 pub const VERSION: u64 = 1;
@@ -52,6 +52,8 @@ pub struct Document {
     #[cfg_attr(test, schemars(with = "Vec<super::Op>"))]
     #[serde(default)]
     pub(super) program: Vec<Value>,
+    /// The steps that a walkthrough shows. Without them it shows every step.
+    stops: Option<Vec<Stop>>,
     /// For each label, the counters that `pagewalk check` compares.
     #[cfg_attr(test, schemars(schema_with = "crate::generated::expect_schema"))]
     #[serde(default)]
@@ -65,7 +67,7 @@ pub fn compile(value: Value, text: &str, shelf: &Shelf) -> Result<Scenario, Refu
     let setup = Setup::new(&document)?;
     let lanes = lanes::compile(&document, &setup)?;
     let program = Program::compile(&document.program, &setup, shelf)?;
-    let Document { title, description, seed, preload_tlb, .. } = document;
+    let Document { title, description, seed, preload_tlb, stops, .. } = document;
     let preloaded_tlb = preload_tlb.into_iter().flatten().map(PreloadedEntry::from).collect();
     let seed = seed.map_or(1, |seed| seed.0);
     Ok(Scenario {
@@ -76,6 +78,7 @@ pub fn compile(value: Value, text: &str, shelf: &Shelf) -> Result<Scenario, Refu
         setup,
         preloaded_tlb,
         program,
+        stops: stops.unwrap_or_default(),
         document: value,
         text: text.to_owned(),
     })

@@ -14,6 +14,7 @@ mod reader;
 mod setup;
 mod source;
 mod spelling;
+mod stop;
 mod traces;
 mod workload;
 mod worksheet;
@@ -31,6 +32,7 @@ use serde_json::Value;
 pub use setup::{Dump, ProcessSpec, RegionSpec, Setup};
 pub use source::Problem;
 pub use spelling::{Address, Number, Permissions, Size};
+pub use stop::Stop;
 pub use traces::{Shelf, Touch, Trace, TraceReader, TraceSpec, TraceSummary, inferred_regions};
 pub use workload::{Chore, Pattern, Turn, Workload};
 pub use worksheet::{PagerSpec, PreloadedEntry};
@@ -58,6 +60,7 @@ pub struct Scenario {
     /// Oldest first.
     pub preloaded_tlb: Vec<PreloadedEntry>,
     pub program: Program,
+    pub stops: Vec<Stop>,
     /// The file as plain JSON, for a front end to change and open again.
     pub document: Value,
     text: String,

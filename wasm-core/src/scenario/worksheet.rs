@@ -12,7 +12,6 @@ use super::spelling::Number;
 pub struct PagerSpec {
     /// The numbers of free frames, in the order in which they are taken.
     #[serde(default)]
-    #[cfg_attr(test, schemars(!default))]
     pub frames: Vec<Number>,
     /// After those, every frame from this number up is free.
     pub from: Option<Number>,

@@ -8,7 +8,7 @@ use crate::events::Price;
 use crate::hardware::Shape;
 use crate::paging::{Architecture, Format, Level, PageSize};
 use crate::refusal::Refusal;
-use crate::scenario::{Blueprint, Lane, LaneOutline, Problem, Setup, TraceSummary};
+use crate::scenario::{Blueprint, Lane, LaneOutline, Problem, Setup, Stop, TraceSummary};
 use crate::system::Backing;
 
 /// Beyond either of these, a timeline is scrubbed by action rather than by step.
@@ -115,6 +115,7 @@ pub struct Overview {
     pub starts: Vec<u64>,
     /// How many steps each action has, if the program is short.
     pub steps: Option<Vec<u64>>,
+    pub stops: Vec<Stop>,
 }
 
 impl Run {
@@ -189,6 +190,7 @@ impl Timeline {
             traces: scenario.traces(),
             actions: scenario.program.actions,
             starts: scenario.program.starts.clone(),
+            stops: scenario.stops.clone(),
             steps: count_steps(self.checkpoints.before(0).clone())?,
         })
     }

@@ -68,6 +68,8 @@ interface ListProps {
   path: Path;
   /** What one item is called. */
   noun: string;
+  /** The button's text, if “Add a …” would not do. */
+  adding?: string;
   /** The items that apply while the key is not set. */
   implied?: JsonValue[];
   fresh(items: JsonValue[]): JsonValue;
@@ -81,6 +83,7 @@ interface ListProps {
 export function List({
   path,
   noun,
+  adding,
   implied = [],
   fresh,
   placeOf,
@@ -154,11 +157,9 @@ export function List({
           </fieldset>
         );
       })}
-      <button
-        type="button"
-        className="adds"
-        onClick={({ currentTarget }) => add(currentTarget)}
-      >{`Add ${/^[aeiou]/.test(noun) ? "an" : "a"} ${noun}`}</button>
+      <button type="button" className="adds" onClick={({ currentTarget }) => add(currentTarget)}>
+        {adding ?? `Add ${/^[aeiou]/.test(noun) ? "an" : "a"} ${noun}`}
+      </button>
     </div>
   );
 }

@@ -47,9 +47,13 @@ interface TravellerProps {
   flying?: boolean;
 }
 
-/** Bits on their way to where they are used. It is invisible unless CSS animates it, so stills omit it. */
-export function Traveller({ points, tone, children, flying }: TravellerProps): ReactElement {
-  const { action, position } = useScene().snapshot;
+/** Bits on their way to where they are used. It is invisible unless CSS animates it. */
+export function Traveller({ points, tone, children, flying }: TravellerProps): ReactElement | null {
+  const {
+    snapshot: { action, position },
+    still,
+  } = useScene();
+  if (still) return null;
   const path = flying ? line().curve(curveBasis)(points) : roundedPath(points);
   return (
     <g key={`${action}:${position.event}`} className="traveller" opacity={0} style={{ offsetPath: `path("${path}")` }}>

@@ -3,7 +3,7 @@ import type { Point } from "../geometry.ts";
 import type { ToneName } from "../palette.ts";
 import { useScene } from "../scene.ts";
 
-const fonts = { text: "Inter, system-ui, sans-serif", mono: "'JetBrains Mono', ui-monospace, monospace" };
+const fonts = { text: "Inter, Arial, sans-serif", mono: "'JetBrains Mono', 'Courier New', monospace" };
 
 /** Pictures never measure the DOM, so widths are estimated from an average letter. */
 export function textWidth(text: string, size: number, mono = false): number {
@@ -42,7 +42,7 @@ export function Label({
       fill={style.inverse ? palette.card : palette[tone].ink}
       fontFamily={style.mono ? fonts.mono : fonts.text}
       fontSize={fontSize}
-      fontWeight={style.mono ? 500 : style.bold ? 620 : 420}
+      fontWeight={style.mono ? 500 : style.bold ? 600 : 400}
       textAnchor={anchor}
     >
       {children}

@@ -1,0 +1,85 @@
+import { readFileSync } from "node:fs";
+import { join, parse } from "node:path";
+import { fromBase64 } from "@exodus/bytes/base64.js";
+import { initWasm, Resvg } from "@resvg/resvg-wasm";
+import resvg from "@resvg/resvg-wasm/index_bg.wasm?base64";
+import { plainProblem, refuse } from "../web/engine/problems.ts";
+import { filesOf, type Means } from "../web/export/files.ts";
+import { fontFiles } from "../web/export/fonts.ts";
+import { type Format, formats } from "../web/export/formats.ts";
+import { pngWidth } from "../web/export/stills.ts";
+import type { View } from "../web/walk/view.ts";
+import { lookIn } from "../web/walkthrough/look.ts";
+import { print, report } from "./output.ts";
+import { reporting } from "./scenario-file.ts";
+import { siteFile } from "./site.ts";
+import { walkthroughIn } from "./walkthrough-file.ts";
+import { writeAll } from "./write.ts";
+
+interface Options {
+  format?: Format;
+  out?: string;
+  scheme?: string;
+  beside?: string;
+  compare?: boolean;
+  everyStep?: boolean;
+  theme?: string;
+  numbers?: string;
+  panels?: string;
+  force?: boolean;
+}
+
+let rasterizer: Promise<void> | undefined;
+
+async function png(svg: string): Promise<Uint8Array> {
+  rasterizer ??= initWasm(fromBase64(resvg));
+  await rasterizer;
+  const font = { fontBuffers: Object.values(fontFiles) };
+  const drawing = new Resvg(svg, { font, fitTo: { mode: "width", value: pngWidth } });
+  const image = drawing.render();
+  const bytes = image.asPng();
+  for (const held of [image, drawing]) held.free();
+  return bytes;
+}
+
+/** `--out` is a folder, unless it ends as a format's files do. */
+function targetOf(file: string, { format, out = "." }: Options): { format: Format; folder: string; stem: string } {
+  const { dir, name, ext } = parse(out);
+  const ending = ext.slice(1).toLowerCase().replace(/^md$/, "marp");
+  const named = Object.keys(formats).find((known) => known === ending) as Format | undefined;
+  if (named && format && named !== format)
+    refuse(`"${out}" is no name for --format ${format}.`, "Leave out --format, or give a folder.");
+  if (named) return { format: named, folder: dir, stem: name };
+  if (!format)
+    refuse(
+      "It is not said what to export.",
+      `Give --out a name such as talk.pdf, or --format one of: ${Object.keys(formats).join(", ")}.`,
+    );
+  return { format, folder: out, stem: file === "-" ? "walkthrough" : parse(file).name };
+}
+
+export async function exportFile(file: string, options: Options): Promise<void> {
+  await reporting(file, async () => {
+    const [{ folder, ...target }, { scheme, beside, compare }] = [targetOf(file, options), options];
+    const view: View = {
+      screen: compare || beside ? "Compare" : "Walk",
+      lane: scheme,
+      staged: beside ? [scheme ?? "", beside] : undefined,
+    };
+    const order = {
+      ...target,
+      look: lookIn(options),
+      view,
+      everyStep: Boolean(options.everyStep || scheme || beside || compare),
+    };
+    const means: Means = {
+      png,
+      hasSystemFonts: false,
+      singleFile: async () => readFileSync(siteFile("pagewalk.html"), "utf8"),
+      warn: (message, hint) => report(file, "warning", plainProblem(message, hint)),
+    };
+    const files = await filesOf(await walkthroughIn(file, order), order, means);
+    await writeAll(folder, files, options.force);
+    await print(files.map(({ name }) => join(folder, name)));
+  });
+}

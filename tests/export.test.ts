@@ -1,0 +1,110 @@
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { strFromU8, unzipSync } from "fflate";
+import { expect, onTestFinished, test } from "vitest";
+import { revised } from "../web/edit/revise.ts";
+import { Framer } from "../web/engine/framer.ts";
+import { landmarkIn, landmarkOf } from "../web/walkthrough/landmarks.ts";
+import { fitted } from "../web/walkthrough/slide/layout.ts";
+import { framesOf, openWalkthrough } from "../web/walkthrough/walkthrough.ts";
+import { jsonOf, textOf } from "./support/files.ts";
+
+const coldMiss = jsonOf("scenarios/basics/1-cold-miss.json");
+const awkward = 'a < b & "c" --> </svg>\u0007\ntheme: gaia';
+
+function folderWith(stops) {
+  const cwd = mkdtempSync(join(tmpdir(), "pagewalk-"));
+  onTestFinished(() => rmSync(cwd, { recursive: true }));
+  writeFileSync(join(cwd, "s.json"), JSON.stringify({ ...coldMiss, stops }, undefined, 1));
+  const pagewalk = (...words) =>
+    spawnSync(process.execPath, [resolve("build/cli/pagewalk.js"), ...words], { cwd, encoding: "utf8" });
+  return { pagewalk, read: (name) => readFileSync(join(cwd, name)), list: () => readdirSync(cwd), cwd };
+}
+
+test("each format holds every stop, and a caption stays text", () => {
+  const { pagewalk, read } = folderWith([
+    { at: "reference 5", say: awkward },
+    { beside: "shadow", at: "exit" },
+  ]);
+  for (const out of ["t.svg", "t.md", "t.pdf", "t.pptx"])
+    expect(pagewalk("export", "s.json", "-o", out)).toMatchObject({ status: 0, stderr: "" });
+  const svg = read("t-01.svg").toString();
+  expect(svg).toContain("a &lt; b &amp; &quot;c&quot; --&gt; &lt;/svg&gt;");
+  expect(svg).not.toMatch(/var\(|<style|style=|class=|foreignObject|<marker|(?!\n)\p{Cc}/u);
+  expect([read("t-02.png").readUInt32BE(16), read("t-02.png").readUInt32BE(20)]).toEqual([1920, 1080]);
+  expect(
+    read("t.md")
+      .toString()
+      .match(/-->|^theme/gm),
+  ).toEqual(["-->", "-->"]);
+  expect(
+    read("t.pdf")
+      .toString("latin1")
+      .match(/\/Type \/Page\b/g),
+  ).toHaveLength(2);
+  expect(read("t-beamer.tex").toString()).toContain("\\includegraphics<2>[page=2");
+  expect(strFromU8(unzipSync(read("t.pptx"))["ppt/notesSlides/notesSlide1.xml"])).toContain("a &lt; b &amp;");
+});
+
+test("nothing is written if a file exists or a stop is wrong", () => {
+  const { pagewalk, read, list, cwd } = folderWith([{}, { at: "end" }]);
+  writeFileSync(join(cwd, "s-02.svg"), "mine");
+  expect(pagewalk("export", "s.json", "--format", "svg")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("--force"),
+  });
+  expect([list(), read("s-02.svg").toString()]).toEqual([["s-02.svg", "s.json"], "mine"]);
+  expect(pagewalk("export", "s.json", "--format", "svg", "--force").stdout).toBe("s-01.svg\ns-02.svg\n");
+
+  const wrong = folderWith([{}, { operation: 9 }]);
+  for (const command of [
+    ["export", "s.json", "-o", "t.pdf"],
+    ["check", "s.json"],
+  ])
+    expect(wrong.pagewalk(...command)).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(/^s.json:\d+:3: error: stops\[1\]: There is no operation 9/),
+    });
+  expect(wrong.list()).toEqual(["s.json"]);
+});
+
+test("letters that the fonts lack are named", () => {
+  expect(folderWith([{ say: "页表" }]).pagewalk("export", "s.json", "-o", "t.png").stderr).toContain("lack 页 表");
+});
+
+test("without stops it shows every step once, and each step's name leads back to it", async () => {
+  const source = { name: "", text: textOf("scenarios/shadow/2-demand-fault.json") };
+  const frames = await framesOf(
+    await openWalkthrough(new Framer(), source, { view: { screen: "Walk", lane: "shadow" } }),
+  );
+  const snapshots = frames.map(({ shots }) => shots[0].snapshot);
+  expect(snapshots.map((snapshot) => landmarkIn(snapshot, landmarkOf(snapshot)))).toEqual(
+    snapshots.map(({ position }) => position.event),
+  );
+  expect(snapshots).toHaveLength(
+    snapshots.reduce((sum, { position, eventCount }) => sum + (position.event === 0 ? eventCount : 0), 0),
+  );
+});
+
+test("stops follow their operations", () => {
+  const [a, b, c] = coldMiss.program;
+  const before = { program: [a, b, c], stops: [{ say: "a" }, { operation: 2, say: "b" }, { operation: 3, say: "c" }] };
+  const after = (program) =>
+    JSON.parse(revised({ text: JSON.stringify(before) }, { ...before, program })).stops.map(
+      ({ say, operation = 1 }) => say + operation,
+    );
+  expect(after([{ op: "flush" }, a, b, c])).toEqual(["a2", "b3", "c4"]);
+  expect(after([a, c])).toEqual(["a1", "c2"]);
+  expect(after([b, a, c])).toEqual(["a2", "b1", "c3"]);
+  expect(after([a, { ...b, say: "changed" }, c])).toEqual(["a1", "b2", "c3"]);
+});
+
+test("a long caption is set smaller before it is cut", () => {
+  const area = { width: 1244, height: 65 };
+  const long = "walk ".repeat(70).trim();
+  expect(fitted(long, area).lines.join(" ")).toBe(long);
+  expect(fitted(long, area).size).toBeLessThan(fitted("walk", area).size);
+  expect(fitted("x".repeat(5000), area).lines.at(-1)).toMatch(/…$/);
+});

@@ -1,0 +1,5 @@
+// Served by scripts/vite/assets.ts.
+declare module "*?base64" {
+  const contents: string;
+  export default contents;
+}

@@ -1,0 +1,32 @@
+import { type ReactElement, useSyncExternalStore } from "react";
+import { pageAddress } from "../share/cautions.ts";
+import { hashOf } from "../share/links.ts";
+import { viewOfFrame } from "../walkthrough/stops.ts";
+import { Embed } from "./embed.ts";
+import { Player } from "./Player.tsx";
+
+export function embedPage(): ReactElement {
+  return <EmbedPage embed={new Embed()} />;
+}
+
+function EmbedPage({ embed }: { embed: Embed }): ReactElement {
+  const { playback, look, press, isRecorded } = embed;
+  const { walkthrough, frame } = useSyncExternalStore(playback.subscribe, playback.getState);
+  const example = frame?.stop.example;
+  const source = example ? { name: example, text: "", shipped: true } : walkthrough?.source;
+  const hash = source && hashOf(source, frame ? viewOfFrame(frame) : { screen: "Walk" });
+  return (
+    <main className="embed">
+      <h1 className="unseen">{walkthrough?.title ?? "Pagewalk"}</h1>
+      <Player playback={playback} look={look} onPress={press}>
+        {isRecorded ? (
+          <small>WebAssembly is refused here, so these stops are recorded.</small>
+        ) : (
+          <a href={pageAddress() + (hash ?? "")} target="_blank" rel="noreferrer">
+            Open in Pagewalk
+          </a>
+        )}
+      </Player>
+    </main>
+  );
+}

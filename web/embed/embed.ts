@@ -1,0 +1,111 @@
+// An embed's life: what its address or its host asks for, and what it tells the host.
+import { type Started, startEngine } from "../engine/client.ts";
+import { refuse } from "../engine/problems.ts";
+import { follow, keysIn } from "../share/following.ts";
+import { isEmbed } from "../share/links.ts";
+import { namedExample } from "../walk/named-example.ts";
+import type { Source } from "../walk/source.ts";
+import { captionOf } from "../walkthrough/captions.ts";
+import type { Frame } from "../walkthrough/frames.ts";
+import { type Look, lookIn, usualLook } from "../walkthrough/look.ts";
+import { type Choice, framesOf, openWalkthrough, type Walkthrough } from "../walkthrough/walkthrough.ts";
+import { carried } from "./carried.ts";
+import { handOver, listen, tell } from "./host.ts";
+import { Playback, problemOf } from "./playback.ts";
+import type { Direction, Incoming } from "./protocol.ts";
+
+export class Embed {
+  readonly playback = new Playback();
+  look: Look = usualLook;
+  /** WebAssembly is refused, so the stops are those that the file carries. */
+  isRecorded = false;
+  readonly #core: Promise<Started | undefined> = startEngine("full").catch(() => undefined);
+  #opening: Promise<Walkthrough>;
+  #driven = false;
+
+  constructor() {
+    const own = (): string => (location.hash.includes("=") ? location.hash : (carried()?.hash ?? ""));
+    this.#opening = this.#open(this.#follow(own()));
+    addEventListener("hashchange", () => (isEmbed(own()) ? this.#open(this.#follow(own())) : location.reload()));
+    listen((message) => this.#hear(message));
+    this.playback.subscribe(() => {
+      const { walkthrough, index, frame, problem } = this.playback.getState();
+      if (problem) tell({ type: "error", message: problem.message, hint: problem.hint });
+      else if (frame && walkthrough)
+        tell({
+          type: "step",
+          stop: index + 1,
+          stops: walkthrough.length,
+          caption: captionOf(frame, this.look.numbers),
+        });
+    });
+  }
+
+  /** A host that drives the embed decides every move. Otherwise it hears only of those past either end. */
+  press = (direction: Direction): void => {
+    if (this.#driven || !this.playback.step(direction === "next" ? 1 : -1)) handOver(direction, this.#driven);
+  };
+
+  #hear(message: Incoming): void {
+    if (message.type === "load") this.#open(this.#load(message));
+    else if (message.type === "stills") this.#sendStills();
+    else {
+      this.#driven = message.driven ?? this.#driven;
+      this.playback.go(message.stop - 1);
+    }
+  }
+
+  #open(opening: Promise<Walkthrough>): Promise<Walkthrough> {
+    this.#opening = opening;
+    this.playback.open(opening).then((opened) => {
+      if (!opened) return;
+      document.title = `${opened.title} · Pagewalk`;
+      tell({ type: "ready", stops: opened.length, title: opened.title });
+    });
+    return opening;
+  }
+
+  async #load({ scenario, example, link }: Incoming & { type: "load" }): Promise<Walkthrough> {
+    if (typeof link === "string") return this.#follow(link.replace(/^[^#]*#/, "#"));
+    const text = typeof scenario === "string" ? scenario : JSON.stringify(scenario, undefined, 2);
+    const source = scenario ? { name: "embedded scenario", text } : await namedExample(String(example));
+    return this.#walkthroughOf(source, { view: { screen: "Walk" } });
+  }
+
+  async #follow(hash: string): Promise<Walkthrough> {
+    const keys = keysIn(hash);
+    const { source, view } = await follow(hash, location.href);
+    this.look = lookIn(Object.fromEntries(keys));
+    const stop = keys.get("stop");
+    if (stop && !/^[1-9]\d*$/.test(stop)) refuse(`“${stop.slice(0, 40)}” is not a stop.`, "Give its number, from 1.");
+    const walkthrough = await this.#walkthroughOf(source, { view, everyStep: keys.get("stops") === "all" });
+    return stop ? { ...walkthrough, first: Number(stop) - 1 } : walkthrough;
+  }
+
+  async #walkthroughOf(source: Source, choice: Choice): Promise<Walkthrough> {
+    const core = await this.#core;
+    if (core) return openWalkthrough(core.framer, source, choice);
+    const { frames, title } =
+      (source.inside && carried()) ||
+      refuse(
+        "WebAssembly cannot run here.",
+        "Open it in a tab of its own, or embed a page from “Download as HTML”, which carries its stops.",
+      );
+    this.isRecorded = true;
+    return { source, title, length: frames.length, first: 0, frameAt: async (index) => frames[index] as Frame };
+  }
+
+  async #sendStills(): Promise<void> {
+    try {
+      const [{ stillOf }, { imageAddress }] = await Promise.all([
+        import("../export/stills.ts"),
+        import("../export/fonts.ts"),
+      ]);
+      const stills = await Promise.all((await framesOf(await this.#opening)).map((frame) => stillOf(frame, this.look)));
+      tell({ type: "stills", stills: stills.map(({ svg, caption }) => ({ image: imageAddress(svg), caption })) });
+    } catch (error) {
+      const { message, hint } = problemOf(error);
+      tell({ type: "error", message, hint });
+    }
+  }
+}

@@ -1,0 +1,10 @@
+export const formats = {
+  html: "Download as HTML",
+  pdf: "PDF, with a Beamer snippet",
+  pptx: "PowerPoint, with notes",
+  png: "PNG, 1920×1080",
+  svg: "SVG",
+  marp: "Marp Markdown",
+};
+
+export type Format = keyof typeof formats;
