@@ -1,24 +1,24 @@
-// Every check, cheapest first.
-import "./setup.mjs";
+// Every check. Those of the Rust code run beside the builds, which leave a core idle.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { findChromium } from "./lib/chromium.mjs";
-import { run, say } from "./lib/shell.mjs";
-import { rustToolchain, wasmTarget } from "./lib/toolchain.mjs";
+import { fail, projectRoot, run, say } from "./lib/shell.mjs";
+import { rustToolchain } from "./lib/toolchain.mjs";
 
-const rust = rustToolchain();
+// Before the two part ways, so that only one installs it.
+rustToolchain();
+const core = spawn(process.execPath, ["scripts/test-core.mjs"], { cwd: projectRoot, stdio: "inherit" });
+const coreTested = once(core, "exit");
+process.on("exit", () => core.kill());
 
+await import("./build.mjs");
 say("checking formats, lints and types");
-rust(["cargo", "fmt", "--check"]);
 run(["npx", "biome", "ci", "--error-on-warnings"]);
 run(["npx", "tsc"]);
-rust(["cargo", "clippy", "--all-targets", "--", "--deny", "warnings"]);
-rust(["cargo", "clippy", "--target", wasmTarget, "--", "--deny", "warnings"]);
-
-say("testing the core");
-rust(["cargo", "test"]);
 
 say("testing the WebAssembly build and the command");
-run(["npm", "run", "build"]);
 run(["npx", "vitest", "run"]);
+if ((await coreTested)[0] !== 0) fail("the checks of the core failed; see above.");
 
 say("testing in a browser");
 if (!findChromium()) run(["npx", "playwright", "install", "chromium"]);

@@ -95,7 +95,8 @@ test("the editor completes, explains and marks errors, and the picture waits for
   await page.keyboard.press("Tab");
   await page.keyboard.press("Shift+End");
   await page.keyboard.type('"pageSize": "2MiB" } },');
-  await expect(walk.place).toHaveText("Step 9 of 28");
+  // Two walks of 19 references and 4 other steps, and a hit of 3: the host's small pages make the third read miss.
+  await expect(walk.place).toHaveText("Step 9 of 49");
   await page.locator(".cm-line span", { hasText: '"pageSize"' }).hover();
   await expect(page.locator(".hover-help")).toContainText("huge sizes");
 });

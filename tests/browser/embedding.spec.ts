@@ -102,14 +102,14 @@ test("a reveal.js deck goes through the stops, forwards and backwards, also afte
 
 test("the deck prints one still for each stop", async ({ page, site }) => {
   await page.goto(`${site}deck/?print-pdf`);
-  await expect(page.locator(".pdf-page")).toHaveCount(3 + 8 + 3, { timeout: 30_000 });
+  await expect(page.locator(".pdf-page")).toHaveCount(3 + 8 + 4, { timeout: 30_000 });
   const stills = await page
     .locator(".pdf-page img")
     .evaluateAll((all) => all.map((still) => [still.naturalWidth, still.alt]));
   expect(stills.slice(0, 8)).toEqual(
     JSON.parse(readFileSync("scenarios/basics/1-cold-miss.json", "utf8")).stops.map(({ say }) => [1280, say]),
   );
-  expect((await page.pdf({ preferCSSPageSize: true })).toString("latin1").match(/\/Type \/Page\b/g)).toHaveLength(14);
+  expect((await page.pdf({ preferCSSPageSize: true })).toString("latin1").match(/\/Type \/Page\b/g)).toHaveLength(15);
 });
 
 test("stops are picked in the page, presented, and embedded by the snippet", async ({ walk, page, site }) => {

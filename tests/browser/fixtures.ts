@@ -108,26 +108,29 @@ export const test = base.extend({
     { scope: "worker" },
   ],
 
-  // Every test also fails on a script error, or on a request that leaves the site.
-  walk: async ({ page, site }, use) => {
-    const complaints = [];
-    page.on("pageerror", (error) => complaints.push(error.message));
-    page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
-    page.on(
-      "request",
-      (request) =>
-        request
-          .url()
-          .replace(/^blob:/, "")
-          .startsWith(new URL(site).origin) || complaints.push(request.url()),
-    );
-    await page.goto(site);
-    const walk = new Walk(page);
-    await expect(walk.sentence).toBeVisible();
-    await use(walk);
-    expect(complaints).toEqual([]);
-  },
+  walk: ({ page, site }, use) => watched(page, site, use),
+
+  // One page for many tests that only look, since opening one takes longer than they do.
+  keptWalk: [
+    async ({ browser, site }, use) =>
+      watched(await browser.newPage({ viewport: { width: 1280, height: 720 }, reducedMotion: "reduce" }), site, use),
+    { scope: "worker" },
+  ],
 });
+
+/** Fails on a script error, or on a request that leaves the site. */
+async function watched(page, site, use) {
+  const complaints = [];
+  const isOwn = (url) => url.startsWith("data:") || url.replace(/^blob:/, "").startsWith(new URL(site).origin);
+  page.on("pageerror", (error) => complaints.push(error.message));
+  page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
+  page.on("request", (request) => isOwn(request.url()) || complaints.push(request.url()));
+  await page.goto(site);
+  const walk = new Walk(page);
+  await expect(walk.sentence).toBeVisible();
+  await use(walk);
+  expect(complaints).toEqual([]);
+}
 
 /** The page as someone else sees it, with nothing stored. */
 export async function inFreshProfile(browser, link) {

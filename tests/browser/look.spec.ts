@@ -47,8 +47,10 @@ const otherLanes = Object.entries({
 }).flatMap(([example, lanes]) => lanes.map((lane) => [example, lane]));
 
 for (const [example, lane] of [...firstLanes, ...otherLanes]) {
-  test(`${example}${lane ? ` (${lane})` : ""} fits 1280×720 at each step`, async ({ walk, page }) => {
-    await page.emulateMedia({ reducedMotion: "reduce" });
+  test(`${example}${lane ? ` (${lane})` : ""} fits 1280×720 at each step`, async ({ keptWalk: walk }) => {
+    const { page } = walk;
+    // Another example first, or a second lane of the same one would not open at its start.
+    await walk.open(example === "basics/1-cold-miss" ? "basics/2-huge-pages" : "basics/1-cold-miss");
     await walk.open(example, lane);
     await expect(walk.stage.locator("text").first()).toBeVisible();
     await page.evaluate(() => document.fonts.ready);

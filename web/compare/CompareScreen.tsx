@@ -35,7 +35,8 @@ export default function CompareScreen(): ReactElement {
     (label, side) => stopped.find((lane) => lane.label === label) ?? stopped[side] ?? stopped.slice(0, 1),
   );
   const lastAction = Math.max(0, overview.actions - 1);
-  const lastEvent = (max(pair ?? [], (lane) => lane.snapshot.eventCount) ?? 1) - 1;
+  // Until the stages have arrived, their last step is not known.
+  const lastEvent = pair ? (max(pair, (lane) => lane.snapshot.eventCount) ?? last) - 1 : 0;
   const [action, event] = [Math.min(place.action, lastAction), Math.min(place.event, lastEvent)];
   const [atStart, atEnd] = [action === 0 && event === 0, action === lastAction && event === lastEvent];
   const jump = (action: number): void => setPlace({ action, event: pair ? 0 : last });

@@ -40,8 +40,20 @@ function show(frame: HTMLIFrameElement): void {
 }
 
 function drive(deck: Deck, frames: HTMLIFrameElement[]): void {
-  const showPresent = (): void => frames.filter((frame) => deck.getCurrentSlide()?.contains(frame)).forEach(show);
-  for (const frame of frames) setStops(frame, Number(frame.dataset.stops));
+  // reveal.js unloads a lazy frame with its slide, and a quick return can find it blank. So these load once, and stay.
+  const waiting = new Map(frames.map((frame) => [frame, frame.dataset.src]));
+  const showPresent = (): void => {
+    for (const frame of frames.filter((frame) => deck.getCurrentSlide()?.contains(frame))) {
+      const address = waiting.get(frame);
+      if (address) frame.src = address;
+      waiting.delete(frame);
+      show(frame);
+    }
+  };
+  for (const frame of frames) {
+    delete frame.dataset.src;
+    setStops(frame, Number(frame.dataset.stops));
+  }
   for (const event of ["ready", "slidechanged", "fragmentshown", "fragmenthidden"]) deck.on(event, showPresent);
   addEventListener("message", ({ source, data }: MessageEvent<Outgoing & { pagewalk?: number }>) => {
     const frame = frames.find(({ contentWindow }) => contentWindow === source);
@@ -50,7 +62,7 @@ function drive(deck: Deck, frames: HTMLIFrameElement[]): void {
     if ((data.type === "ready" || data.type === "step") && setStops(frame, data.stops)) deck.syncFragments(slide);
     if (data.type === "ready") show(frame);
     if (data.type !== "navigate") return;
-    // The frame may be unloaded with its slide, and the keys would be lost with it.
+    // The frame may be hidden with its slide, and the keys would be lost with it.
     frame.blur();
     window.focus();
     deck[data.direction === "next" ? "next" : "prev"]();
