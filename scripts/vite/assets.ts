@@ -31,12 +31,14 @@ export const trimFonts: Plugin = {
 export const base64Files: Plugin = {
   name: "base64-files",
   enforce: "pre",
-  async load(id) {
-    if (!id.endsWith("?base64")) return undefined;
-    const whole = readFileSync(id.slice(0, -"?base64".length));
-    const bytes = id.includes(".ttf?")
-      ? await subsetFont(whole, lettersIn(exportedBlocks), { noLayoutClosure: true, preserveNameIds: [familyName] })
-      : whole;
-    return { code: `export default "${bytes.toString("base64")}";`, moduleType: "js" };
+  load: {
+    filter: { id: /\?base64$/ },
+    async handler(id) {
+      const whole = readFileSync(id.slice(0, -"?base64".length));
+      const bytes = id.includes(".ttf?")
+        ? await subsetFont(whole, lettersIn(exportedBlocks), { noLayoutClosure: true, preserveNameIds: [familyName] })
+        : whole;
+      return { code: `export default "${bytes.toString("base64")}";`, moduleType: "js" };
+    },
   },
 };
