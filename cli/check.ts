@@ -1,16 +1,15 @@
 import { treeOf } from "../web/edit/jsonc.ts";
 import { objectIn } from "../web/engine/json.ts";
+import { checkStops } from "../web/learn/soundness.ts";
 import { counted } from "../web/narration/notation.ts";
-import { framesOf } from "../web/walkthrough/walkthrough.ts";
 import { readText } from "./files.ts";
 import { failWith, print, report, Status } from "./output.ts";
 import { reporting, runFile } from "./scenario-file.ts";
-import { walkthroughIn } from "./walkthrough-file.ts";
+import { sourceIn, theFramer } from "./source-file.ts";
 
 async function hasSoundStops(file: string): Promise<boolean> {
   if (!objectIn(treeOf(await readText(file))?.value).stops) return true;
-  const frames = reporting(file, async () => framesOf(await walkthroughIn(file, { view: { screen: "Walk" } })));
-  return (await frames) !== undefined;
+  return Boolean(await reporting(file, async () => checkStops(theFramer(), await sourceIn(file)).then(() => true)));
 }
 
 export async function check(files: string[]): Promise<void> {

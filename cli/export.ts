@@ -10,10 +10,11 @@ import { type Format, formats } from "../web/export/formats.ts";
 import { pngWidth } from "../web/export/stills.ts";
 import type { View } from "../web/walk/view.ts";
 import { lookIn } from "../web/walkthrough/look.ts";
+import { openWalkthrough } from "../web/walkthrough/walkthrough.ts";
 import { print, report } from "./output.ts";
 import { reporting } from "./scenario-file.ts";
 import { siteFile } from "./site.ts";
-import { walkthroughIn } from "./walkthrough-file.ts";
+import { sourceIn, theFramer } from "./source-file.ts";
 import { writeAll } from "./write.ts";
 
 interface Options {
@@ -78,7 +79,7 @@ export async function exportFile(file: string, options: Options): Promise<void> 
       singleFile: async () => readFileSync(siteFile("pagewalk.html"), "utf8"),
       warn: (message, hint) => report(file, "warning", plainProblem(message, hint)),
     };
-    const files = await filesOf(await walkthroughIn(file, order), order, means);
+    const files = await filesOf(await openWalkthrough(theFramer(), await sourceIn(file), order), order, means);
     await writeAll(folder, files, options.force);
     await print(files.map(({ name }) => join(folder, name)));
   });

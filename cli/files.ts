@@ -17,7 +17,7 @@ async function reading<T>(what: string, hint: string, task: () => T | Promise<T>
 
 /** It may be a pipe, or "-" for standard input. */
 export function readWhole(path: string): Promise<Blob> {
-  return reading("it", "Give the path of a scenario file.", () => {
+  return reading("it", "Give the path of a file.", () => {
     if (path !== "-") checkWholeSize(statSync(path).size);
     return new Blob([readFileSync(path === "-" ? process.stdin.fd : path)]);
   });

@@ -76,6 +76,30 @@ program
   // On demand, since its fonts and libraries would slow every other command.
   .action(async (file, options) => (await import("./export.ts")).exportFile(file, options));
 
+/** Both need the same three things, to make the same problems. */
+function coursework(name: string, description: string, out: string): Command {
+  return program
+    .command(name)
+    .description(description)
+    .argument("<template>", "the parts of a problem set")
+    .requiredOption("--roster <file>", "CSV, with a column of IDs")
+    .option("--salt <phrase>", "private, and the same for generate and grade")
+    .addOption(new Option("--salt-file <file>", "holds the phrase").conflicts("salt"))
+    .option("-o, --out <folder>", "where to write", out)
+    .option("--force", "replace files that exist");
+}
+
+coursework(
+  "generate",
+  "make different problems for each student, with printable sheets and a key",
+  "problem-set",
+).action(async (template, flags) => (await import("./coursework/generate.ts")).generate(template, flags));
+
+coursework("grade", "mark a folder of answer files", "marks")
+  .argument("<folder>", "the files that were handed in")
+  .option("--gradescope <metadata>", "mark only the sender that this submission_metadata.json names")
+  .action(async (template, folder, flags) => (await import("./coursework/grade.ts")).grade(template, folder, flags));
+
 program
   .command("serve")
   .description("serve the built site on this computer only")

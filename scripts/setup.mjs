@@ -16,6 +16,8 @@ unlessFresh(
     say("building the WebAssembly core");
     const build = ["wasm-pack", "build", "--release", "--target", "web", "--mode", "no-install", "--no-pack"];
     rust(build);
-    rust([...build, "--out-dir", "pkg/first-screen", "--features", "first-screen"]);
+    rust([...build, "--out-dir", "pkg/first-screen", "--features", "first-screen"], {
+      CARGO_PROFILE_RELEASE_OPT_LEVEL: "z",
+    });
   },
 );

@@ -1,9 +1,9 @@
 import { type ReactElement, useState } from "react";
+import { problemOf } from "../engine/problems.ts";
 import type { Order } from "../export/files.ts";
 import { type Format, formats } from "../export/formats.ts";
 import { stemOf } from "../shell/download.ts";
 import type { Walkthrough } from "../walkthrough/walkthrough.ts";
-import { problemOf } from "./playback.ts";
 
 interface Props {
   walkthrough: Walkthrough | undefined;

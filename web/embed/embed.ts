@@ -1,6 +1,6 @@
 // An embed's life: what its address or its host asks for, and what it tells the host.
 import { type Started, startEngine } from "../engine/client.ts";
-import { refuse } from "../engine/problems.ts";
+import { problemOf, refuse } from "../engine/problems.ts";
 import { follow, keysIn } from "../share/following.ts";
 import { isEmbed } from "../share/links.ts";
 import { namedExample } from "../walk/named-example.ts";
@@ -11,7 +11,7 @@ import { type Look, lookIn, usualLook } from "../walkthrough/look.ts";
 import { type Choice, framesOf, openWalkthrough, type Walkthrough } from "../walkthrough/walkthrough.ts";
 import { carried } from "./carried.ts";
 import { handOver, listen, tell } from "./host.ts";
-import { Playback, problemOf } from "./playback.ts";
+import { Playback } from "./playback.ts";
 import type { Direction, Incoming } from "./protocol.ts";
 
 export class Embed {

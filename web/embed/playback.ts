@@ -1,6 +1,6 @@
 // The stop that a walkthrough is at. Frames take time to make, so the latest wish wins.
 import type { Problem } from "../engine/generated.ts";
-import { plainProblem, Refused } from "../engine/problems.ts";
+import { problemOf } from "../engine/problems.ts";
 import type { Frame } from "../walkthrough/frames.ts";
 import type { Walkthrough } from "../walkthrough/walkthrough.ts";
 
@@ -9,10 +9,6 @@ export interface Playing {
   index: number;
   frame?: Frame;
   problem?: Problem;
-}
-
-export function problemOf(error: unknown): Problem {
-  return error instanceof Refused ? error.problem : plainProblem(`Pagewalk stopped: ${error}.`, "Reload the page.");
 }
 
 export class Playback {

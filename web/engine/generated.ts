@@ -9,6 +9,20 @@ export type Actor = "hardware" | "guest" | "hypervisor" | "outer" | "emulator" |
  */
 export type Architecture = "x86" | "ept" | "npt" | "armv7" | "aarch64" | "risc-v" | "custom";
 
+export type Ask = { question: string,
+/**
+ * The answer is how much this counter grows in the stop's operation, such as "references".
+ */
+counter?: string | null,
+/**
+ * In place of a counter: what to choose from.
+ */
+choices?: Array<string> | null,
+/**
+ * The number of the right choice.
+ */
+right?: number | null, };
+
 export type Backing = "eager" | "lazy";
 
 export type Base = "hex" | "decimal";
@@ -514,7 +528,7 @@ export type Stop = {
  */
 operation?: number | null,
 /**
- * An access or a call within a loop, a workload or a trace. The default is 1.
+ * An access or a call within a loop, a workload or a trace. The default is 1, or with `compare` the last.
  */
 iteration?: number | null,
 /**
@@ -544,7 +558,15 @@ example?: string | null,
 /**
  * A caption. Without it, the step's own sentence is shown.
  */
-say?: string | null, };
+say?: string | null,
+/**
+ * A prediction that the reader makes before this stop is shown.
+ */
+ask?: Ask | null,
+/**
+ * Something for the reader to do, which is checked.
+ */
+try?: Task | null, };
 
 /**
  * Something that the inspector can open, and how full it is.
@@ -604,6 +626,16 @@ group: number, };
 export type TagRow = { frame: Hex, owner: number, current: boolean, };
 
 export type TagVerdict = "match" | "mismatch" | "partial" | "device" | "beyond";
+
+export type Task = {
+/**
+ * What must hold, such as "now.references = 5" or "shadow.cycles < nested.cycles".
+ */
+goal: Array<string>,
+/**
+ * Operations that reach the goal when they follow the stop's own, for "Show me".
+ */
+solution: Array<JsonValue>, };
 
 /**
  * What the guest OS does to one TEA.

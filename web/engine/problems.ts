@@ -41,3 +41,8 @@ export async function answer<T>(task: () => Promise<T>): Promise<Answer<T>> {
     throw error;
   }
 }
+
+/** What to tell a person, whatever was thrown. */
+export function problemOf(error: unknown): Problem {
+  return error instanceof Refused ? error.problem : plainProblem(`Pagewalk stopped: ${error}.`, "Reload the page.");
+}

@@ -1,5 +1,6 @@
 import { lazy, type ReactElement, startTransition, useLayoutEffect, useState, useSyncExternalStore } from "react";
 import type { TableRef } from "../engine/generated.ts";
+import { useLesson } from "../learn/lesson.ts";
 import { notationFor } from "../narration/notation.ts";
 import { DraftKeeper } from "../share/DraftKeeper.tsx";
 import { cssVariables, palettes } from "../stage/palette.ts";
@@ -13,10 +14,13 @@ import { useIncomingFiles } from "./incoming.ts";
 import { BrokenTextNote, ImportNote } from "./TroubleBanner.tsx";
 
 const Drawer = lazy(() => import("../edit/Drawer.tsx"));
+const LessonPanel = lazy(() => import("../learn/LessonPanel.tsx"));
 const screens = {
   Walk: WalkScreen,
   Compare: lazy(() => import("../compare/CompareScreen.tsx")),
   Lab: lazy(() => import("../lab/LabScreen.tsx")),
+  Learn: lazy(() => import("../learn/LearnScreen.tsx")),
+  Practice: lazy(() => import("../practice/PracticeScreen.tsx")),
 };
 
 export function App({ store }: { store: WalkStore }): ReactElement {
@@ -25,6 +29,9 @@ export function App({ store }: { store: WalkStore }): ReactElement {
   const [drawer, setDrawer] = useState<DrawerTab>();
   const [inspection, setInspection] = useState<Inspection>();
   const dropping = useIncomingFiles(store);
+  const [lesson, leaveLesson] = useLesson(state);
+  const isSandbox = !["Learn", "Practice"].includes(state.screen);
+  const beside = isSandbox ? (drawer ?? (lesson && "Lesson")) : undefined;
   const { theme, radix } = preferences;
   useLayoutEffect(() => {
     const { style } = document.documentElement;
@@ -44,15 +51,18 @@ export function App({ store }: { store: WalkStore }): ReactElement {
       setInspection(undefined);
       store.show(next);
     },
-    drawer,
-    setDrawer,
+    drawer: isSandbox ? drawer : undefined,
+    setDrawer: (tab) => {
+      if (!isSandbox && store.getState().screen === state.screen) store.show("Walk");
+      setDrawer(tab);
+    },
     preferences,
     setPreferences,
   };
   const Shown = screens[state.screen];
   return (
     <WalkContext value={walk}>
-      <div className="frame" data-dropping={dropping || undefined} data-editing={drawer}>
+      <div className="frame" data-dropping={dropping || undefined} data-editing={beside}>
         <header>
           <Header />
           <DraftKeeper />
@@ -66,9 +76,13 @@ export function App({ store }: { store: WalkStore }): ReactElement {
         <Loading key={state.screen}>
           <Shown />
         </Loading>
-        {drawer && (
+        {beside && (
           <Loading>
-            <Drawer tab={drawer} />
+            {drawer ? (
+              <Drawer tab={drawer} />
+            ) : (
+              lesson && <LessonPanel key={lesson.source.id} lesson={lesson} onClose={leaveLesson} />
+            )}
           </Loading>
         )}
       </div>

@@ -18,6 +18,8 @@ const lanes = import.meta.glob<(string | { scheme: string })[]>("../../scenarios
 });
 
 const groups: Record<string, string> = {
+  lessons: "Lessons",
+  lectures: "Lectures",
   basics: "Walks and caches",
   shadow: "Shadow paging",
   os: "The guest OS and the host",
@@ -44,6 +46,8 @@ export const examples: Example[] = Object.entries(groups).flatMap(([folder, grou
 
 export const firstExample: Source = { name: "basics/1-cold-miss", text: coldMiss, shipped: true };
 
+export const firstLesson = "lessons/01-page-table";
+
 export async function exampleSource(id: string): Promise<Source> {
   if (id === firstExample.name) return firstExample;
   const texts = (await import("./example-texts.ts")).default;
@@ -52,7 +56,6 @@ export async function exampleSource(id: string): Promise<Source> {
 
 /** The first example that opens under a scheme, or else the first that has it at all. */
 export function exampleOf(scheme: string): Example | undefined {
-  return (
-    examples.find(({ schemes }) => schemes[0] === scheme) ?? examples.find(({ schemes }) => schemes.includes(scheme))
-  );
+  const plain = examples.filter(({ id }) => !/^(lessons|lectures)\//.test(id));
+  return plain.find(({ schemes }) => schemes[0] === scheme) ?? plain.find(({ schemes }) => schemes.includes(scheme));
 }

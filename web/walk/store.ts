@@ -3,7 +3,7 @@ import type { Engine } from "../engine/client.ts";
 import type { Overview, Position, Problem, SchemeInfo, Snapshot, Sought, TableRef } from "../engine/generated.ts";
 import type { JsonObject } from "../engine/json.ts";
 import type { Work } from "../engine/pace.ts";
-import { type Answer, plainProblem } from "../engine/problems.ts";
+import { type Answer, answer, plainProblem } from "../engine/problems.ts";
 import type { Opened, Place, Wanted } from "../engine/session.ts";
 import type { Corrections } from "../import/kinds.ts";
 import { Cores } from "./cores.ts";
@@ -91,9 +91,9 @@ export class WalkStore {
 
   find(sought: Sought): Promise<void> {
     return this.#inTurn(async ({ snapshot }) => {
-      const answer = await this.engine.find(sought);
-      this.#arrive(answer);
-      const stayed = JSON.stringify(answer.value?.position) === JSON.stringify(snapshot.position);
+      const found = await this.engine.find(sought);
+      this.#arrive(found);
+      const stayed = JSON.stringify(found.value?.position) === JSON.stringify(snapshot.position);
       if (stayed) this.#set({ notice: `no ${sought}` });
     });
   }
@@ -122,6 +122,12 @@ export class WalkStore {
   openFiles(files: File[], corrections: Corrections = {}): Promise<boolean> {
     return this.#inTurn(async ({ trouble, typed }) => {
       const { sourceFrom } = await import("../import/sources.ts");
+      const taken = await answer(
+        async () => files[0] && (await import("../practice/desk.ts")).takeProblemFile(files[0]),
+      );
+      if (taken.problem) this.report({ problem: taken.problem, source: { name: files[0]?.name ?? "", text: "" } });
+      if (taken.value) this.#set({ screen: "Practice", trouble: undefined });
+      if (taken.problem || taken.value) return !taken.problem;
       const lacksTrace = [trouble, typed].find((refused) => refused?.problem?.path.endsWith(".file"));
       const { source, problem } = await sourceFrom(files, corrections, lacksTrace?.source);
       if (problem) this.report({ problem, source });

@@ -4,7 +4,7 @@ import type { Place } from "../engine/session.ts";
 import { last } from "./moves.ts";
 import type { WalkState } from "./store.ts";
 
-export const screens = ["Walk", "Compare", "Lab"] as const;
+export const screens = ["Walk", "Compare", "Lab", "Learn", "Practice"] as const;
 export type Screen = (typeof screens)[number];
 
 export interface Comparison {

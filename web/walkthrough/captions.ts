@@ -7,6 +7,10 @@ import type { Frame, Shot } from "./frames.ts";
 
 export function captionOf({ stop, shots, operation }: Frame, radix: Radix): string {
   const [{ lane, snapshot }] = shots;
+  if (stop.ask)
+    return [stop.ask.question, ...(stop.ask.choices ?? []).map((choice, before) => `${before + 1}. ${choice}`)].join(
+      "\n",
+    );
   if (stop.say) return stop.say;
   if (stop.compare) return snapshot.say ?? `Every scheme has now done the same thing: ${operation}.`;
   // An operation's own caption stands at its first step, or at its only stop.

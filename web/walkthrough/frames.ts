@@ -10,7 +10,7 @@ import { operationLabel, programOf } from "../walk/documents.ts";
 import { namedExample } from "../walk/named-example.ts";
 import { landmarkIn } from "./landmarks.ts";
 
-export type Framer = Pick<Started["framer"], "reach">;
+export type Framer = Pick<Started["framer"], "reach" | "cancel">;
 
 export interface Shot {
   lane: LaneInfo;
@@ -38,11 +38,12 @@ export async function reach(
 }
 
 export function actionOf(stop: Stop, { starts, actions }: Overview): number {
-  const [operation, iteration] = [stop.operation ?? 1, stop.iteration ?? 1];
+  const operation = stop.operation ?? 1;
   const start = starts[operation - 1] ?? (operation === 1 ? 0 : undefined);
   if (start === undefined)
     refuse(`There is no operation ${operation}.`, `The program has ${counted(starts.length, "operation")}, from 1.`);
   const length = Math.max(1, (starts[operation] ?? actions) - start);
+  const iteration = stop.iteration ?? (stop.compare ? length : 1);
   if (iteration < 1 || iteration > length)
     refuse(
       `There is no iteration ${iteration}.`,

@@ -10,13 +10,14 @@ export const mostStops = 200;
 /** Without the keys that say only what is usual. */
 export function stopAt({ operation, iteration }: Position, at: string, { screen, lane, staged }: View): Stop {
   const [scheme, beside] = screen === "Compare" ? (staged ?? []) : [lane];
+  const isTable = screen === "Compare" && !staged;
   return {
     operation: operation + 1,
-    ...(iteration > 0 && { iteration: iteration + 1 }),
+    ...((iteration > 0 || isTable) && { iteration: iteration + 1 }),
     at,
     ...(scheme && { scheme }),
     ...(beside && { beside }),
-    ...(screen === "Compare" && !staged && { compare: true }),
+    ...(isTable && { compare: true }),
   };
 }
 

@@ -40,12 +40,20 @@ export async function openWalkthrough(
     if (!(error instanceof Refused) || error.problem.line !== null || !isAuthored) throw error;
     throw new Refused(placed(error.problem, source.text, ["stops", index]));
   };
+  // A question is a slide of its own, before the one that answers it.
+  const slides = stops.flatMap((stop, index) => [
+    ...(stop.ask ? [{ index, stop }] : []),
+    { index, stop: { ...stop, ask: undefined } },
+  ]);
   return {
     source,
     title: overview.title ?? source.name,
-    length: stops.length,
+    length: slides.length,
     first: !isAuthored && view.at ? indexAt(stops, view.at) : 0,
-    frameAt: (index) => frameOf(framer, source, stops[index] as Stop).catch((error) => blame(index, error)),
+    frameAt: (number) => {
+      const { index, stop } = slides[number] as (typeof slides)[number];
+      return frameOf(framer, source, stop).catch((error) => blame(index, error));
+    },
   };
 }
 

@@ -12,7 +12,10 @@ import { TableInspector } from "./TableInspector.tsx";
 export default function Inspector({ inspection }: { inspection: Inspection }): ReactElement {
   const { say, snapshot, inspect } = useWalk();
   const back = useRef<HTMLButtonElement>(null);
-  useEffect(() => back.current?.focus(), []);
+  useEffect(() => {
+    // A lesson that opens it keeps its reader.
+    if (!document.activeElement?.closest(".lesson")) back.current?.focus();
+  }, []);
 
   const contents = (): [title: string, body: ReactElement] => {
     if ("table" in inspection) {

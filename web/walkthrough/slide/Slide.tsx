@@ -24,7 +24,7 @@ interface Props {
 export function Slide({ frame, look: { panels, theme, numbers }, size, still }: Props): ReactElement {
   const { stop, shots, listing } = frame;
   const [palette, said] = [palettes[theme], captionOf(frame, numbers)];
-  const { picture, counters, caption } = layOut(size, panels, Boolean(stop.compare || stop.beside));
+  const { picture, counters, caption } = layOut(size, stop.ask ? [] : panels, Boolean(stop.compare || stop.beside));
   const counted = panels.includes("counters");
   return (
     <svg
@@ -37,7 +37,9 @@ export function Slide({ frame, look: { panels, theme, numbers }, size, still }: 
     >
       <rect width={size[0]} height={size[1]} fill={palette.card} />
       <SceneContext value={{ ...shots[0], say: notationFor(shots[0].lane, numbers), palette, still }}>
-        {panels.includes("stage") &&
+        {stop.ask && <Question text={said} size={size} />}
+        {!stop.ask &&
+          panels.includes("stage") &&
           (stop.compare ? (
             <LaneRows shots={shots} area={picture} counted={counted} />
           ) : stop.beside ? (
@@ -53,6 +55,26 @@ export function Slide({ frame, look: { panels, theme, numbers }, size, still }: 
         )}
       </SceneContext>
     </svg>
+  );
+}
+
+/** Alone on its slide, since the picture and the counters would give the answer away. */
+function Question({ text, size: [width, height] }: { text: string; size: Props["size"] }): ReactElement {
+  const { size, leading, lines } = fitted(text, { x: 0, y: 0, width: width * 0.8, height: height * 0.65 }, 44);
+  return (
+    <g>
+      {[...lines.entries()].map(([row, line]) => (
+        <Label
+          key={row}
+          at={[width * 0.1, height / 2 + (row + 0.5 - lines.length / 2) * leading * 1.2]}
+          anchor="start"
+          size={size}
+          tone="plain"
+        >
+          {line}
+        </Label>
+      ))}
+    </g>
   );
 }
 

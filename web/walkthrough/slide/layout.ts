@@ -71,8 +71,12 @@ export function wrapped(text: string, ems: number): string[] {
 }
 
 /** The largest type in which the text fits. What does not fit even the smallest is cut. */
-export function fitted(text: string, { width, height }: Area): { size: number; leading: number; lines: string[] } {
-  for (let size = captionSize; ; size--) {
+export function fitted(
+  text: string,
+  { width, height }: Area,
+  largest = captionSize,
+): { size: number; leading: number; lines: string[] } {
+  for (let size = largest; ; size--) {
     const [lines, leading] = [wrapped(text.slice(0, 2000), width / size), size * lineHeight];
     const most = Math.max(1, Math.floor(height / leading + 0.01));
     if (lines.length <= most) return { size, leading, lines };

@@ -3,14 +3,20 @@ import { treeOf } from "../web/edit/jsonc.ts";
 import { attach, baseName } from "../web/engine/attachments.ts";
 import { Framer } from "../web/engine/framer.ts";
 import { tracesIn } from "../web/engine/json.ts";
-import { type Choice, openWalkthrough, type Walkthrough } from "../web/walkthrough/walkthrough.ts";
+import type { Source } from "../web/walk/source.ts";
 import { besideScenario, readText } from "./files.ts";
 
 let framer: Framer | undefined;
 
-export async function walkthroughIn(file: string, choice: Choice): Promise<Walkthrough> {
+/** Made at its first use, since the core is not loaded when this module is. */
+export function theFramer(): Framer {
+  framer ??= new Framer();
+  return framer;
+}
+
+/** A scenario with its traces, as the page would hold it. */
+export async function sourceIn(file: string): Promise<Source> {
   const [text, find, traces] = [await readText(file), besideScenario(file), [] as File[]];
   for (const path of tracesIn(treeOf(text)?.value)) traces.push(new File([(await find(path)) ?? ""], baseName(path)));
-  framer ??= new Framer();
-  return openWalkthrough(framer, { name: basename(file), text, attachments: attach(traces) }, choice);
+  return { name: basename(file), text, attachments: attach(traces) };
 }

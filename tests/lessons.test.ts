@@ -1,0 +1,50 @@
+import { describe, expect, test } from "vitest";
+import { theFramer } from "../cli/source-file.ts";
+import { predictionAt } from "../web/learn/predictions.ts";
+import { checkStops } from "../web/learn/soundness.ts";
+import { findingsOf } from "../web/practice/goals.ts";
+import { actionOf, reach } from "../web/walkthrough/frames.ts";
+import { jsonFilesIn, jsonOf, textOf } from "./support/files.ts";
+
+const lessons = jsonFilesIn("scenarios/lessons");
+const sourceOf = (scenario) => ({ name: "lesson.json", text: JSON.stringify(scenario, null, 1) });
+
+test.each([...lessons, ...jsonFilesIn("scenarios/lectures")])("%s has 8 to 15 sound stops", async (path) => {
+  expect(jsonOf(path).stops.length).toBeGreaterThanOrEqual(8);
+  expect(jsonOf(path).stops.length).toBeLessThanOrEqual(15);
+  await checkStops(theFramer(), sourceOf(jsonOf(path)));
+});
+
+test.each(lessons)("%s asks, and ends with a task that is not yet done", async (path) => {
+  const [{ stops }, input] = [jsonOf(path), { text: textOf(path) }];
+  expect(stops.filter(({ ask }) => ask)).not.toEqual([]);
+  const { scheme: lane, try: task } = stops.at(-1);
+  const action = actionOf(stops.at(-1), (await reach(theFramer(), input, lane)).overview);
+  const findings = await findingsOf(theFramer(), input, task.goal, { lane, action });
+  expect(findings.map(({ holds }) => holds)).toContain(false);
+});
+
+test("every scheme has a lesson", () => {
+  const named = (path) => jsonOf(path).schemes?.map((lane) => lane.scheme ?? lane) ?? [];
+  expect(new Set(lessons.flatMap(named))).toEqual(new Set(jsonFilesIn("scenarios").flatMap(named)));
+});
+
+test("a prediction's answer is what the engine counts", async () => {
+  const lesson = jsonOf("scenarios/lessons/06-twenty-four.json");
+  const stop = { ask: { question: "How many?", counter: "references" } };
+  const answerOn = async (machine) => (await predictionAt(theFramer(), sourceOf({ ...lesson, machine }), stop)).answer;
+  expect([await answerOn({}), await answerOn({ host: { format: "ept-5" } })]).toEqual([24, 29]);
+});
+
+describe("an instructor's mistake is named, with its stop", () => {
+  test.each([
+    [{ ask: { question: "?", counter: "refs" } }, /no counter "refs"/],
+    [{ ask: { question: "?", choices: ["a", "b"], right: 3 } }, /has no answer/],
+    [{ try: { goal: ["references is 4"], solution: [] } }, /is no goal/],
+    [{ try: { goal: ["now.guestFaults = 1"], solution: [{ op: "read", address: "0x5a0" }] } }, /does not reach/],
+  ])("%j", async (stop, message) => {
+    const source = sourceOf({ ...jsonOf(lessons[0]), stops: [{}, stop] });
+    const { problem } = await checkStops(theFramer(), source).catch((error) => error);
+    expect(problem).toMatchObject({ message: expect.stringMatching(message), path: "stops[1]" });
+  });
+});

@@ -1,0 +1,63 @@
+import { type ReactElement, useEffect, useState } from "react";
+import type { Stop, Task } from "../engine/generated.ts";
+import { objectIn } from "../engine/json.ts";
+import { problemOf } from "../engine/problems.ts";
+import { sharedFramer } from "../engine/shared-framer.ts";
+import { type Finding, findingsOf } from "../practice/goals.ts";
+import { useWalk } from "../walk/context.ts";
+import { operationLabel, withOperations } from "../walk/documents.ts";
+
+interface Props {
+  stop: Stop;
+  task: Task;
+  /** The lesson's own text, which is no attempt. */
+  untried: string;
+  reset(): Promise<void>;
+}
+
+/** Replays whatever the reader has made of the scenario, and says how near the goal it is. */
+export function Trial({ stop, task, untried, reset }: Props): ReactElement {
+  const { store, source, snapshot } = useWalk();
+  const [findings, setFindings] = useState<Finding[]>([]);
+  const [shown, setShown] = useState(false);
+  const { action } = snapshot;
+  useEffect(() => {
+    let isWanted = true;
+    sharedFramer()
+      .then((framer) =>
+        source.text === untried ? [] : findingsOf(framer, source, task.goal, { lane: stop.scheme, action }),
+      )
+      .catch((error) => [{ holds: false, text: problemOf(error).message }])
+      .then((found) => isWanted && setFindings(found));
+    return () => {
+      isWanted = false;
+    };
+  }, [source, untried, task, stop, action]);
+
+  const [operations, after] = [task.solution.map(objectIn), stop.operation ?? 1];
+  const solve = async (): Promise<void> => {
+    await reset();
+    const at = { operation: after + operations.length - 1, iteration: 0, event: 0 };
+    setShown(await store.experiment((overview) => ({ document: withOperations(overview, after, operations), at })));
+  };
+  const failed = findings.filter(({ holds }) => !holds).map(({ text }) => text);
+  const isMet = findings.length > 0 && failed.length === 0;
+  return (
+    <>
+      <p role="status" data-verdict={isMet ? "right" : failed.length > 0 ? "wrong" : undefined}>
+        {isMet
+          ? "That does it. Step through it under the picture to see why."
+          : failed.length > 0 && `Not yet. ${failed.join(" ")}`}
+      </p>
+      {shown && <p className="meaning">{`One way: ${operations.map(operationLabel).join("; then ")}.`}</p>}
+      <div className="toolbar">
+        <button type="button" onClick={reset}>
+          Start over
+        </button>
+        <button type="button" onClick={solve}>
+          Show me
+        </button>
+      </div>
+    </>
+  );
+}

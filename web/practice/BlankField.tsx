@@ -1,0 +1,69 @@
+import { type ReactElement, type ReactNode, useId } from "react";
+import { printed } from "../edit/patch.ts";
+import { useWalk } from "../walk/context.ts";
+import type { Blank } from "./exercise.ts";
+
+interface Props {
+  blank: Blank;
+  typed: string;
+  onType(text: string): void;
+  /** Under it: a mark, or a warning. */
+  children?: ReactNode;
+}
+
+export function BlankField({ blank, typed, onType, children }: Props): ReactElement {
+  const id = useId();
+  const { type, label, choices } = blank;
+  const control = {
+    id,
+    value: typed,
+    "aria-describedby": `${id}-remark`,
+    onChange: ({ target }: { target: { value: string } }) => onType(target.value),
+  };
+  return (
+    <div className={`blank ${type}`}>
+      <label htmlFor={id}>{label}</label>
+      {type === "choice" ? (
+        <select {...control}>
+          <option value="">Choose…</option>
+          {choices?.map((choice) => (
+            <option key={choice}>{choice}</option>
+          ))}
+        </select>
+      ) : type === "essay" || type === "scenario" ? (
+        <textarea
+          {...control}
+          rows={type === "essay" ? 7 : 12}
+          spellCheck={type === "essay"}
+          placeholder={type === "scenario" ? "Build it in Compare, come back, and press “Use the open scenario”." : ""}
+        />
+      ) : (
+        <input {...control} autoComplete="off" autoCapitalize="off" spellCheck={false} />
+      )}
+      {type === "scenario" && <Building blank={blank} typed={typed} onType={onType} />}
+      <div id={`${id}-remark`} className="remark">
+        {children}
+      </div>
+    </div>
+  );
+}
+
+function Building({ blank, typed, onType }: Props): ReactElement {
+  const { store, source, show, setDrawer } = useWalk();
+  const build = async (): Promise<void> => {
+    if (!(await store.open({ name: "construction.json", text: typed.trim() ? typed : printed(blank.starter ?? {}) })))
+      return;
+    show("Compare");
+    setDrawer("Program");
+  };
+  return (
+    <div className="toolbar">
+      <button type="button" onClick={build}>
+        Build it in Compare
+      </button>
+      <button type="button" onClick={() => onType(source.text)}>
+        Use the open scenario
+      </button>
+    </div>
+  );
+}

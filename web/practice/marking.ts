@@ -1,0 +1,77 @@
+import { Refused } from "../engine/problems.ts";
+import type { Framer } from "../walkthrough/frames.ts";
+import { judgeConstruction } from "./construction.ts";
+import type { Exercise, Question, Value } from "./exercise.ts";
+import { type Slip, slips } from "./slips.ts";
+import { readingsOf } from "./typed-answers.ts";
+
+export interface Mark {
+  /** `carried` is wrong only by an earlier answer, and `unmarked` is for a person to read. */
+  verdict: "right" | "carried" | "wrong" | "blank" | "unmarked";
+  remark: string;
+  slip?: Slip;
+}
+
+const ways: Partial<Record<Question["type"], string>> = {
+  letters: "Write H or M for each access, as in MMH.",
+  choice: "Pick one of the choices.",
+  address: "Write it as 0x1bd, 445 or 0b1_1011_1101.",
+};
+
+export function earns({ verdict }: Mark): boolean {
+  return verdict === "right" || verdict === "carried";
+}
+
+/** The share by which a decimal may be off, since people round. */
+export const decimalTolerance = 0.005;
+function agrees(given: Value, wanted: Value | undefined, { type }: Question): boolean {
+  return type === "decimal" ? Math.abs(Number(given) / Number(wanted) - 1) <= decimalTolerance : given === wanted;
+}
+
+/** Also gives the value that the student is taken to have meant. */
+export function markValue(question: Question, typed: string, earlier: (Value | undefined)[] = []): [Mark, Value?] {
+  const readings = readingsOf(typed, question);
+  const reading = (wanted: Value | undefined): Value | undefined =>
+    readings.find((given) => agrees(given, wanted, question));
+  if (readings.length === 0)
+    return [
+      { verdict: "wrong", remark: `That could not be read. ${ways[question.type] ?? "Write one number, such as 24."}` },
+    ];
+  if (reading(question.answer) !== undefined) return [{ verdict: "right", remark: "Right." }, question.answer];
+  const carried = reading(question.carry?.(earlier));
+  if (carried !== undefined)
+    return [
+      { verdict: "carried", remark: "This follows from your earlier answer, which is where the mistake is." },
+      carried,
+    ];
+  for (const [slip, value] of Object.entries(question.slips ?? {}) as [Slip, Value][])
+    if (reading(value) !== undefined) return [{ verdict: "wrong", remark: slips[slip], slip }, value];
+  // Without 0x the base is open, and a wrong address is most often near the right one.
+  const distance = (given: Value): number => Math.abs(Number(given) - Number(question.answer));
+  return [{ verdict: "wrong", remark: "Not yet." }, readings.toSorted((a, b) => distance(a) - distance(b))[0]];
+}
+
+async function markScenario(framer: Framer, { starter = {}, goal = [] }: Question, text: string): Promise<Mark> {
+  try {
+    const findings = await judgeConstruction(framer, text, starter, goal);
+    const failed = findings.filter(({ holds }) => !holds).map(({ text }) => text);
+    return failed.length > 0
+      ? { verdict: "wrong", remark: failed.join(" ") }
+      : { verdict: "right", remark: "The replay meets the goal." };
+  } catch (error) {
+    if (!(error instanceof Refused)) throw error;
+    return { verdict: "wrong", remark: `${error.problem.message} ${error.problem.hint}` };
+  }
+}
+
+export async function marksOf(framer: Framer, { questions }: Exercise, answers: string[]): Promise<Mark[]> {
+  const [marks, meant]: [Mark[], (Value | undefined)[]] = [[], []];
+  for (const [number, question] of questions.entries()) {
+    const typed = answers[number] ?? "";
+    if (typed.trim() === "") marks.push({ verdict: "blank", remark: "No answer." });
+    else if (question.type === "essay") marks.push({ verdict: "unmarked", remark: "A person will read this." });
+    else if (question.type === "scenario") marks.push(await markScenario(framer, question, typed));
+    else [marks[number], meant[number]] = markValue(question, typed, meant);
+  }
+  return marks;
+}
