@@ -39,7 +39,10 @@ async function flawsAtEachStep(mostSteps) {
   return [...flaws];
 }
 
-const firstLanes = jsonFilesIn("scenarios").map((path) => [path.slice("scenarios/".length, -".json".length)]);
+// Lessons and lectures show these same pictures.
+const firstLanes = jsonFilesIn("scenarios")
+  .filter((path) => !/lessons|lectures/.test(path))
+  .map((path) => [path.slice("scenarios/".length, -".json".length)]);
 const otherLanes = Object.entries({
   "dmt/1-depths": ["no hypervisor", "two hypervisors", "plain, two hypervisors"],
   "emulators/2-guest-faults": ["espt", "soft-mmu"],

@@ -6,6 +6,7 @@ import { AccessForm } from "./AccessForm.tsx";
 import { Caption } from "./Caption.tsx";
 import { useWalk } from "./context.ts";
 import { Loading } from "./Loading.tsx";
+import { Panning } from "./Panning.tsx";
 
 const Inspector = lazy(() => import("./inspectors/Inspector.tsx"));
 
@@ -36,15 +37,17 @@ export function StageCard({ editingMachine, setEditingMachine }: Props): ReactEl
         {inspection ? (
           <Inspector inspection={inspection} />
         ) : (
-          <Stage
-            snapshot={snapshot}
-            lane={overview.lane}
-            say={say}
-            palette={palettes[preferences.theme]}
-            selected={selected}
-            policyPinned={policyPinned}
-            onChoose={onChoose}
-          />
+          <Panning>
+            <Stage
+              snapshot={snapshot}
+              lane={overview.lane}
+              say={say}
+              palette={palettes[preferences.theme]}
+              selected={selected}
+              policyPinned={policyPinned}
+              onChoose={onChoose}
+            />
+          </Panning>
         )}
       </Loading>
       <Caption />
