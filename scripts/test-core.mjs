@@ -1,7 +1,11 @@
 import { rustToolchain, wasmTarget } from "./lib/toolchain.mjs";
 
 const rust = rustToolchain();
-rust(["cargo", "fmt", "--check"]);
-rust(["cargo", "test"]);
-rust(["cargo", "clippy", "--all-targets", "--", "--deny", "warnings"]);
-rust(["cargo", "clippy", "--target", wasmTarget, "--", "--deny", "warnings"]);
+/** @param {string[]} args */
+const cargo = (...args) => rust(["cargo", ...args], { CARGO_INCREMENTAL: "0" });
+cargo("fmt", "--check");
+cargo("test", "--test", "core");
+// The unit tests need a second build of the crate, and are too small to repay optimizing it.
+cargo("test", "--lib", "--config", "profile.test.package.pagewalk-core.opt-level=0");
+cargo("clippy", "--all-targets", "--", "--deny", "warnings");
+cargo("clippy", "--target", wasmTarget, "--", "--deny", "warnings");

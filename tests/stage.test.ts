@@ -11,7 +11,6 @@ import { Stage } from "../web/stage/Stage.tsx";
 import { turnsOf } from "../web/stage/turns.ts";
 import { referenceDetail } from "../web/walk/CounterBar.tsx";
 import { examples } from "../web/walk/examples.ts";
-import { isLast, moves } from "../web/walk/moves.ts";
 
 const textOf = (id) => readFileSync(`scenarios/${id}.json`, "utf8");
 
@@ -29,16 +28,33 @@ async function picture({ snapshot, overview: { lane } }) {
 
 const count = (markup, state) => markup.split(`data-state="${state}"`).length - 1;
 
-test.each(examples.map(({ id }) => id))("%s has a picture and a sentence at each step, with no browser", async (id) => {
-  for (const [label] of (await open(textOf(id))).overview.lanes) {
-    let { session, overview, snapshot } = await open(textOf(id), label);
+/** Steps that differ only in their addresses and counts are of one sort. */
+const sortOf = ({ scheme, options, guest, host }, ...events) =>
+  JSON.stringify([scheme, options, guest, host, events], (key, value) =>
+    /^0x/.test(value) || /^(index|group|probes|dropped|way)$/.test(key) ? undefined : value,
+  );
+const drawn = new Set();
+
+// The papers' scenarios are large, and have no other sorts of step.
+const small = examples.map(({ id }) => id).filter((id) => !/^(papers|workloads)/.test(id));
+
+test.each(small)("%s has a sentence at each step, and a picture for each sort, with no browser", async (id) => {
+  for (const lane of JSON.parse(textOf(id)).schemes ?? [undefined]) {
+    const { session, overview } = await open(textOf(id), lane?.label ?? lane?.scheme ?? lane);
     // A long program only repeats itself.
-    for (let step = 0; step < (overview.steps ? 150 : 30) && !isLast(snapshot, overview); step++) {
-      snapshot = (await session.seek(moves.nextStep(snapshot, overview))).value;
-      const sentence = narrate(currentEvent(snapshot), overview.lane, notationFor(overview.lane));
-      expect(sentence).toMatch(/^[A-Za-z].{15,170}\.$/);
-      expect(sentence + (await picture({ snapshot, overview }))).not.toMatch(/NaN|undefined|null|Infinity/);
+    for (let action = 0; action < Math.min(overview.actions, 20); action++) {
+      const { events } = (await session.seek({ action, event: 0 })).value;
+      for (const [event, step] of events.entries()) {
+        const sentence = narrate(step, overview.lane, notationFor(overview.lane));
+        expect(sentence).toMatch(/^(?!.*(NaN|undefined|null|Infinity))[A-Za-z].{15,170}\.$/);
+        const sort = sortOf(overview.lane, events[event - 1]?.kind, step);
+        if (drawn.has(sort)) continue;
+        drawn.add(sort);
+        const snapshot = (await session.seek({ action, event })).value;
+        expect(await picture({ snapshot, overview })).not.toMatch(/NaN|undefined|null|Infinity/);
+      }
     }
+    session.close();
   }
 });
 

@@ -46,6 +46,7 @@ test("an instructor changes an example by its forms, and the link opens at the s
 
 test("forms, text and stage edit one document, keep its comments and share undo", async ({ walk, page }) => {
   await walk.openFile("week-3.json", commented);
+  await expect(page.getByLabel("gVA to access")).toHaveValue("0x40_0000");
   await walk.button("Write").click();
   await walk.button("More").click();
   await walk.button("Flush the TLB").click();

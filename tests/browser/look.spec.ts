@@ -45,6 +45,9 @@ const firstLanes = jsonFilesIn("scenarios")
   .map((path) => [path.slice("scenarios/".length, -".json".length)]);
 const otherLanes = Object.entries({
   "dmt/1-depths": ["no hypervisor", "two hypervisors", "plain, two hypervisors"],
+  "rivals/3-fpt": ["no hypervisor"],
+  "rivals/4-ecpt": ["no hypervisor"],
+  "rivals/6-asap": ["no hypervisor"],
   "emulators/2-guest-faults": ["espt", "soft-mmu"],
   "formats/1-architectures": ["AArch64", "ARMv7", "PAE on EPT"],
 }).flatMap(([example, lanes]) => lanes.map((lane) => [example, lane]));
@@ -69,7 +72,7 @@ for (const [example, lane] of [...firstLanes, ...otherLanes]) {
 for (const colorScheme of ["light", "dark"]) {
   test(`axe finds nothing in the ${colorScheme} theme`, async ({ walk, page }) => {
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
-    // Every scheme can run this guest.
+    // An emulator needs a narrow guest, and the schemes from Xen on get x86-64.
     await walk.openFile(
       "narrow.json",
       readFileSync("scenarios/emulators/1-first-touch.json", "utf8").replace("armv7", "sv39"),
@@ -80,6 +83,7 @@ for (const colorScheme of ["light", "dark"]) {
       .locator("option")
       .evaluateAll((options) => options.map((option) => option.value));
     for (const scheme of schemes) {
+      if (scheme === "xen-pv") await walk.open("rivals/6-asap");
       await walk.choose("Scheme", scheme);
       await walk.goTo(6);
       expect(await walk.accessibilityViolations(), scheme).toEqual([]);

@@ -1,4 +1,4 @@
-import type { ReactElement } from "react";
+import type { ReactElement, ReactNode } from "react";
 import type { Counters, Snapshot } from "../engine/generated.ts";
 import { LaneButtons, Swatch } from "../lanes/LaneControls.tsx";
 import { compactText } from "../narration/notation.ts";
@@ -22,6 +22,18 @@ function figuresOf({ counters, countersBefore }: Snapshot): [name: string, value
     ["exits", trips(counters)],
     ["cycles", counters.cycles],
   ];
+}
+
+/** Where reads are made in parallel, how many still wait for one another. */
+function InARow({
+  snapshot: { counters, countersBefore },
+  references,
+}: {
+  snapshot: Snapshot;
+  references: number;
+}): ReactNode {
+  const sequential = counters.sequentialReferences - countersBefore.sequentialReferences;
+  return sequential > 0 && sequential < references && <small>{`${sequential} in a row, of `}</small>;
 }
 
 export function LaneTable({ lanes, open, setUp }: Props): ReactElement {
@@ -66,7 +78,8 @@ export function LaneTable({ lanes, open, setUp }: Props): ReactElement {
                 </td>
                 {figuresOf(lane.snapshot).map(([name, value]) => (
                   <td key={name} data-figure={name}>
-                    {compactText(value, 1e6)}
+                    {name === "references now" && <InARow snapshot={lane.snapshot} references={value} />}
+                    {compactText(value, 1e6)}{" "}
                   </td>
                 ))}
               </>

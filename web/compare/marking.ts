@@ -1,4 +1,5 @@
 import type { Event, Snapshot } from "../engine/generated.ts";
+import { referencesIn } from "../narration/narrate.ts";
 import { exitNames } from "../narration/terms.ts";
 import { reached, type Step, stepsOf } from "../stage/attempt.ts";
 import type { ToneName } from "../stage/palette.ts";
@@ -15,6 +16,10 @@ function wordsFor(event: Event): [string, ToneName] | undefined {
       return ["guest fault", "fault"];
     case "tlb-lookup":
       return event.verdict.is === "hit" ? ["TLB hit", "plain"] : undefined;
+    case "cuckoo":
+      return event.step === "probes" ? undefined : [event.step, "plain"];
+    case "xen":
+      return event.step === "validate" && event.verdict !== "valid" ? ["refused", "fault"] : undefined;
     case "table-write":
       return ["write", "plain"];
     case "invalidate":
@@ -44,7 +49,9 @@ function marksIn(steps: Step[]): Mark[] {
         shape: layerShapes[layer],
         repeats: 1,
       });
-    } else if (reference) marks.push({ number, tone: "tag", text: "tag", shape: "diamond", repeats: 1 });
+    } else if (reference && event.kind === "cuckoo")
+      marks.push({ number, tone: layerTones[event.layer], text: `${referencesIn(event)} at once`, repeats: 1 });
+    else if (reference) marks.push({ number, tone: "tag", text: "tag", shape: "diamond", repeats: 1 });
     else if (latest && latest.text === text) latest.repeats++;
     else if (text && tone) marks.push({ number, tone, text, repeats: 1 });
   }
@@ -56,7 +63,12 @@ export function marksOf(snapshot: Snapshot): Mark[] {
   const steps = reached(stepsOf(snapshot));
   // In an access, the writes that a fault or an exit makes would crowd out the walks.
   const isAccess = steps[0]?.event.kind === "access";
-  return marksIn(steps.filter(({ event }) => !isAccess || event.kind !== "table-write"));
+  return marksIn(
+    steps.filter(
+      ({ event }) =>
+        !isAccess || (event.kind !== "table-write" && (event.kind !== "cuckoo" || event.step === "probes")),
+    ),
+  );
 }
 
 export function markText({ text, repeats }: Mark): string {

@@ -9,6 +9,16 @@ export type Actor = "hardware" | "guest" | "hypervisor" | "outer" | "emulator" |
  */
 export type Architecture = "x86" | "ept" | "npt" | "armv7" | "aarch64" | "risc-v" | "custom";
 
+export type AsapPicture = {
+/**
+ * Of the register that covers the address in focus.
+ */
+region: string | null,
+/**
+ * None without data caches.
+ */
+spans: Array<Span> | null, };
+
 export type Ask = { question: string,
 /**
  * The answer is how much this counter grows in the stop's operation, such as "references".
@@ -83,10 +93,36 @@ export type Counts = { instructions: number, misses: number, faults: number,
  */
 exits: number, };
 
+export type Cuckoo = { layer: Layer,
+/**
+ * The address looked up, written or pushed out.
+ */
+input: Hex, } & ({ "step": "probes", findsSlots: boolean, lookups: number, known: number, probes: Array<CuckooProbe>, verdict: Verdict, } | { "step": "write", size: PageSize, way: number, index: number, entry: Hex, isNewSlot: boolean, } | { "step": "evict", size: PageSize, way: number, index: number, } | { "step": "settle", size: PageSize, way: number, index: number, } | { "step": "grow", size: PageSize, slots: number, } | { "step": "migrate", size: PageSize, moved: number, done: boolean, });
+
+export type CuckooProbe = { lookup: number,
+/**
+ * Of the pages in its table.
+ */
+level: Level, way: number, index: number, physical: Hpa, found: boolean, };
+
+export type CuckooSlot = { index: number, tag: Hex | null, entries: number,
+/**
+ * It is where this way could hold the address in focus.
+ */
+candidate: boolean, };
+
+export type CuckooTable = { layer: Layer, size: PageSize, tag: Hex, used: number, pointer: number,
+/**
+ * Its ways and, while it grows, the larger ones.
+ */
+generations: Array<CuckooWays>, };
+
+export type CuckooWays = { slots: number, ways: Array<Array<CuckooSlot>>, };
+
 /**
  * What a scheme's picture needs beyond tables and registers.
  */
-export type Detail = { "scheme": "agile", tree: Array<TreeLevel>, } | { "scheme": "dmt" } & DmtPicture | { "scheme": "dsp", shadow: boolean, samples: Array<Sample>, } | { "scheme": "hspt" } & HsptPicture | { "scheme": "soft-mmu" } & SoftMmuPicture | { "scheme": "tpt", tags: Array<TagRow>, map: MapRow | null, };
+export type Detail = { "scheme": "agile", tree: Array<TreeLevel>, } | { "scheme": "asap" } & AsapPicture | { "scheme": "dmt" } & DmtPicture | { "scheme": "ecpt" } & EcptPicture | { "scheme": "dsp", shadow: boolean, samples: Array<Sample>, } | { "scheme": "hspt" } & HsptPicture | { "scheme": "soft-mmu" } & SoftMmuPicture | { "scheme": "tpt", tags: Array<TagRow>, map: MapRow | null, } | { "scheme": "xen" } & XenPicture;
 
 /**
  * Where two read a file equally well, the earlier is taken.
@@ -110,6 +146,12 @@ radix: Array<Hpa | null>,
  * The start and the end of each block that a migration is emptying.
  */
 retired: Array<[Hex, Hex]>, };
+
+export type EcptPicture = {
+/**
+ * For each layer, the table that maps the address in focus, or else the one last written.
+ */
+tables: Array<CuckooTable>, };
 
 export type Emulation = { "step": "soft-lookup", address: Gva, index: number, found: Hva | null, } | { "step": "soft-fill", address: Gva, index: number, page: Hva, evicted: Gva | null, } | { "step": "soft-flush", page: Gva | null, dropped: number, } | { "step": "mmt", address: Gpa, found: Hva | null, } | { "step": "rebase", address: Gva, base: Hva, sum: Hva, } | { "step": "signal", address: Hva, cause: SignalCause, } | { "step": "mmap", page: Hva, filePage: number, frame: Hpa, rights: Rights, } | { "step": "unmap", window: number, page: Gva | null, entries: number, } | { "step": "window", window: number, asid: number, handover: Handover, } | { "step": "record", pages: number, emptied: boolean, } | { "step": "prefill", recorded: number, mapped: number, } | { "step": "page-in", address: Hva, };
 
@@ -154,7 +196,7 @@ input: Hex, value: Hex, verdict: Verdict, rights: Rights, };
 /**
  * One step. The front end adds wording, colour and timing.
  */
-export type Event = { "kind": "call" } & Call | { "kind": "access", address: Gva, access: AccessKind, mode: Mode, bytes: number, } | { "kind": "tlb-lookup", address: Gva, verdict: TlbVerdict, retry: boolean, } | { "kind": "cache-hit", cache: CacheId, layer: Layer, level: Level, serves: Level | null, input: Hex, output: Hpa, } | { "kind": "entry-read" } & EntryRead | { "kind": "tlb-fill", address: Gva, frame: Hpa, size: PageSize, guestSize: PageSize, evicted: Gva | null, } | { "kind": "fault", layer: Layer | null, cause: Cause | null, } & ({ "fault": "page-fault", errorCode: Hex, } | { "fault": "general-protection" } | { "fault": "nested-page-fault", guestPhysical: Gpa, exitInfo: Hex, } | { "fault": "ept-misconfiguration", guestPhysical: Gpa, } | { "fault": "tpt-fault", hostPhysical: Hpa, } | { "fault": "tea-fault", gteaId: number, }) | { "kind": "exit", reason: ExitReason, } | { "kind": "forwarded" } | { "kind": "inject", fault: Fault, } | { "kind": "handler", address: Gva, handling: Handling, } | { "kind": "table-write", by: Actor, table: TableRef, index: number, old: Hex, new: Hex, verdict: Verdict, } | { "kind": "table-fill", by: Actor, table: TableRef, entries: number, } | { "kind": "tables-freed", tables: number, } | { "kind": "protection", layer: Layer, tables: number, on: boolean, } | { "kind": "invalidate", dropped: number, } & ({ "scope": "page", address: Gva, everywhere: boolean, } | { "scope": "space", root: Gpa, asid: number, } | { "scope": "everything" }) | { "kind": "root-switch", root: Gpa, asid: number, } | { "kind": "route", route: Route, } | { "kind": "tag-check" } & TagCheck | { "kind": "mode-change", table: TableRef, nested: boolean, writes: number, } | { "kind": "sample", instructions: number, misses: number, faults: number, } | { "kind": "rule", rule: number, fires: boolean, } | { "kind": "paging-mode", shadow: boolean, } | { "kind": "frames-moved", change: HostChangeKind, pages: number, dropped: number, } | { "kind": "tables-updated", by: Actor, layer: Layer, entries: number, } | { "kind": "retagged", pages: number, } | { "kind": "protocol", step: number, change: HostChangeKind, } | { "kind": "tea-match" } & TeaMatch | { "kind": "tea-index" } & TeaIndex | { "kind": "tea" } & TeaChange | { "kind": "tea-registers", loaded: number, present: number, teas: number, } | { "kind": "emulation" } & Emulation | { "kind": "poke", target: string, old: Hex, new: Hex, } | { "kind": "no-effect", why: string, } | { "kind": "done", access: AccessKind, outcome: Outcome, };
+export type Event = { "kind": "call" } & Call | { "kind": "access", address: Gva, access: AccessKind, mode: Mode, bytes: number, } | { "kind": "tlb-lookup", address: Gva, verdict: TlbVerdict, retry: boolean, } | { "kind": "cache-hit", cache: CacheId, layer: Layer, level: Level, serves: Level | null, input: Hex, output: Hpa, } | { "kind": "entry-read" } & EntryRead | { "kind": "tlb-fill", address: Gva, frame: Hpa, size: PageSize, guestSize: PageSize, evicted: Gva | null, } | { "kind": "fault", layer: Layer | null, cause: Cause | null, } & ({ "fault": "page-fault", errorCode: Hex, } | { "fault": "general-protection" } | { "fault": "nested-page-fault", guestPhysical: Gpa, exitInfo: Hex, } | { "fault": "ept-misconfiguration", guestPhysical: Gpa, } | { "fault": "tpt-fault", hostPhysical: Hpa, } | { "fault": "tea-fault", gteaId: number, }) | { "kind": "exit", reason: ExitReason, } | { "kind": "forwarded" } | { "kind": "inject", fault: Fault, } | { "kind": "handler", address: Gva, handling: Handling, } | { "kind": "table-write", by: Actor, table: TableRef, index: number, old: Hex, new: Hex, verdict: Verdict, } | { "kind": "table-fill", by: Actor, table: TableRef, entries: number, } | { "kind": "tables-freed", tables: number, } | { "kind": "protection", layer: Layer, tables: number, on: boolean, } | { "kind": "invalidate", dropped: number, } & ({ "scope": "page", address: Gva, everywhere: boolean, } | { "scope": "space", root: Gpa, asid: number, } | { "scope": "everything" }) | { "kind": "root-switch", root: Gpa, asid: number, } | { "kind": "route", route: Route, } | { "kind": "tag-check" } & TagCheck | { "kind": "mode-change", table: TableRef, nested: boolean, writes: number, } | { "kind": "sample", instructions: number, misses: number, faults: number, } | { "kind": "rule", rule: number, fires: boolean, } | { "kind": "paging-mode", shadow: boolean, } | { "kind": "frames-moved", change: HostChangeKind, pages: number, dropped: number, } | { "kind": "tables-updated", by: Actor, layer: Layer, entries: number, } | { "kind": "retagged", pages: number, } | { "kind": "protocol", step: number, change: HostChangeKind, } | { "kind": "tea-match" } & TeaMatch | { "kind": "tea-index" } & TeaIndex | { "kind": "tea" } & TeaChange | { "kind": "tea-registers", loaded: number, present: number, teas: number, } | { "kind": "emulation" } & Emulation | { "kind": "cuckoo" } & Cuckoo | { "kind": "xen" } & Paravirtual | { "kind": "prefetch" } & Prefetch | { "kind": "poke", target: string, old: Hex, new: Hex, } | { "kind": "no-effect", why: string, } | { "kind": "done", access: AccessKind, outcome: Outcome, };
 
 export type ExitReason = "fill" | "dirty" | "inject" | "tableWrite" | "unsync" | "switch" | "invalidate" | "flush" | "backing" | "hostFault" | "modeSwitch" | "tptFault" | "hypercall" | "hostAction" | "teaFault" | "forward" | "resume" | "cascade";
 
@@ -319,6 +361,8 @@ steps: Array<number> | null, stops: Array<Stop>, };
  */
 export type PageSize = number;
 
+export type Paravirtual = { "step": "validate", address: Gva, level: Level, frame: Hpa | null, verdict: Validity, } | { "step": "pin", on: boolean, };
+
 /**
  * The tables that translate the address in focus, in each tree, root first.
  */
@@ -334,6 +378,11 @@ export type Pattern = "sequential" | "strided" | "random" | "gups" | "zipf" | "p
  * A step, as links store it. `iteration` counts the actions within a top-level operation.
  */
 export type Position = { operation: number, iteration: number, event: number, };
+
+/**
+ * ASAP asks for the line of an entry that the walk should come to, by the range register with this number.
+ */
+export type Prefetch = { layer: Layer, level: Level, serves: Level | null, register: number, base: Hpa, index: number, physical: Hpa, };
 
 export type Price = {
 /**
@@ -518,6 +567,19 @@ export type Sought = "miss" | "fault" | "exit" | "tick";
  * Whose view of memory an address is in.
  */
 export type Space = "gVA" | "gPA" | "mPA" | "hVA" | "hPA";
+
+/**
+ * One read, in cycles from the start of its walk.
+ */
+export type Span = { layer: Layer | null, level: Level, start: number, end: number, supplier: Supplier, prefetch: boolean,
+/**
+ * Of a prefetch: the walk has come to its line.
+ */
+used: boolean,
+/**
+ * Of a reference: the cycles that a prefetch has spared it.
+ */
+hidden: number, };
 
 /**
  * One picture of a walkthrough. Everything is counted from 1.
@@ -719,6 +781,8 @@ parent: number, nested: boolean, note: TableNote,
  */
 stored: boolean, onPath: boolean, };
 
+export type Validity = "valid" | "foreign" | "writable-table" | "no-table";
+
 /**
  * What a walk makes of an entry.
  */
@@ -738,3 +802,13 @@ fields: Array<Field>,
  * The keys of a `poke` that aims at it.
  */
 poke: Record<string, string | number>, };
+
+export type XenPicture = {
+/**
+ * How many entries the latest hypercall has had.
+ */
+batched: number, p2m: MapRow | null,
+/**
+ * Frames around the one in focus, each with the number that the m2p gives it.
+ */
+m2p: Array<[TagRow, Hex | null]>, };

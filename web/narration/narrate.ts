@@ -13,6 +13,7 @@ import {
   tellTagCheck,
   tellUpdate,
 } from "./policies.ts";
+import { tellCuckoo, tellParavirtual, tellPrefetch } from "./rivals.ts";
 import { tellCall, tellExit, tellHandler, tellInvalidation, tellProtection, tellWrite } from "./software.ts";
 import { tellFetch, tellIndex, tellMatch, tellRegisters, tellTeaChange } from "./teas.ts";
 import { tellAccess, tellCacheHit, tellDone, tellFault, tellFill, tellLookup, tellRead } from "./walks.ts";
@@ -58,6 +59,10 @@ export function actorOf(event: Event, { depth, emulated }: LaneInfo): Speaker {
       return event.by;
     case "protocol":
       return event.step === 3 || event.step === 4 ? "guest" : "hypervisor";
+    case "xen":
+      return "hypervisor";
+    case "cuckoo":
+      return event.step === "probes" ? "hardware" : event.layer === "host" ? "hypervisor" : "guest";
     case "poke":
     case "no-effect":
       return "experimenter";
@@ -80,18 +85,25 @@ export function actorName(actor: Speaker, say: Notation): string {
   return capitalized(actor === "program" ? actor : say.actor(actor));
 }
 
-/** Whether the step is a memory read by translation hardware. */
-function isReference(event: Event): boolean {
-  if (event.kind === "tag-check") return readsTag(event);
-  return event.kind === "entry-read" && event.by === "hardware" && !event.in_register;
+/** How many memory reads translation hardware makes in a step. */
+export function referencesIn(event: Event): number {
+  if (event.kind === "cuckoo") return event.step === "probes" ? event.probes.length : 0;
+  if (event.kind === "tag-check") return Number(readsTag(event));
+  return Number(event.kind === "entry-read" && event.by === "hardware" && !event.in_register);
 }
 
-/** For each event, which reference of its walk it is, counting from 1. */
+/** "7", or for a step of parallel reads "7 to 9". */
+export function referenceText(event: Event, last: number): string {
+  return referencesIn(event) > 1 ? `${last - referencesIn(event) + 1} to ${last}` : `${last}`;
+}
+
+/** For each event, which reference of its walk it is, counting from 1. Of several, it is the last. */
 export function referenceNumbers(events: Event[]): (number | undefined)[] {
   let made = 0;
   return events.map((event) => {
     if (event.kind === "tlb-lookup") made = 0;
-    return isReference(event) ? ++made : undefined;
+    made += referencesIn(event);
+    return referencesIn(event) > 0 ? made : undefined;
   });
 }
 
@@ -135,7 +147,7 @@ export function narrate(event: Event, lane: LaneInfo, say: Notation): string {
     case "root-switch":
       if (say.emulated)
         return `The emulator notes the guest’s new root, ${say.address("gPA", event.root)}, and ASID ${event.asid}. No real register changes.`;
-      return `The root register now holds ${say.address("gPA", event.root)}, and the TLB answers only for ASID ${event.asid}.`;
+      return `The root register now holds ${lane.scheme === "xen-pv" ? "the new root’s machine address" : say.address("gPA", event.root)}, and the TLB answers only for ASID ${event.asid}.`;
     case "route":
       return routes[event.route];
     case "tag-check":
@@ -166,6 +178,12 @@ export function narrate(event: Event, lane: LaneInfo, say: Notation): string {
       return tellRegisters(event, say);
     case "emulation":
       return tellEmulation(event, say, lane.scheme === "espt");
+    case "xen":
+      return tellParavirtual(event, say);
+    case "cuckoo":
+      return tellCuckoo(event, say);
+    case "prefetch":
+      return tellPrefetch(event, say);
     case "poke":
       return `${event.target}: a word changes from ${say.number(event.old)} to ${say.number(event.new)}, behind everyone’s back.`;
     case "no-effect":

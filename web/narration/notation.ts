@@ -6,6 +6,8 @@ type Integer = string | number | bigint;
 
 /** Wider numbers stay hexadecimal when binary is asked for: they would fit nowhere. */
 const widestBinary = 16;
+/** A longer run of bits is no ordinary index, and gets no leading zeros. */
+const widestIndex = 30;
 
 export interface Notation {
   /** An address, an entry or a code. */
@@ -15,6 +17,8 @@ export interface Notation {
   /** Without a hypervisor there are just two spaces: VA and PA. */
   space(space: Space): string;
   address(space: Space, value: Integer): string;
+  /** Under Xen the table that holds host addresses is the guest’s only one, and no twin. */
+  layer(layer: Layer): string;
   /** "guest L2", or without a hypervisor just "L2". */
   level(layer: Layer, level: number): string;
   /** The space that a layer's tables translate from, and the one that they translate to. */
@@ -41,10 +45,11 @@ export function notationFor(lane: LaneInfo, radix: Radix = "hex"): Notation {
     if (radix === "decimal") return integer.toString();
     const binary = integer.toString(2).padStart(bits, "0");
     if (radix === "binary" && binary.length <= widestBinary) return bits > 0 ? binary : `0b${binary}`;
-    const digits = integer.toString(16).padStart(Math.ceil(bits / 4), "0");
+    const digits = integer.toString(16).padStart(bits > widestIndex ? 0 : Math.ceil(bits / 4), "0");
     return `0x${digits.length > 5 ? digits.replace(/\B(?=(.{4})+$)/g, "_") : digits}`;
   };
   const space = (space: Space): string => (virtualized ? space : space.slice(1));
+  const layerName = (layer: Layer): string => (layer === "twin" && lane.scheme === "xen-pv" ? "guest" : layer);
   const actors: Record<Actor, string> = {
     hardware: "hardware",
     guest: virtualized ? "guest OS" : "OS",
@@ -58,7 +63,8 @@ export function notationFor(lane: LaneInfo, radix: Radix = "hex"): Notation {
     field,
     space,
     address: (within, value) => `${space(within)} ${field(value, 0)}`,
-    level: (layer, level) => (virtualized ? `${layer} L${level}` : `L${level}`),
+    layer: layerName,
+    level: (layer, level) => (virtualized ? `${layerName(layer)} L${level}` : `L${level}`),
     input: (layer) => (layer === "outer" ? "mPA" : isPhysical(layer) ? (emulated ? "hVA" : "gPA") : "gVA"),
     output: (layer) => (layer === "guest" && virtualized ? "gPA" : layer === "host" && lane.depth > 1 ? "mPA" : "hPA"),
     actor: (actor) => actors[actor],

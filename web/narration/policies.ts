@@ -79,7 +79,7 @@ export function tellFramesMoved({ change, pages, dropped }: EventOf<"frames-move
     change === "migrate"
       ? `Each of ${counted(pages, "page")} has a new frame`
       : `The host has taken ${counted(pages, "frame")}`;
-  return `${done}. INVEPT empties every translation cache, which drops ${counted(dropped, "TLB entry", "TLB entries")}.`;
+  return `${done}. The hypervisor empties every translation cache, which drops ${counted(dropped, "TLB entry", "TLB entries")}.`;
 }
 
 export const protocolSteps = ["TPT off", "frames move", "guest resumes", "twins repaired", "TPT on again"];
@@ -98,6 +98,6 @@ export function tellProtocol(step: number, change: HostChangeKind): string {
 }
 
 export function tellUpdate({ by, layer, entries }: EventOf<"tables-updated">, say: Notation): string {
-  const whose = say.virtualized ? `${layer} ` : "";
+  const whose = say.virtualized ? `${say.layer(layer)} ` : "";
   return `The ${say.actor(by)} writes ${counted(entries, `${whose}entry`, `${whose}entries`)} at once.`;
 }

@@ -101,7 +101,7 @@ const handlings: Record<Handling, string> = {
   "no-region": "finds no region at this address. On Unix this is a segmentation fault",
   forbidden: "finds that the region does not allow this access. On Unix this is a segmentation fault",
   "kernel-fetch": "finds that the kernel has tried to run a user’s page, which this architecture forbids",
-  "repair-twin": "finds that its own table allows the access, and that the twin is out of date",
+  "repair-twin": "finds that it has mapped this page, and that the entry with its host address is out of date",
   "bring-in": "finds that the page is not in memory, and brings it into the next free frame",
   "no-free-frame": "finds that the page is not in memory, but has no free frame left for it",
   tampered: "finds an entry that it did not write that way, and reports the fault",
@@ -123,7 +123,7 @@ export function tellWrite({ by, table, verdict, old, new: value }: EventOf<"tabl
     case "switch":
       return `${who} sets the switch bit in the ${entry}, and points it at the guest’s own L${table.level - 1} table.`;
     case "page":
-      if (table.layer === "twin")
+      if (table.layer === "twin" && by === "guest")
         return `${who} writes the ${entry} too. Its address map puts the page at ${say.address("hPA", verdict.address)}.`;
       return `${who} ${old === "0x0" ? "writes" : "rewrites"} the ${entry}, which maps ${pageSizeText(verdict.size)} at ${say.address(space, verdict.address)}.`;
     case "absent":

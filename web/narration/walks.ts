@@ -43,6 +43,11 @@ export function tellCacheHit({ cache, layer, level, serves, output }: EventOf<"c
   return `The ${cacheNames[cache]} remembers that the ${say.level(layer, level - 1)} table is at ${place}, so the walk starts there.`;
 }
 
+/** What the entries so far no longer allow. */
+function withheldBy(rights: string): string | undefined {
+  return ["reading", "writing", "executing", "a user’s access"].find((_, place) => rights[place] === "-");
+}
+
 export function tellRead(read: EntryRead, say: Notation, hostLevels: number): string {
   const { table, verdict, serves } = read;
   const entry = `${say.level(table.layer, table.level)} entry`;
@@ -70,6 +75,9 @@ export function tellRead(read: EntryRead, say: Notation, hostLevels: number): st
           ? `To find ${sought(serves)}, the host must translate its gPA. ${opening} points to the ${table.layer} ${next}.`
           : `Still looking for ${sought(serves)}. ${opening} points to the ${table.layer} ${next} that maps it.`;
       }
+      const withheld = withheldBy(read.rights);
+      if (withheld)
+        return `${opening} points to the ${next}. From here on ${withheld} is forbidden, whatever the leaf says.`;
       const needsHost = table.layer === "guest" && say.virtualized;
       return `${opening} points to the ${next}${needsHost ? ", but only by its gPA. That takes a host walk." : `, at ${say.address("hPA", verdict.address)}.`}`;
     }

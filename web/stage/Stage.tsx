@@ -16,6 +16,10 @@ const views: Record<string, ComponentType> = {
   "soft-mmu": EmulatorView,
   espt: EmulatorView,
   hspt: EmulatorView,
+  "xen-pv": lazy(() => import("./xen/XenView.tsx")),
+  fpt: lazy(() => import("./flat/FptView.tsx")),
+  ecpt: lazy(() => import("./ecpt/EcptView.tsx")),
+  asap: lazy(() => import("./asap/AsapView.tsx")),
 };
 
 export function Stage(scene: Scene): ReactElement {

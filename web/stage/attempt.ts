@@ -1,6 +1,6 @@
 // The steps of the walk that is on stage, and what they mean for each of its nodes.
 import type { CacheId, EntryRead, Event, FormatInfo, Layer, Snapshot, TableView } from "../engine/generated.ts";
-import { referenceNumbers } from "../narration/narrate.ts";
+import { referenceNumbers, referencesIn } from "../narration/narrate.ts";
 import { isPhysical } from "../narration/notation.ts";
 import type { EventOf } from "../narration/walks.ts";
 
@@ -124,8 +124,8 @@ export function editsTables({ kind }: Event): boolean {
 /** The references of this action so far: those of walks that failed, and those since. */
 export function walkTally(snapshot: Snapshot): { failed: number; walking: number } {
   let [failed, walking] = [0, 0];
-  for (const { event, reference } of reached(stepsOf(snapshot))) {
-    if (reference) walking++;
+  for (const { event } of reached(stepsOf(snapshot))) {
+    walking += referencesIn(event);
     if (event.kind === "fault") [failed, walking] = [failed + walking, 0];
   }
   return { failed, walking };

@@ -39,6 +39,8 @@ export interface AddressPart {
   level: number | null;
   bits: number;
   value: bigint;
+  /** For a part that is no index into a level. */
+  name?: string;
 }
 
 /** The indices for `levels`, and the rest of the address as the offset. */

@@ -1,6 +1,6 @@
-import type { ReactElement, ReactNode } from "react";
+import { lazy, type ReactElement, type ReactNode } from "react";
 import type { Event } from "../engine/generated.ts";
-import { actorName, actorOf, narrate } from "../narration/narrate.ts";
+import { actorName, actorOf, narrate, referencesIn, referenceText } from "../narration/narrate.ts";
 import { supplierNames } from "../narration/terms.ts";
 import { type Step, stepsOf } from "../stage/attempt.ts";
 import { useWalk } from "./context.ts";
@@ -9,9 +9,13 @@ import { CacheGlance } from "./details/CacheGlance.tsx";
 import { EmulationDetails } from "./details/EmulationDetails.tsx";
 import { EntryDetails, SelectedEntry } from "./details/EntryDetails.tsx";
 import { FaultCode } from "./details/FaultCode.tsx";
+import { PrefetchDetails } from "./details/PrefetchDetails.tsx";
 import { ProgramList } from "./details/ProgramList.tsx";
 import { TagDetails } from "./details/TagDetails.tsx";
 import { IndexDetails, MatchDetails } from "./details/TeaDetails.tsx";
+import { Loading } from "./Loading.tsx";
+
+const CuckooDetails = lazy(() => import("./details/CuckooDetails.tsx"));
 
 const headings: Partial<Record<Event["kind"], string>> = {
   fault: "Fault",
@@ -27,9 +31,11 @@ export function StepPanel({ children }: { children: ReactNode }): ReactElement {
   const lookup = event.kind === "tlb-lookup" && (event.verdict.is === "miss" ? "TLB miss" : "TLB hit");
   const isRead = reference !== undefined || (event.kind === "done" && !("fault" in event.outcome));
   const heading = [
-    reference ? `Reference ${reference}` : lookup || headings[event.kind],
+    reference
+      ? `Reference${referencesIn(event) > 1 ? "s" : ""} ${referenceText(event, reference)}`
+      : lookup || headings[event.kind],
     actorName(actorOf(event, overview.lane), say),
-    isRead && snapshot.supplier && `from ${supplierNames[snapshot.supplier]}`,
+    isRead && referencesIn(event) < 2 && snapshot.supplier && `from ${supplierNames[snapshot.supplier]}`,
   ];
   return (
     <section
@@ -59,6 +65,14 @@ function Details({ event }: { event: Event }): ReactElement {
       return <CacheGlance key={event.cache} cache={event.cache} />;
     case "tag-check":
       return <TagDetails check={event} />;
+    case "cuckoo":
+      return (
+        <Loading>
+          <CuckooDetails event={event} />
+        </Loading>
+      );
+    case "prefetch":
+      return <PrefetchDetails prefetch={event} />;
     case "tea-match":
       return <MatchDetails match={event} />;
     case "tea-index":

@@ -28,6 +28,7 @@ const groups: Record<string, string> = {
   tpt: "Translation pass-through",
   dmt: "Direct memory translation",
   emulators: "Emulators",
+  rivals: "Xen, flat tables, FPT, ECPT and ASAP",
   formats: "ARM, RISC-V and 32-bit x86",
   workloads: "Workloads, for Compare and Lab",
   papers: "The papers’ results",

@@ -1,4 +1,4 @@
-//! The cost model: cycles are counts times these prices, and nothing else.
+//! The cost model: cycles are counts times these prices, less what a prefetch hides.
 
 use serde::Serialize;
 
@@ -120,7 +120,16 @@ impl Costs {
                 counts[cost as usize] += tally.exits[reason as usize];
             }
         }
-        self.0.iter().zip(counts).map(|(price, count)| (price.key, price.cycles.saturating_mul(count)))
+        let mut hidden = [0; DEFAULTS.len()];
+        hidden[Cost::Level1 as usize..].copy_from_slice(&tally.profile.hidden_by_supplier);
+        self.0.iter().zip(counts).zip(hidden).map(|((price, count), hidden)| {
+            (price.key, price.cycles.saturating_mul(count).saturating_sub(hidden))
+        })
+    }
+
+    /// In the order of `Supplier`.
+    pub fn latencies(&self) -> [u64; 4] {
+        [0, 1, 2, 3].map(|supplier| self.0[Cost::Level1 as usize + supplier].cycles)
     }
 
     /// The same cycles, by what they were spent on.
@@ -129,7 +138,9 @@ impl Costs {
         let spent: Vec<u64> = self.spent(tally).map(|(_, cycles)| cycles).collect();
         let sum =
             |costs: &[Cost]| costs.iter().fold(0, |sum, &cost| spent[cost as usize].saturating_add(sum));
-        let waited = self.waiting(tally.profile.reference_waits());
+        let waited = self
+            .waiting(tally.profile.reference_waits())
+            .saturating_sub(tally.profile.hidden_by_supplier.iter().sum());
         [
             ("instructions", sum(&[Instruction])),
             ("data", self.waiting(tally.profile.data_waits())),

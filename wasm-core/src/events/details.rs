@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use serde::Serialize;
 
-use super::ExitReason;
+use super::{ExitReason, Layer};
 use crate::paging::{Gpa, Gva, Hex, Hpa, Level, PageSize, Rights};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -195,4 +195,17 @@ pub enum HostChangeKind {
     Reclaim,
     Balloon,
     Migrate,
+}
+
+/// ASAP asks for the line of an entry that the walk should come to, by the range register with this number.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Prefetch {
+    pub layer: Layer,
+    pub level: Level,
+    pub serves: Option<Level>,
+    pub register: u8,
+    pub base: Hpa,
+    pub index: u64,
+    pub physical: Hpa,
 }

@@ -1,9 +1,9 @@
 use serde::Serialize;
 
 use super::{
-    Actor, CacheId, Call, Cause, Emulation, EntryRead, ExitReason, Fault, Handling, HostChangeKind,
-    Invalidation, Layer, Outcome, Route, TableRef, TagCheck, TeaChange, TeaIndex, TeaMatch, TlbVerdict,
-    Verdict,
+    Actor, CacheId, Call, Cause, Cuckoo, Emulation, EntryRead, ExitReason, Fault, Handling, HostChangeKind,
+    Invalidation, Layer, Outcome, Paravirtual, Prefetch, Route, TableRef, TagCheck, TeaChange, TeaIndex,
+    TeaMatch, TlbVerdict, Verdict,
 };
 use crate::paging::{AccessKind, Gpa, Gva, Hex, Hpa, Level, Mode, PageSize};
 
@@ -151,6 +151,9 @@ pub enum Event {
         teas: u64,
     },
     Emulation(Emulation),
+    Cuckoo(Cuckoo),
+    Xen(Paravirtual),
+    Prefetch(Prefetch),
     /// A poke changed a word that is not reached through a table.
     Poke {
         target: &'static str,
@@ -169,7 +172,7 @@ pub enum Event {
 
 impl Event {
     #[inline(always)]
-    pub(super) fn owns_names(&self) -> bool {
-        matches!(self, Event::Call(_))
+    pub(super) fn owns_memory(&self) -> bool {
+        matches!(self, Event::Call(_) | Event::Cuckoo(_))
     }
 }

@@ -42,6 +42,15 @@ impl Site {
         Site(TAGS << 6 | Site::column(serves))
     }
 
+    /// None for a tag, and for the data.
+    pub fn layer(self) -> Option<Layer> {
+        Layer::ALL.get(self.index() >> 6).copied()
+    }
+
+    pub fn level(self) -> Level {
+        Level(self.0 as u8 & 7)
+    }
+
     #[inline(always)]
     fn column(serves: Option<Level>) -> u16 {
         u16::from(serves.map_or(0, |level| level.0)) << 3
@@ -85,6 +94,9 @@ pub struct Profile {
     /// With data caches: the steps whose slowest read was this site's, by what served it.
     waits: [[u64; Supplier::ALL.len()]; SITES],
     open: [Option<Slowest>; OPEN_STEPS],
+    /// The cycles of those waits that a prefetch had behind it already: by site, and by what served it.
+    hidden: [u64; SITES],
+    pub hidden_by_supplier: [u64; Supplier::ALL.len()],
 }
 
 impl Default for Profile {
@@ -94,6 +106,8 @@ impl Default for Profile {
             overlapped: [0; SITES],
             waits: [[0; 4]; SITES],
             open: [None; OPEN_STEPS],
+            hidden: [0; SITES],
+            hidden_by_supplier: [0; 4],
         }
     }
 }
@@ -123,6 +137,11 @@ impl Profile {
         }
     }
 
+    pub fn hide(&mut self, site: Site, supplier: Supplier, cycles: u64) {
+        self.hidden[site.index()] += cycles;
+        self.hidden_by_supplier[supplier as usize] += cycles;
+    }
+
     /// The data is no reference, so the next walk has its step number again.
     pub fn wait_for_data(&mut self, step: u64, supplier: Supplier) {
         self.wait(step, Site::DATA, supplier);
@@ -142,11 +161,12 @@ impl Profile {
     pub fn sites(&self, price: &dyn Fn(u64, [u64; 4]) -> u64) -> Vec<SiteCount> {
         let count = |index: usize| SiteCount {
             site: Site(index as u16),
-            layer: Layer::ALL.get(index >> 6).copied(),
-            level: Level(index as u8 & 7),
+            layer: Site(index as u16).layer(),
+            level: Site(index as u16).level(),
             serves: Some(Level(index as u8 >> 3 & 7)).filter(|level| level.0 > 0),
             references: self.references[index],
-            cycles: price(self.references[index] - self.overlapped[index], self.waits[index]),
+            cycles: price(self.references[index] - self.overlapped[index], self.waits[index])
+                .saturating_sub(self.hidden[index]),
         };
         (0..SITES).filter(|&index| self.references[index] > 0).map(count).collect()
     }

@@ -55,7 +55,7 @@ impl Recorder for Silent {
     #[inline(always)]
     fn record(&mut self, event: Event) -> Flow {
         // Inlining the drop lets the compiler see that a plain event need not be built at all.
-        if event.owns_names() {
+        if event.owns_memory() {
             drop(event)
         } else {
             std::mem::forget(event)

@@ -1,7 +1,7 @@
 //! Data caches, which references and the program's own accesses share. They hold addresses and no bytes, since they
 //! change only how long a read takes.
 
-use super::{Associative, Hardware, Serves, Shape};
+use super::{Associative, Hardware, Serves, Shape, Timing};
 use crate::FULL_BUILD;
 use crate::events::{Site, Supplier};
 use crate::paging::{AccessKind, Hpa, PageSize};
@@ -29,12 +29,13 @@ pub struct DataCaches {
     pub parts: Vec<DataCache>,
     /// The latest read, and what served it.
     pub latest: Option<(Hpa, Supplier)>,
+    pub timing: Timing,
 }
 
 impl DataCaches {
-    pub fn new(plans: &[CachePlan], seed: u64) -> DataCaches {
+    pub fn new(plans: &[CachePlan], latencies: [u64; 4], seed: u64) -> DataCaches {
         let parts = plans.iter().map(|&plan| DataCache { plan, lines: Associative::new(plan.shape, seed) });
-        DataCaches { parts: parts.collect(), latest: None }
+        DataCaches { parts: parts.collect(), latest: None, timing: Timing::new(latencies) }
     }
 
     #[inline(always)]
@@ -54,7 +55,7 @@ impl DataCaches {
     }
 
     /// Fills each level that misses, and leaves those beyond the first hit alone.
-    fn read(&mut self, address: Hpa, is_fetch: bool) -> Supplier {
+    pub(super) fn read(&mut self, address: Hpa, is_fetch: bool) -> Supplier {
         let (key, other_side) = (LINE.last(address.0), if is_fetch { Serves::Data } else { Serves::Fetch });
         let supplier = self.parts.iter_mut().filter(|part| part.plan.serves != other_side).find_map(|part| {
             let set = part.lines.set_of(LINE.number(key));
@@ -82,7 +83,13 @@ impl Hardware {
     #[inline(never)]
     fn wait_for(&mut self, site: Site, address: Hpa, beside: Option<u64>) {
         let step = beside.unwrap_or(self.tally.sequential_references());
-        self.tally.profile.wait(step, site, self.data_caches.read(address, false));
+        let mut supplier = self.data_caches.read(address, false);
+        if self.data_caches.timing.is_on {
+            let hidden;
+            (supplier, hidden) = self.data_caches.timing.demand(site, address, supplier);
+            self.tally.profile.hide(site, supplier, hidden);
+        }
+        self.tally.profile.wait(step, site, supplier);
     }
 
     /// Prices the program's own access, line by line. A write costs what a read does.

@@ -2,7 +2,7 @@
 
 use super::tlb::Held;
 use super::{Cursor, End, Location, Lookup, Translation, Walker};
-use crate::events::{CacheId, Cause, Event, Failure, Layer, Recorder, Trap, Verdict};
+use crate::events::{CacheId, Cause, Event, Failure, Flow, Layer, Recorder, Trap, Verdict};
 use crate::paging::{Format, Gpa, Hex, Hpa, Level, Request, Rights, Space};
 
 impl End {
@@ -80,13 +80,18 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
     /// As `nested`, with the table at `host` in the host's place.
     #[inline(always)]
     pub fn nested_over(&mut self, request: Request, host: Cursor) -> Result<Translation, Trap> {
-        let (guest, root) = (&*self.formats.guest, self.hardware.registers.guest_root.0);
-        let start = self.shortcut(
-            request.address.0,
-            Cursor::root(Layer::Guest, guest, root, Space::GuestPhysical),
-            None,
-        )?;
-        self.stacked(Lookup::of(request, guest), start, host)
+        let start = self.shortcut(request.address.0, self.guest_root(), None)?;
+        self.stacked(Lookup::of(request, &self.formats.guest), start, host)
+    }
+
+    #[inline(always)]
+    pub fn guest_root(&self) -> Cursor {
+        Cursor::root(
+            Layer::Guest,
+            &self.formats.guest,
+            self.hardware.registers.guest_root.0,
+            Space::GuestPhysical,
+        )
     }
 
     #[inline(always)]
@@ -102,13 +107,25 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
     /// Walks down from `start`, through tables whose addresses the tree at `below` translates.
     #[inline(never)]
     pub fn stacked(&mut self, lookup: Lookup, start: Cursor, below: Cursor) -> Result<Translation, Trap> {
+        self.stacked_with(lookup, start, below, &|_, _, _| Ok(()))
+    }
+
+    /// As `stacked`. Each host walk first calls `announce` with its address, and the guest level that it serves.
+    #[inline(always)]
+    pub fn stacked_with(
+        &mut self,
+        lookup: Lookup,
+        start: Cursor,
+        below: Cursor,
+        announce: &impl Fn(&mut Self, Gpa, Option<Level>) -> Flow,
+    ) -> Result<Translation, Trap> {
         let (upper, host) = (lookup.format, self.formats.of(true));
         let table_needs = host.needs_for_tables();
         let end = self.radix(lookup, start, |walker, at, address| {
             if at.space == Space::HostPhysical {
                 return Ok(Location::direct(address));
             }
-            let page = walker.host(host, below, Gpa(address), table_needs, Some(at.level))?;
+            let page = walker.host(host, below, Gpa(address), table_needs, Some(at.level), announce)?;
             let whole_table = page.size.number(at.table ^ (at.table + upper.table_bytes(at.level) - 1)) == 0;
             Ok(Location {
                 physical: page.physical(address),
@@ -119,7 +136,7 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
         })?;
         let page = end.page_or_fault(upper, start.layer)?;
         let data = page.physical(lookup.address).0;
-        Ok(page.over(self.host(host, below, Gpa(data), lookup.needs, None)?, data))
+        Ok(page.over(self.host(host, below, Gpa(data), lookup.needs, None, announce)?, data))
     }
 
     /// Translates a guest-physical address: a guest entry's if `serves` names its level, else the data's.
@@ -131,6 +148,7 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
         address: Gpa,
         needs: Rights,
         serves: Option<Level>,
+        announce: &impl Fn(&mut Self, Gpa, Option<Level>) -> Flow,
     ) -> Result<Translation, Trap> {
         // The host table sees every guest access as a user's.
         let needs = needs | Rights::USER;
@@ -166,6 +184,7 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
                 Err(held) => held,
             };
 
+        announce(self, address, serves)?;
         let start = self.shortcut(address.0, root, serves)?;
         let end = self.direct(Lookup { format, address: address.0, needs, serves }, start)?;
         let page = end.page(format, root.layer).map_err(|cause| failure(cause, end.level, end.rights))?;

@@ -22,6 +22,10 @@ impl Machine {
         if lane.hosting().emulated {
             check_emulated_guest(&lane.machine.guest).map_err(|refusal| refusal.under(&lane.path))?;
         }
+        if lane.hosting().depth > 1 && lane.machine.host.is_flat() {
+            let message = "A flat host table cannot be folded under a second hypervisor.";
+            return Err(Refusal::new(message, "Use depth 1, or the host format \"ept\".").under(&lane.path));
+        }
         let mut platform = bare_platform(lane, scenario.seed);
         let mut pager = None;
         let (mut os, spaces) = match &scenario.setup {
@@ -93,7 +97,7 @@ fn bare_platform(lane: &Lane, seed: u64) -> Platform {
         nested_tlb: NestedTlb(
             nested_tlb.filter(|_| virtualized).map(|shape| TlbPart::new(shape, Serves::Both, seed)),
         ),
-        data_caches: DataCaches::new(&lane.machine.data_caches, seed),
+        data_caches: DataCaches::new(&lane.machine.data_caches, lane.machine.costs.latencies(), seed),
         tally: Tally::new(Default::default()),
     };
     let host_zones = HostZones::new(1 << host.geometry.output_bits);
@@ -113,7 +117,18 @@ fn bare_platform(lane: &Lane, seed: u64) -> Platform {
         emulated: lane.hosting().emulated,
     };
     let largest_block = lane.machine.fragmentation.unwrap_or(u64::MAX);
-    Platform { formats, hardware, host: None, outer: None, guest_zones, host_zones, largest_block, seed }
+    Platform {
+        formats,
+        hardware,
+        host: None,
+        outer: None,
+        guest_zones,
+        host_zones,
+        largest_block,
+        seed,
+        tables_replaced: lane.hosting().replaces_tables,
+        operations: 0,
+    }
 }
 
 /// The zones of the guest's own hypervisor, given those of real memory.

@@ -15,7 +15,9 @@ use crate::system::{Bare, FreeFrames, Pager, Platform};
 pub fn check_dump_suits(lane: &Lane) -> Result<(), Refusal> {
     let hosting = lane.hosting();
     let message = match hosting.depth {
-        _ if hosting.linear_tables => "This scheme needs an OS to place its tables, and a raw dump has none.",
+        _ if hosting.linear_levels > 0 || hosting.flattened || hosting.replaces_tables => {
+            "This scheme needs an OS to place its tables, and a raw dump has none."
+        }
         _ if hosting.emulated => "An emulator needs a guest OS, and a raw dump has none.",
         2.. => "A raw dump has two layers of tables, and two hypervisors need three.",
         _ => return Ok(()),

@@ -26,7 +26,7 @@ impl Machine {
         let (cx, scheme) = (&mut Context::new(&mut self.platform, recorder), self.scheme.get_mut());
         if at.layer == Layer::Twin {
             let entry = edit.change().apply(&format, at.level, cx.load(&format, at))?;
-            return cx.store(Actor::Guest, &format, at, entry);
+            return scheme.store_twin_entry(cx, &format, at, entry);
         }
         let entry = edit.change().apply(&format, at.level, scheme.load_entry(cx, at))?;
         scheme.store_entry(cx, at, entry)
@@ -52,12 +52,7 @@ impl Machine {
             _ => match self.aim(edit)? {
                 Some((format, at)) => {
                     let entry = edit.change().apply(&format, at.level, self.platform.load(&format, at))?;
-                    return Context::new(&mut self.platform, recorder).store(
-                        Actor::Experimenter,
-                        &format,
-                        at,
-                        entry,
-                    );
+                    return self.poke_entry(&format, at, entry, recorder);
                 }
                 None => None,
             },
@@ -65,6 +60,23 @@ impl Machine {
         recorder.record(
             event.unwrap_or(Event::NoEffect { why: "This machine has no such word to poke, here and now." }),
         )
+    }
+
+    /// A record means nothing to hardware, so the scheme carries a poke at one over to its own tables.
+    fn poke_entry(&mut self, format: &Format, at: TableRef, entry: u64, recorder: &mut dyn Recorder) -> Flow {
+        let (cx, scheme) = (&mut Context::new(&mut self.platform, recorder), self.scheme.get_mut());
+        if !cx.is_record(at.layer) {
+            return cx.store(Actor::Experimenter, format, at, entry);
+        }
+        let old = Hex(cx.load(format, at));
+        cx.for_free(|cx| {
+            if at.layer == Layer::Host {
+                scheme.store_host_entry(cx, at, entry)
+            } else {
+                scheme.store_entry(cx, at, entry)
+            }
+        })?;
+        cx.record(Event::Poke { target: "The entry", old, new: Hex(cx.load(format, at)) })
     }
 
     /// The format of the tables of `layer`, if this machine has any now.
@@ -179,7 +191,7 @@ impl Machine {
                 WordKey { layer: edit.layer.unwrap_or_default(), index, word: edit.word.unwrap_or(0) }
                     .packed()
             }),
-            Array::Teas | Array::Windows | Array::PrefillRecord => None,
+            Array::Listed(..) => None,
         };
         let Some(key) = key else { return Ok(None) };
         let words = self.scheme.get_mut().poke(&mut self.platform, array, key, &edit.change())?;

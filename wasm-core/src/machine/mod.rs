@@ -102,8 +102,10 @@ impl Machine {
     /// A dump's own tables are not counted: nothing says which of its bytes are tables.
     fn holdings(&self) -> Holdings {
         let mut holdings = Holdings::new();
-        holdings.extend(self.os.as_ref().map(|os| ("guest", os.table_bytes())));
-        holdings.extend(self.platform.host.as_ref().map(|host| ("host", host.tables.bytes_held())));
+        if !self.platform.tables_replaced {
+            holdings.extend(self.os.as_ref().map(|os| ("guest", os.table_bytes())));
+            holdings.extend(self.platform.host.as_ref().map(|host| ("host", host.table_bytes())));
+        }
         holdings.extend(self.platform.outer.as_ref().map(|outer| ("outer", outer.tables.bytes_held())));
         self.scheme.get().add_holdings(&mut holdings);
         holdings

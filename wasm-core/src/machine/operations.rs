@@ -139,6 +139,7 @@ impl Machine {
             Op::ClearCaches => {
                 self.platform.hardware.clear_caches();
                 self.platform.hardware.data_caches.clear();
+                self.scheme.get_mut().clear_caches();
                 recorder.record(Event::Call(Call::ClearCaches))
             }
             Op::ResetCounters => {

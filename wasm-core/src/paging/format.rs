@@ -207,6 +207,11 @@ impl Format {
         self.root
     }
 
+    /// Whether it is one array with an entry for every frame, far too large for a pool of tables.
+    pub fn is_flat(&self) -> bool {
+        self.name == "flat"
+    }
+
     /// Every level, root first.
     pub fn levels(&self) -> impl DoubleEndedIterator<Item = Level> + use<> {
         (1..=self.root.0).rev().map(Level)

@@ -9,16 +9,17 @@ use super::caches::{
     CacheSpec, DEFAULT_TLB_ENTRIES, DataCacheSpec, Off, TlbSpec, WalkCacheSpec, data_caches, tlb, walk_cache,
     when_on,
 };
-use super::paging::{GuestSpec, HostSpec};
+use super::paging::{GuestSpec, HostSpec, flattened};
 use super::presets::Preset;
 use super::reader::{Either, Pairs, read, read_key, recognize};
 use super::spelling::{Size, whole_number};
+use crate::FULL_BUILD;
 use crate::events::Costs;
 use crate::hardware::{CachePlan, Serves, Shape};
 use crate::paging::formats::MAX_PHYSICAL_BITS;
 use crate::paging::{Format, Level};
 use crate::refusal::Refusal;
-use crate::system::Backing;
+use crate::system::{Backing, Hosting};
 
 const MAX_CYCLES: u64 = 1_000_000_000;
 
@@ -126,7 +127,9 @@ pub fn merge(base: &mut Value, over: &Value) {
 
 impl Blueprint {
     /// `machine` is the merged value of the key, or null. An emulator has a host of its own, and no nested caches.
-    pub fn new(machine: &Value, emulated: bool) -> Result<Blueprint, Refusal> {
+    pub fn new(machine: &Value, hosting: Hosting) -> Result<Blueprint, Refusal> {
+        let (emulated, flattens) = (hosting.emulated, FULL_BUILD && hosting.flattened);
+        let shaped = |paging| if flattens { flattened(paging) } else { paging };
         let preset: Preset = read_key(machine, "preset")?.unwrap_or_default();
         let mut merged = json!({ "tlb": [{ "entries": DEFAULT_TLB_ENTRIES }] });
         merge(&mut merged, &preset.machine());
@@ -140,13 +143,14 @@ impl Blueprint {
         Refusal::unless_within("physicalBits", physical_bits, 4..=MAX_PHYSICAL_BITS)
             .map_err(under("physicalBits"))?;
         let (guest_spec, host_spec) = (spec.guest.unwrap_or_default(), spec.host.unwrap_or_default());
-        let (guest, guest_leaf) = guest_spec.paging(physical_bits).map_err(under("guest"))?;
+        let (guest, guest_leaf) = shaped(guest_spec.paging(physical_bits).map_err(under("guest"))?);
 
-        let (host, host_leaf) = host_spec.paging(physical_bits, emulated).map_err(under("host"))?;
+        let (host, host_leaf) = shaped(host_spec.paging(physical_bits, emulated).map_err(under("host"))?);
         let (nested_walk_cache, nested_tlb) =
             if emulated { (None, None) } else { (spec.nested_walk_cache, spec.nested_tlb) };
         let fitted = |spec, format: &Format, key: &'static str| {
-            walk_cache(spec, format, machine[key].is_null()).map_err(under(key))
+            walk_cache(spec, format, machine[key].is_null() || flattens || format.is_flat())
+                .map_err(under(key))
         };
         Ok(Blueprint {
             tlb: tlb(spec.tlb).map_err(under("tlb"))?,

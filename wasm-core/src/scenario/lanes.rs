@@ -96,7 +96,7 @@ impl Lane {
         if !own_machine.is_null() {
             merge(&mut merged, own_machine);
         }
-        let machine = Blueprint::new(&merged, (scheme.hosting)(&options).emulated).map_err(|refusal| {
+        let machine = Blueprint::new(&merged, (scheme.hosting)(&options)).map_err(|refusal| {
             let refusal_is_own = !own_machine.is_null()
                 && depth_in(own_machine, &refusal.path) >= depth_in(shared_machine, &refusal.path);
             refusal.at("machine").under(if refusal_is_own { &path } else { &[] })

@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::reader::Either;
 use super::spelling::Size;
+use crate::memory::HostZones;
 use crate::paging::formats::{self, CustomFormat};
 use crate::paging::{Architecture, Format, Level};
 use crate::refusal::Refusal;
@@ -75,6 +76,7 @@ mod host {
         Stage2,
         Sv39x4,
         Sv48x4,
+        Flat,
     }
 }
 
@@ -118,6 +120,11 @@ impl HostSpec {
         let format = match self.format.as_ref().unwrap_or(&Either::Short(Ept)) {
             Either::Short(Ept) => formats::ept(4, width, self.accessed_dirty),
             Either::Short(FiveLevels) => formats::ept(5, width, self.accessed_dirty),
+            Either::Short(Flat) => formats::flat(
+                HostZones::new(1 << width).guest_space().ilog2() as u8,
+                width,
+                self.accessed_dirty,
+            ),
             Either::Short(Npt) => formats::npt(width),
             Either::Short(Stage2) => formats::aarch64_stage_2(arm_levels(self.levels), width),
             Either::Short(Sv39x4) => formats::g_stage(3, width),
@@ -126,6 +133,17 @@ impl HostSpec {
         };
         checked(format, self.levels, self.page_size)
     }
+}
+
+/// The same paging with its levels merged, if it has such a form. The scheme refuses one that has not.
+pub fn flattened((format, leaf): (Rc<Format>, Level)) -> (Rc<Format>, Level) {
+    let width = format.geometry.output_bits;
+    let merged = match format.name {
+        "x86-64" => formats::flattened(width),
+        "ept" => formats::flattened_ept(width, format.masks.dirty != 0),
+        _ => return (format, leaf),
+    };
+    merged.level_of(format.span(leaf).bytes()).map_or((format, leaf), |leaf| (Rc::new(merged), leaf))
 }
 
 fn checked(

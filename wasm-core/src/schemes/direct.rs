@@ -77,6 +77,7 @@ pub struct DirectTables {
     /// Of the tables that they stand in for.
     pub original: Rc<Format>,
     pub layer: Layer,
+    pub writer: Actor,
     allocator: TableAllocator,
     fragments: BTreeSet<u64>,
 }
@@ -101,7 +102,14 @@ impl DirectTables {
     fn new(platform: &Platform, format: Rc<Format>, layer: Layer, zone: Range<u64>) -> DirectTables {
         let allocator = TableAllocator::new(zone, &format, platform.seed, "the scheme's own tables");
         let original = platform.formats.of(layer.is_physical()).clone();
-        DirectTables { format, original, layer, allocator, fragments: BTreeSet::new() }
+        DirectTables {
+            format,
+            original,
+            layer,
+            writer: Actor::owner_of(layer),
+            allocator,
+            fragments: BTreeSet::new(),
+        }
     }
 
     /// The leaf at `level` for one piece of the page that `entry`, an original at `original_level`, maps.
@@ -145,7 +153,7 @@ impl DirectTables {
             return Ok(false);
         }
         self.free_fragment(cx, at)?;
-        cx.store(Actor::owner_of(self.layer), &self.format, at, entry).map(|()| true)
+        cx.store(self.writer, &self.format, at, entry).map(|()| true)
     }
 
     pub fn fragment_under(&self, platform: &Platform, at: TableRef) -> Option<TableRef> {

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use crate::events::Layer;
 use crate::hardware::Shape;
+use crate::memory::Memory;
 use crate::paging::{Field, Gpa, Gva, Hex, Hpa, Hva, Space};
 
 /// What a scheme keeps beside its tables and registers. Those that are words in memory or in hardware are targets of a poke.
@@ -16,11 +17,10 @@ pub enum Array {
     AddressMap,
     DmtRegisters,
     Gteas,
-    Teas,
     SoftTlb,
     Mmt,
-    Windows,
-    PrefillRecord,
+    /// One with no target of its own, by its name and its title. A word of it can still be poked as memory.
+    Listed(&'static str, &'static str),
 }
 
 impl Array {
@@ -33,11 +33,10 @@ impl Array {
             Array::AddressMap => ("address-map", "Address map"),
             Array::DmtRegisters => ("dmt-register", "DMT registers"),
             Array::Gteas => ("gtea", "gTEAs"),
-            Array::Teas => ("teas", "TEAs"),
+
             Array::SoftTlb => ("soft-tlb", "Software TLB"),
             Array::Mmt => ("mmt", "MMT"),
-            Array::Windows => ("windows", "Windows"),
-            Array::PrefillRecord => ("record", "Prefill record"),
+            Array::Listed(name, title) => (name, title),
         }
     }
 }
@@ -113,6 +112,14 @@ pub struct Listing {
     pub split: Option<[u8; 3]>,
     pub columns: Vec<&'static str>,
     pub rows: Vec<Row>,
+}
+
+impl Word {
+    /// The word at `address` in simulated memory.
+    pub fn in_memory(memory: &Memory, address: Hpa, bytes: u64, fields: &[Field]) -> Word {
+        let poke = json!({ "target": "memory", "physical": address, "size": bytes });
+        Word { value: Hex(memory.peek(address, bytes)), fields: fields.to_vec(), poke }
+    }
 }
 
 impl Cell {

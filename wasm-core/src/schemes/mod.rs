@@ -1,13 +1,17 @@
 //! The ways of virtualizing translation. Each supplies the hardware's walk and the software around it.
 
 mod agile;
+mod asap;
 mod direct;
 mod dmt;
 mod dsp;
+mod ecpt;
 mod emulation;
 mod folded;
+mod fpt;
 mod hspt;
 mod listing;
+mod moving;
 mod native;
 mod nested;
 mod probe;
@@ -17,6 +21,8 @@ mod shadow;
 mod shadowing;
 mod soft_mmu;
 mod tpt;
+mod twinning;
+mod xen;
 
 pub use emulation::check_emulated_guest;
 pub use listing::{Array, Cell, Focus, Listing, Row, Word, WordKey};
@@ -34,11 +40,14 @@ use crate::paging::Request;
 #[serde(tag = "scheme", rename_all = "kebab-case")]
 pub enum Detail {
     Agile { tree: Vec<agile::TreeLevel> },
+    Asap(asap::Picture),
     Dmt(dmt::Picture),
+    Ecpt(ecpt::Picture),
     Dsp { shadow: bool, samples: Vec<dsp::Sample> },
     Hspt(hspt::Picture),
     SoftMmu(soft_mmu::Picture),
-    Tpt { tags: Vec<tpt::TagRow>, map: Option<tpt::MapRow> },
+    Tpt { tags: Vec<twinning::TagRow>, map: Option<twinning::MapRow> },
+    Xen(xen::Picture),
 }
 
 /// Each type, with the descriptions under which a scenario can ask for it, and whether this build has it.
@@ -64,7 +73,7 @@ macro_rules! registry {
 
         impl AnyScheme {
             #[inline(always)]
-            pub fn walk<R: Recorder>(&self, mmu: &mut Mmu<R>, request: Request) -> Result<Translation, Trap> {
+            pub fn walk<R: Recorder>(&mut self, mmu: &mut Mmu<R>, request: Request) -> Result<Translation, Trap> {
                 match self {
                     $(AnyScheme::$scheme(scheme) if $built => scheme.walk(mmu, request),)*
                     _ => unreachable!("a scheme that is not built never starts"),
@@ -99,4 +108,8 @@ registry! {
     dmt::Dmt [DMT, PVDMT] if FULL_BUILD,
     soft_mmu::SoftMmu [INFO] if FULL_BUILD,
     hspt::Hspt [ESPT, HSPT] if FULL_BUILD,
+    xen::Xen [INFO] if FULL_BUILD,
+    fpt::Fpt [INFO] if FULL_BUILD,
+    ecpt::Ecpt [INFO] if FULL_BUILD,
+    asap::Asap [INFO] if FULL_BUILD,
 }

@@ -16,6 +16,12 @@ pub(super) const DEPTH: Setting = Setting::integer(
     "How many lie below the guest. 0 is a native machine, and 2 is nested virtualization.",
 );
 
+pub(super) const DEPTH_TO_ONE: Setting = Setting {
+    range: Some((0.0, 1.0)),
+    help: "How many lie below the guest. 0 is a native machine.",
+    ..DEPTH
+};
+
 pub const INFO: SchemeInfo = SchemeInfo {
     name: "nested",
     title: "Nested paging",

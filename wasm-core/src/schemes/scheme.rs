@@ -3,7 +3,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::{AnyScheme, Array, Detail, Focus, Listing, Options, Setting};
-use crate::events::{Activity, Event, Failure, Flow, Holdings, HostChangeKind, Layer, TableRef, Trap};
+use crate::events::{Activity, Actor, Event, Failure, Flow, Holdings, HostChangeKind, Layer, TableRef, Trap};
 use crate::paging::{Format, Gpa, Gva, Hpa, Hva, Request, Space};
 use crate::system::guest::Process;
 use crate::system::{AddressSpace, Backend, Context, EntryEdit, HostChange, Hosting, Platform};
@@ -87,6 +87,7 @@ pub enum RegisterKey {
     Instructions,
     TlbMisses,
     GuestFaults,
+    MachineRoot,
     TptRoot,
     TptTag,
     TagBase,
@@ -141,6 +142,18 @@ pub trait Scheme: Backend {
     fn host_address(&self, _platform: &Platform, _address: Gva) -> Option<Hva> {
         None
     }
+
+    /// The guest stores straight to an entry that holds a host address.
+    fn store_twin_entry(&mut self, cx: &mut Context, format: &Format, at: TableRef, entry: u64) -> Flow {
+        cx.store(Actor::Guest, format, at, entry)
+    }
+
+    fn has_radix_walker(&self) -> bool {
+        true
+    }
+
+    /// Empties any cache that is the scheme's own.
+    fn clear_caches(&mut self) {}
 
     /// How much of an emulator's address space is set aside for the guest's.
     fn reserved_bytes(&self) -> u64 {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::{Backend, Backing, Bare, Context, Host, TableEditor};
 use crate::events::{Actor, Event, ExitReason, Flow, Layer, TableRef};
-use crate::memory::EntryRun;
+use crate::memory::{EntryRun, FRAME};
 use crate::paging::{Format, Gpa, Rights};
 use crate::refusal::Refusal;
 
@@ -92,6 +92,19 @@ impl HostEditor<'_, '_> {
         self.cx.hypervisor(self.layer).expect("only a managed host edits its table")
     }
 
+    /// The entries for that many pages from `address`, if one pool backs them all.
+    fn run(&self, address: u64, pages: u64) -> Option<EntryRun> {
+        let (format, level) = (self.format(), self.host().setup.leaf_level);
+        let (pool, first_index) = self.host().placement.run(address, pages)?;
+        Some(EntryRun {
+            template: format.leaf_entry(level, 0, Rights::ALL),
+            format,
+            level,
+            pool,
+            first_index,
+        })
+    }
+
     /// Maps the page at `address`, or a whole table of pages if one fits up to `last`. Returns the bytes mapped.
     fn map_from(&mut self, address: u64, last: u64) -> Flow<u64> {
         let (format, level, base) = (self.format(), self.host().setup.leaf_level, self.cx.ram_base());
@@ -100,17 +113,22 @@ impl HostEditor<'_, '_> {
         else {
             return Ok(format.span(level).bytes());
         };
-        if let Some((pool, first_index)) = self.host().placement.run(address, format.entries(level))
+        if let Some(run) = self.run(address, format.entries(level))
             && let Some(parent) = self.room_for_table(root, level, base + last)?
         {
-            let template = format.leaf_entry(level, 0, Rights::ALL);
-            self.link_filled_table(
-                parent,
-                EntryRun { format: format.clone(), level, template, pool, first_index },
-            )?;
-            return Ok(format.table_span(level).bytes());
+            return self.link_filled_table(parent, run).map(|()| format.table_span(level).bytes());
         }
         let at = self.reach(root, level)?;
+        // A table of many frames is filled a frame at a time.
+        let pages = FRAME.bytes() / format.entry_bytes();
+        let bytes = pages << format.span(level).0;
+        if pages < format.entries(level)
+            && address.is_multiple_of(bytes)
+            && address + bytes - 1 <= last
+            && self.run(address, pages).is_some_and(|run| self.cx.defer_entries(at, run))
+        {
+            return Ok(bytes);
+        }
         if !format.is_present(self.load(at)) {
             self.store(at, format.leaf_entry(level, frame, Rights::ALL))?;
         }
@@ -142,8 +160,8 @@ impl TableEditor for HostEditor<'_, '_> {
     fn new_table(&mut self, parent: TableRef) -> Flow<u64> {
         let (format, level) = (self.format(), parent.level.below());
         let host = self.cx.hypervisor_mut(self.layer);
-        let place = host.leaf_tables(parent.input.0..parent.input.0 + 1);
-        if place.is_empty() || level != host.setup.leaf_level {
+        let place = host.linear_tables(level, parent.input.0..parent.input.0 + 1);
+        if place.is_empty() {
             return Ok(host.tables.allocate(&format, level)?);
         }
         host.tables.count(&format, level);

@@ -33,6 +33,7 @@ impl DerefMut for Context<'_> {
 
 impl<'a> Context<'a> {
     pub fn new(platform: &'a mut Platform, recorder: &'a mut dyn Recorder) -> Context<'a> {
+        platform.operations += 1;
         Context { platform, recorder, work: 0 }
     }
 
@@ -104,8 +105,11 @@ impl<'a> Context<'a> {
     }
 
     pub fn store(&mut self, by: Actor, format: &Format, at: TableRef, entry: u64) -> Flow {
-        self.hardware.tally.writes[at.layer as usize] += u64::from(by != Actor::Experimenter);
         let old = self.overwrite(format, at, entry);
+        if self.is_record(at.layer) {
+            return self.spend(1);
+        }
+        self.hardware.tally.writes[at.layer as usize] += u64::from(by != Actor::Experimenter);
         let verdict = verdict_on(format, at.level, entry, || true);
         self.record(Event::TableWrite {
             by,
@@ -122,17 +126,29 @@ impl<'a> Context<'a> {
     pub fn fill(&mut self, by: Actor, at: TableRef, run: EntryRun) -> Flow {
         let format = run.format.clone();
         let entries = format.entries(at.level);
-        let one_frame =
-            format.table_bytes(at.level) == FRAME.bytes() && self.contiguous_piece(FRAME) == FRAME;
-        let start = self.locate_entry(&format, at.at_index(&format, 0)).filter(|_| one_frame);
-        if !start.is_some_and(|start| self.hardware.memory.defer(start, Deferred::Entries(run.clone()))) {
-            self.spend(entries)?;
-            for index in 0..entries {
-                self.overwrite(&format, at.at_index(&format, index), run.entry(index));
+        let per_frame = entries.min(FRAME.bytes() / format.entry_bytes());
+        for first in (0..entries).step_by(per_frame as usize) {
+            let part = EntryRun { first_index: run.first_index + first, ..run.clone() };
+            if !self.defer_entries(at.at_index(&format, first), part) {
+                self.spend(per_frame)?;
+                for index in first..first + per_frame {
+                    self.overwrite(&format, at.at_index(&format, index), run.entry(index));
+                }
             }
+        }
+        if self.is_record(at.layer) {
+            return Ok(());
         }
         self.hardware.tally.writes[at.layer as usize] += entries;
         self.record(Event::TableFill { by, table: at, entries })
+    }
+
+    /// Promises that the frame of entries from `at` on holds `run`, if that is a whole frame and still unwritten.
+    pub fn defer_entries(&mut self, at: TableRef, run: EntryRun) -> bool {
+        let is_whole =
+            run.format.table_bytes(at.level) >= FRAME.bytes() && self.contiguous_piece(FRAME) == FRAME;
+        let start = self.locate_entry(&run.format, at).filter(|_| is_whole);
+        start.is_some_and(|start| self.hardware.memory.defer(start, Deferred::Entries(run)))
     }
 
     pub fn invalidate(&mut self, invalidation: Invalidation) -> Flow {

@@ -29,8 +29,12 @@ pub enum Backing {
 pub struct Hosting {
     /// The number of hypervisors.
     pub depth: u8,
-    /// Each keeps its leaf tables side by side, in order of address.
-    pub linear_tables: bool,
+    /// Each keeps the tables of this many levels, from its leaves up, side by side in order of address.
+    pub linear_levels: u8,
+    /// Each pair of levels is merged into one, in the guest's format and the host's.
+    pub flattened: bool,
+    /// Hardware reads neither the guest's radix tree nor the host's. They are only software's own records.
+    pub replaces_tables: bool,
     /// What is contiguous for a guest is so in real memory too, and is never taken away.
     pub pinned_blocks: bool,
     /// The host is an ordinary OS, on which the guest runs in an emulator.
@@ -97,7 +101,7 @@ impl Host {
         let spare = [zones.spare.start..middle, middle..zones.spare.end]
             .map(|zone| FrameAllocator::new(Pool::new(zone, placement.page, seed), "reclaimed pages"));
         let host = Host { setup, placement, tables, ram: Vec::new(), spare, zones, demands, migrations: 0 };
-        if host.leaf_tables(0..host.guest_space()).end > host.zones.blocks.end {
+        if host.linear_end() > host.zones.blocks.end {
             let message = "The host has no room to keep all its leaf tables side by side.";
             return Err(Refusal::new(message, "Give the host wider addresses, or larger pages."));
         }
@@ -105,7 +109,35 @@ impl Host {
     }
 
     fn allocate_root(&mut self) -> Result<Hpa, Refusal> {
-        self.tables.allocate(&self.setup.format, self.setup.format.root_level()).map(Hpa)
+        let format = &self.setup.format;
+        if format.is_flat() {
+            Ok(Hpa(self.zones.blocks.start))
+        } else {
+            self.tables.allocate(format, format.root_level()).map(Hpa)
+        }
+    }
+
+    /// A flat table has an entry for each of the guest's frames, backed or not.
+    pub fn table_bytes(&self) -> u64 {
+        let format = &self.setup.format;
+        let frames = self.owed().into_iter().map(|owed| self.placement.page.number(owed.end - owed.start));
+        if format.is_flat() { frames.sum::<u64>() * format.entry_bytes() } else { self.tables.bytes_held() }
+    }
+
+    /// The guest's memory in whole host pages, in order of address.
+    pub fn owed(&self) -> Vec<Range<u64>> {
+        let (page, mut owed, mut next) = (self.placement.page, self.ram.clone(), 0);
+        // Few enough for this, which is smaller than a sort.
+        for sorted in 1..owed.len() {
+            let place = owed[..sorted].partition_point(|other| other.start < owed[sorted].start);
+            owed[place..=sorted].rotate_right(1);
+        }
+        for range in &mut owed {
+            *range = page.base(range.start).max(next)..range.end.next_multiple_of(page.bytes());
+            next = range.end;
+        }
+        owed.retain(|range| !range.is_empty());
+        owed
     }
 
     /// The end of the addresses that its guest may come to use.
@@ -113,16 +145,25 @@ impl Host {
         self.demands.iter().fold(0, |end, demand| end.max(demand.addresses.end))
     }
 
-    /// Where the leaf tables for these guest addresses lie, if they lie side by side; else nowhere.
-    pub fn leaf_tables(&self, addresses: Range<u64>) -> Range<u64> {
+    /// Where the tables of `level` for these guest addresses lie, if they lie side by side; else nowhere.
+    pub fn linear_tables(&self, level: Level, addresses: Range<u64>) -> Range<u64> {
         let HostSetup { format, leaf_level, hosting, .. } = &self.setup;
-        let span = format.table_span(*leaf_level);
-        let place = |number: u64| self.zones.blocks.start + number * format.table_bytes(*leaf_level);
-        if hosting.linear_tables {
-            place(span.number(addresses.start))..place(addresses.end.div_ceil(span.bytes()))
-        } else {
-            0..0
+        if !(leaf_level.0..leaf_level.0 + hosting.linear_levels).contains(&level.0)
+            || level > format.root_level()
+        {
+            return 0..0;
         }
+        let start = self.linear_tables(level.below(), 0..self.guest_space()).end.max(self.zones.blocks.start);
+        let (span, place) =
+            (format.table_span(level), |number: u64| start + number * format.table_bytes(level));
+        place(span.number(addresses.start))..place(addresses.end.div_ceil(span.bytes()))
+    }
+
+    fn linear_end(&self) -> u64 {
+        self.setup
+            .format
+            .levels()
+            .fold(0, |end, level| end.max(self.linear_tables(level, 0..self.guest_space()).end))
     }
 
     /// Whether `address` is the guest's to use, so that the host owes it a frame.
@@ -177,7 +218,7 @@ impl Host {
     pub(super) fn own_ram(&self) -> Vec<Range<u64>> {
         let mut used = vec![self.tables.frames.in_use(), self.spare[0].in_use(), self.spare[1].in_use()];
         for ram in &self.ram {
-            used.push(self.leaf_tables(ram.clone()));
+            used.push(self.linear_tables(self.setup.leaf_level, ram.clone()));
             used.extend(self.placement.frames_around(ram));
         }
         used

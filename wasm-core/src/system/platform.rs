@@ -1,6 +1,7 @@
 use arrayvec::ArrayVec;
 
 use super::{AddressSpace, Host};
+use crate::FULL_BUILD;
 use crate::events::{Cause, Failure, Layer, TableRef, Verdict};
 use crate::hardware::{Hardware, Mmu, verdict_on};
 use crate::memory::{GuestZones, HostZones};
@@ -21,6 +22,10 @@ pub struct Platform {
     /// The most contiguous memory that the guest can get.
     pub largest_block: u64,
     pub seed: u64,
+    /// See `Hosting::replaces_tables`.
+    pub tables_replaced: bool,
+    /// It differs from one operation of software to the next.
+    pub operations: u64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -53,6 +58,11 @@ impl Platform {
     #[inline(always)]
     pub fn mmu<'a, R>(&'a mut self, recorder: &'a mut R) -> Mmu<'a, R> {
         Mmu { hardware: &mut self.hardware, formats: &self.formats, recorder }
+    }
+
+    /// Whether the tables of `layer` are only a record, which costs nothing and takes no steps.
+    pub fn is_record(&self, layer: Layer) -> bool {
+        FULL_BUILD && self.tables_replaced && matches!(layer, Layer::Guest | Layer::Host)
     }
 
     /// An access that stays within one of these needs only one translation.

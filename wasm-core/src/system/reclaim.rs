@@ -100,18 +100,24 @@ impl Context<'_> {
         let mut change =
             HostChange { kind: HostChangeKind::Migrate, page: old.page, frames: BTreeMap::new() };
         let root = self.physical_root(Layer::Host, 0).expect("a managed host has a table");
-        let (base, end) = (self.ram_base(), self.hypervisor_mut(Layer::Host).guest_space());
+        let (base, owed) = (self.ram_base(), self.hypervisor_mut(Layer::Host).owed());
         let new = self.hypervisor_mut(Layer::Host).placement.clone();
         self.in_one_step(Actor::Hypervisor, Layer::Host, |cx| {
             let mut editor = HostEditor { cx, backend, layer: Layer::Host };
             let format = editor.format();
-            editor.for_each_leaf(root, base..=base + end - 1, &mut |editor, at, entry| {
-                let address = at.input.0 - base;
-                let Some((from, to)) = old.locate(address).zip(new.locate(address)) else {
-                    return Ok(());
-                };
-                change.frames.insert(from, address);
-                editor.store(at, format.with_frame(at.level, entry, to))
+            owed.iter().try_for_each(|owed| {
+                editor.for_each_leaf(
+                    root,
+                    base + owed.start..=base + owed.end - 1,
+                    &mut |editor, at, entry| {
+                        let address = at.input.0 - base;
+                        let Some((from, to)) = old.locate(address).zip(new.locate(address)) else {
+                            return Ok(());
+                        };
+                        change.frames.insert(from, address);
+                        editor.store(at, format.with_frame(at.level, entry, to))
+                    },
+                )
             })
         })?;
         self.flush_after(change)

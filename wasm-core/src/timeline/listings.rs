@@ -31,11 +31,14 @@ impl Machine {
         let of_levels = |id, title, cache: &WalkCache| {
             summary(id, title, cache.levels.iter().map(|level| &level.entries))
         };
-        let mut structures = vec![
-            of_parts("tlb", "TLB", &hardware.tlb.parts),
-            of_levels("walkCache", "Walk cache", &hardware.walk_cache),
-        ];
-        if self.platform.formats.host.is_some() && !self.platform.formats.emulated {
+        let mut structures = vec![of_parts("tlb", "TLB", &hardware.tlb.parts)];
+        if self.scheme.get().has_radix_walker() {
+            structures.push(of_levels("walkCache", "Walk cache", &hardware.walk_cache));
+        }
+        if self.platform.formats.host.is_some()
+            && !self.platform.formats.emulated
+            && !self.platform.tables_replaced
+        {
             structures.push(of_levels("nestedWalkCache", "Nested walk cache", &hardware.nested_walk_cache));
             structures.push(of_parts("nestedTlb", "Nested TLB", hardware.nested_tlb.0.as_slice()));
         }

@@ -6,7 +6,8 @@ use serde::Serialize;
 
 use super::{EntryDetail, Structure, TableView, Timeline};
 use crate::events::{
-    Breakdowns, Counters, Emulation, Event, Invalidation, Layer, Supplier, TableRef, TeaChange, TeaMatch,
+    Breakdowns, Counters, Cuckoo, Emulation, Event, Invalidation, Layer, Paravirtual, Supplier, TableRef,
+    TeaChange, TeaMatch,
 };
 use crate::machine::Machine;
 use crate::paging::{Gpa, Gva, Hex, Hpa, Hva};
@@ -141,9 +142,11 @@ impl Timeline {
     fn addresses(&self) -> Focus {
         let (platform, address) = (&self.present.platform, self.focus());
         let guest_physical = self.host_focus(&platform.guest_path(address));
-        let checked = self
-            .past()
-            .find_map(|event| if let Event::TagCheck(check) = event { Some(check.physical) } else { None });
+        let checked = self.past().find_map(|event| match *event {
+            Event::TagCheck(check) => Some(check.physical),
+            Event::Xen(Paravirtual::Validate { frame, .. }) => frame,
+            _ => None,
+        });
         let tree = self.present.scheme.get().tree(platform, platform.hardware.registers.guest_root);
         let direct = tree
             .filter(|tree| !tree.layer.is_physical())
@@ -174,6 +177,7 @@ impl Timeline {
         let named = self.past().find_map(|event| match *event {
             Event::TlbLookup { address, .. } => (!self.present.platform.formats.emulated).then_some(address),
             Event::Access { address, .. }
+            | Event::Xen(Paravirtual::Validate { address, .. })
             | Event::Emulation(
                 Emulation::Rebase { address, .. }
                 | Emulation::SoftLookup { address, .. }
@@ -181,6 +185,7 @@ impl Timeline {
                 | Emulation::Unmap { page: Some(address), .. },
             ) => Some(address),
             Event::Tea(TeaChange { start, .. }) => Some(start),
+            Event::Cuckoo(Cuckoo { layer: Layer::Guest, input, .. }) => Some(Gva(input.0)),
             Event::Invalidate { invalidation: Invalidation::Page { address, .. }, .. } => Some(address),
             _ => table_of(event).filter(|table| !table.layer.is_physical()).map(|table| Gva(table.input.0)),
         });
@@ -191,7 +196,8 @@ impl Timeline {
     fn host_focus(&self, guest: &Path) -> Option<Gpa> {
         let asked = |event: &Event| match *event {
             Event::CacheHit { layer: Layer::Host | Layer::Folded, input, .. } => Some(input.0),
-            Event::TeaMatch(TeaMatch { layer: Layer::Host, input, .. }) => Some(input.0),
+            Event::TeaMatch(TeaMatch { layer: Layer::Host, input, .. })
+            | Event::Cuckoo(Cuckoo { layer: Layer::Host, input, .. }) => Some(input.0),
             _ => table_of(event)
                 .filter(|table| matches!(table.layer, Layer::Host | Layer::Folded))
                 .map(|table| table.input.0),

@@ -2,7 +2,10 @@
 
 use serde::Deserialize;
 
-use crate::events::{Actor, Call, Emulation, Event, Outcome, Site, TagVerdict, TlbVerdict};
+use crate::events::{
+    Actor, Call, Cuckoo, CuckooStep, Emulation, Event, Outcome, Site, TagVerdict, TlbVerdict,
+};
+use crate::paging::Level;
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -40,7 +43,7 @@ impl Wanted {
         let mut references = 0;
         move |event| match self {
             Wanted::Step(sought) => sought.is(event),
-            Wanted::Reference(site) => site_of(event) == Some(site),
+            Wanted::Reference(site) => sites_of(event).contains(&site),
             Wanted::Walk(length) => match event {
                 Event::Fault { .. } => {
                     references = 0;
@@ -53,7 +56,7 @@ impl Wanted {
                     std::mem::take(&mut references) == length
                 }
                 _ => {
-                    references += u32::from(site_of(event).is_some());
+                    references += sites_of(event).len() as u32;
                     false
                 }
             },
@@ -61,15 +64,19 @@ impl Wanted {
     }
 }
 
-/// None unless the step is a reference.
-fn site_of(event: &Event) -> Option<Site> {
+/// Of the references that a step makes.
+fn sites_of(event: &Event) -> Vec<Site> {
     match event {
         Event::EntryRead(read) if read.by == Actor::Hardware && !read.in_register => {
-            Some(Site::entry(read.table.layer, read.table.level, read.serves))
+            vec![Site::entry(read.table.layer, read.table.level, read.serves)]
         }
         Event::TagCheck(check) if !matches!(check.verdict, TagVerdict::Device | TagVerdict::Beyond) => {
-            Some(Site::tag(check.serves))
+            vec![Site::tag(check.serves)]
         }
-        _ => None,
+        Event::Cuckoo(Cuckoo { layer, step: CuckooStep::Probes { probes, finds_slots, .. }, .. }) => probes
+            .iter()
+            .map(|probe| Site::entry(*layer, probe.level, finds_slots.then_some(Level::LEAF)))
+            .collect(),
+        _ => Vec::new(),
     }
 }

@@ -186,9 +186,9 @@ fn every_pair_of_formats_and_page_sizes_caches_the_smaller_page() {
     for (guest, host) in GUESTS.into_iter().flat_map(|guest| HOSTS.map(|host| (guest, host))) {
         let sizes = |huge: u64| [4096, huge, 1 << 30].into_iter().zip(0..);
         let guest_sizes = sizes(guest.2).take(if guest.1 > 2 && guest.0 != "x86-pae" { 3 } else { 2 });
-        for ((guest_page, guest_saves), (host_page, host_saves)) in
-            guest_sizes.flat_map(|size| sizes(host.2).map(move |other| (size, other)))
-        {
+        for ((guest_page, guest_saves), (host_page, host_saves)) in guest_sizes.flat_map(|size| {
+            sizes(host.2).take(if host.1 > 1 { 3 } else { 1 }).map(move |other| (size, other))
+        }) {
             let machine = json!({
                 "guest": { "format": guest.0, "levels": guest.1, "pageSize": guest_page },
                 "host": { "format": host.0, "levels": host.1, "pageSize": host_page, "backing": "lazy" },

@@ -1,10 +1,13 @@
 //! Tests through the crate's public surface. They are one binary, so that it links once.
 
 mod agile;
+mod asap;
 mod data_caches;
 mod dmt;
 mod dsp;
+mod ecpt;
 mod emulators;
+mod flat;
 mod folded;
 mod formats;
 mod hardware;
@@ -17,3 +20,4 @@ mod support;
 mod tpt;
 mod workloads;
 mod worksheets;
+mod xen;

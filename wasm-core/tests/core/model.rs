@@ -101,7 +101,7 @@ pub const GUESTS: [Paging; 10] = [
     ("sv48", 4, 2 << 20),
 ];
 
-pub const HOSTS: [Paging; 7] = [
+pub const HOSTS: [Paging; 8] = [
     ("ept", 4, 2 << 20),
     ("ept-5", 5, 2 << 20),
     ("npt", 4, 2 << 20),
@@ -109,12 +109,14 @@ pub const HOSTS: [Paging; 7] = [
     ("aarch64-s2", 4, 2 << 20),
     ("sv39x4", 3, 2 << 20),
     ("sv48x4", 4, 2 << 20),
+    ("flat", 1, PAGE),
 ];
 
 pub fn machines() -> impl Strategy<Value = Value> {
-    let choices =
-        (select(&GUESTS), select(&HOSTS), select(&["eager", "lazy"]), any::<[bool; 5]>(), 0..100u64);
-    choices.prop_map(|(guest, host, backing, [huge_guest, huge_host, asids, caches, accessed_dirty], seed)| {
+    // Some schemes run on the usual pair only.
+    let formats = prop_oneof![2 => (select(&GUESTS), select(&HOSTS)), 1 => Just((GUESTS[0], HOSTS[0]))];
+    let choices = (formats, select(&["eager", "lazy"]), any::<[bool; 5]>(), 0..100u64);
+    choices.prop_map(|((guest, host), backing, [huge_guest, huge_host, asids, caches, accessed_dirty], seed)| {
         let page = |(_, _, size): Paging, huge| if huge { size } else { PAGE };
         let mut machine = json!({
             "guest": { "format": guest.0, "levels": guest.1, "pageSize": page(guest, huge_guest) },
@@ -167,8 +169,8 @@ fn blank(number: usize) -> impl Iterator<Item = (u64, Page)> {
     (0..REGION_PAGES).map(move |page| (REGIONS[number] + page * PAGE, Page { permissions: "rw", byte: 0 }))
 }
 
-/// A scenario, and for each access the byte that it finds or none if it faults.
-pub fn scenario(steps: &[Step], schemes: Value, machine: Value) -> (Value, Vec<Option<u8>>) {
+/// A scenario, and for each access the byte that it finds or none if it faults. `flattened` tables have no pages to promote to.
+pub fn scenario(steps: &[Step], schemes: Value, machine: Value, flattened: bool) -> (Value, Vec<Option<u8>>) {
     let first = Process {
         name: "first".into(),
         parent: None,
@@ -186,7 +188,10 @@ pub fn scenario(steps: &[Step], schemes: Value, machine: Value) -> (Value, Vec<O
         program: Vec::new(),
         answers: Vec::new(),
     };
-    steps.iter().for_each(|step| model.apply(step));
+    steps
+        .iter()
+        .filter(|step| !(flattened && matches!(step, Step::Promote(_))))
+        .for_each(|step| model.apply(step));
     let processes =
         json!([{ "name": "first", "regions": [region(0, true), region(1, false), region(2, false)] }]);
     (

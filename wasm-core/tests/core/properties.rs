@@ -29,6 +29,14 @@ pub fn schemes() -> Vec<Value> {
         json!("pvdmt"),
         json!({ "scheme": "dmt", "label": "dmt2", "depth": 2, "bubble": 0.99 }),
         json!({ "scheme": "pvdmt", "label": "pvdmt2", "depth": 2, "registers": 3 }),
+        json!("xen-pv"),
+        json!({ "scheme": "asap", "label": "asap0", "depth": 0 }),
+        json!({ "scheme": "asap", "registers": 2 }),
+        // So small that every program evicts and grows.
+        json!({ "scheme": "ecpt", "label": "ecpt0", "depth": 0, "slots": 1 }),
+        json!({ "scheme": "ecpt", "slots": 4 }),
+        json!({ "scheme": "fpt", "label": "fpt0", "depth": 0 }),
+        json!("fpt"),
         json!("soft-mmu"),
         json!({ "scheme": "soft-mmu", "label": "tiny", "entries": 2 }),
         json!("espt"),
@@ -44,8 +52,12 @@ pub fn schemes_for(machine: &Value) -> Vec<Value> {
     let name = |scheme: &Value| scheme.get("scheme").unwrap_or(scheme).as_str().unwrap().to_owned();
     let (format, levels) =
         (machine["guest"]["format"].as_str().unwrap(), machine["guest"]["levels"].as_u64().unwrap());
+    let (host, is_small) = (&machine["host"]["format"], |side: &str| machine[side]["pageSize"] == 4096);
     schemes.retain(|scheme| match name(scheme).as_str() {
-        "dmt" | "pvdmt" => format != "armv7",
+        _ if host == "flat" && scheme["depth"] == 2 => false,
+        "dmt" | "pvdmt" | "asap" => format != "armv7" && host != "flat",
+        "ecpt" => format == "x86-64" && host == "ept",
+        "fpt" => format == "x86-64" && host == "ept" && is_small("guest") && is_small("host"),
         "soft-mmu" | "espt" | "hspt" => levels < 4,
         _ => true,
     });
@@ -92,8 +104,8 @@ fn tampering() -> impl Strategy<Value = Value> {
         (select(&["guest", "host", "outer"]), 0..2u8, 0..4u8, 0..64u8)
             .prop_map(|(layer, index, word, bit)| json!({ "op": "poke", "target": "dmt-register", "layer": layer, "index": index, "word": word, "flip": bit })),
         (select(&["gtea", "soft-tlb", "mmt"]), 0..2u8, 0..2u8, 0..64u8).prop_map(|(target, index, word, bit)| json!({ "op": "poke", "target": target, "index": index, "word": word, "flip": bit })),
-        (address(), 0..64u8).prop_map(|(address, bit)| json!({ "op": "set-entry", "address": address, "flip": bit })),
-        (select(&["guestRoot", "hostRoot", "outerRoot", "foldedRoot", "shadowRoot", "agileMode", "tptRoot", "tptTag", "tagBase", "ioEnd", "instructions"]), 0..52u8)
+        (select(&["guest", "twin"]), address(), 0..64u8).prop_map(|(target, address, bit)| json!({ "op": "set-entry", "target": target, "address": address, "flip": bit })),
+        (select(&["guestRoot", "hostRoot", "outerRoot", "foldedRoot", "shadowRoot", "agileMode", "tptRoot", "machineRoot", "tptTag", "tagBase", "ioEnd", "instructions"]), 0..52u8)
             .prop_map(|(register, bit)| json!({ "op": "poke", "target": "register", "register": register, "flip": bit })),
     ]
 }
@@ -103,7 +115,9 @@ proptest! {
 
     #[test]
     fn every_scheme_agrees_with_a_plain_map(steps in steps(), machine in machines()) {
-        let (document, answers) = scenario(&steps, schemes_for(&machine).into(), machine);
+        let schemes = schemes_for(&machine);
+        let flattens = schemes.iter().any(|scheme| scheme == "fpt");
+        let (document, answers) = scenario(&steps, schemes.into(), machine, flattens);
         let scenario = parse(&document);
         let lanes: Vec<Vec<Outcome>> = (0..scenario.lanes.len()).map(|lane| record(start(&scenario, lane)).outcomes).collect();
         for (outcomes, lane) in lanes.iter().zip(&scenario.lanes) {
@@ -119,7 +133,7 @@ proptest! {
     #[test]
     fn counting_equals_recording(steps in steps(), (scheme, mut machine) in lanes(), pattern in select(&["random", "zipf", "graph", "switching"]), cached: bool) {
         machine["caches"] = if cached { json!([{ "size": 512, "ways": 2 }, { "size": 4096 }]) } else { json!("off") };
-        let (mut document, _) = scenario(&steps, json!([scheme]), machine);
+        let (mut document, _) = scenario(&steps, json!([scheme]), machine, scheme.to_string().contains("fpt"));
         let workload = json!({ "op": "workload", "pattern": pattern, "region": "r1", "count": 40, "writes": 0.3 });
         document["program"].as_array_mut().unwrap().push(json!({ "op": "repeat", "times": 2, "program": [workload] }));
         let mut counted = start(&parse(&document), 0);
@@ -133,13 +147,14 @@ proptest! {
         prop_assert_eq!(by_site, (recorded.counters.references, spent_on(|cause| cause == "references")));
 
         let count = |matches: fn(&Event) -> bool| recorded.events.iter().filter(|event| matches(event)).count() as u64;
-        let references = count(|event| matches!(event, Event::EntryRead(read) if read.by == Actor::Hardware && !read.in_register) || matches!(event, Event::TagCheck(_)));
+        let probes = recorded.each("cuckoo", "probes").as_array().unwrap().iter().map(|probes| probes.as_array().map_or(0, Vec::len)).sum::<usize>() as u64;
+        let references = probes + count(|event| matches!(event, Event::EntryRead(read) if read.by == Actor::Hardware && !read.in_register) || matches!(event, Event::TagCheck(_)));
         prop_assert_eq!((references, count(|event| matches!(event, Event::Exit { .. }))), (recorded.counters.references, recorded.counters.vm_exits));
     }
 
     #[test]
     fn tampering_never_panics(steps in steps(), (scheme, machine) in lanes(), edits in prop::collection::vec((any::<Index>(), tampering()), 1..12)) {
-        let (mut document, _) = scenario(&steps, json!([scheme]), machine);
+        let (mut document, _) = scenario(&steps, json!([scheme]), machine, scheme.to_string().contains("fpt"));
         let program = document["program"].as_array_mut().unwrap();
         edits.into_iter().for_each(|(place, edit)| program.insert(place.index(program.len() + 1), edit));
         let scenario = parse(&document);
@@ -161,7 +176,7 @@ proptest! {
 
     #[test]
     fn seeking_equals_running(steps in steps(), (scheme, machine) in lanes(), stops in any::<[(Index, Index); 5]>()) {
-        let (mut document, _) = scenario(&steps, json!([scheme]), machine);
+        let (mut document, _) = scenario(&steps, json!([scheme]), machine, scheme.to_string().contains("fpt"));
         // Long enough for several checkpoints.
         let workload = json!({ "op": "workload", "pattern": "random", "region": "r0", "count": 20_000 });
         let program = document["program"].as_array_mut().unwrap();

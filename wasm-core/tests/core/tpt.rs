@@ -137,7 +137,7 @@ fn no_guest_writes_reach_another_vms_frame() {
     let mut runner = proptest::test_runner::TestRunner::new(config.clone());
     for _ in 0..config.cases {
         let (steps, machine, attacks) = cases.new_tree(&mut runner).unwrap().current();
-        let (mut document, _) = scenario(&steps, json!(["tpt"]), machine);
+        let (mut document, _) = scenario(&steps, json!(["tpt"]), machine, false);
         let program = document["program"].as_array_mut().unwrap();
         for (place, attack) in attacks {
             let at = place.index(program.len() + 1);

@@ -20,14 +20,14 @@ export function AddressBar({ parts, columns, tone, active }: Props): ReactElemen
   const { palette, say } = useScene();
   return (
     <g>
-      {parts.map(({ level, bits, value }, position) => {
+      {parts.map(({ level, bits, value, name }, position) => {
         const { left, middle, width } = columns[position] as Column;
         const own = level === null ? "plain" : tone;
         const lit = level === active;
         return (
           <g key={level}>
             <Label at={[middle, 8]} size={12.5} fit={width - 6}>
-              {`${level === null ? "offset" : `L${level} index`} · ${bits} bit${bits === 1 ? "" : "s"}`}
+              {`${name ?? (level === null ? "offset" : `L${level} index`)} · ${bits} bit${bits === 1 ? "" : "s"}`}
             </Label>
             <rect
               x={left + 3}

@@ -90,7 +90,7 @@ function GridColumnParts({ column, grid, attempt, headingY }: Props & { column: 
               entry={skipper || unread ? entry : undefined}
               text={(unread || inRegisters) && !skipper ? `L${level}` : undefined}
             />
-            {showsIndex && (
+            {showsIndex && lane.host?.name !== "flat" && (
               <Label at={[at[0] + radius + 9, at[1]]} anchor="start" size={11.5} fit={width / 2 - radius - 12} mono>
                 {say.field(read.event.index, indexBits(formatOf(layer, lane), level))}
               </Label>

@@ -7,6 +7,7 @@ import { chainOf, directLevels } from "../chain.ts";
 import { type Column, columnsBetween } from "../geometry.ts";
 import { NestedWalk } from "../NestedView.tsx";
 import { FocusBar } from "../parts/AddressBar.tsx";
+import { arraysLeft } from "../parts/ArrayPanel.tsx";
 import { Arrow, Traveller } from "../parts/Arrow.tsx";
 import { Chain } from "../parts/Chain.tsx";
 import { DataNode } from "../parts/DataNode.tsx";
@@ -15,7 +16,7 @@ import { Node } from "../parts/Node.tsx";
 import { Pressable } from "../parts/Pressable.tsx";
 import { RowTitle } from "../parts/RowTitle.tsx";
 import { useScene } from "../scene.ts";
-import { AddressMap, arraysLeft, FrameTags } from "./Arrays.tsx";
+import { AddressMap, FrameTags } from "./Arrays.tsx";
 import { Protocol, TableChoice } from "./Strips.tsx";
 
 const [guestY, twinY, tagY] = [94, 184, 276];
@@ -91,7 +92,13 @@ function TwinWalk({ attempt }: { attempt: Step[] }): ReactElement {
       <DataNode at={[data.middle, twinY]} attempt={attempt} width={data.width} />
       <Chain links={guest} columns={columns} y={guestY} endX={arraysLeft} />
       <Chain links={twin} columns={columns} y={twinY} endX={data.middle - 35} />
-      <AddressMap row={leafKnown ? (detail?.map ?? null) : null} y={guestY} />
+      <AddressMap
+        title="Guest address map"
+        structure="address-map"
+        name="Open the guest address map"
+        row={leafKnown ? (detail?.map ?? null) : null}
+        y={guestY}
+      />
       {latest?.serves === null && (
         <Arrow
           points={[

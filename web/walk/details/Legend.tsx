@@ -6,13 +6,14 @@ import { useWalk } from "../context.ts";
 /** What the picture's shapes stand for under this scheme. */
 export function Legend(): ReactElement {
   const { snapshot, say } = useWalk();
+  const scheme = snapshot.detail?.scheme;
   const direct = snapshot.paths.direct[0]?.table.layer;
   const keys: [shown: boolean, Shape, ToneName, meaning: string][] = [
     [true, "square", "guest", say.virtualized ? "guest entry" : "table entry"],
-    [say.virtualized, "circle", "host", "host entry"],
+    [say.virtualized && scheme !== "xen", "circle", "host", "host entry"],
     [direct === "shadow", "hexagon", "shadow", "shadow entry"],
     [direct === "folded", "hexagon", "shadow", "folded entry"],
-    [direct === "twin", "diamond", "tag", "tag check"],
+    [scheme === "tpt", "diamond", "tag", "tag check"],
     [true, "circle", "fault", say.emulated ? "fault or signal" : say.virtualized ? "fault or exit" : "fault"],
   ];
   return (

@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import { actorName, actorOf, narrate } from "../../narration/narrate.ts";
+import { actorName, actorOf, narrate, referenceText } from "../../narration/narrate.ts";
 import { stepsOf } from "../../stage/attempt.ts";
 import { useWalk } from "../context.ts";
 
@@ -31,7 +31,7 @@ export function StepsTable(): ReactElement {
                   {number + 1}
                 </button>
               </td>
-              <td>{reference}</td>
+              <td>{reference && referenceText(event, reference)}</td>
               <td>{actorName(actorOf(event, overview.lane), say)}</td>
               <td>{narrate(event, overview.lane, say)}</td>
               <td>{event.kind === "entry-read" && <code>{say.number(event.physical)}</code>}</td>

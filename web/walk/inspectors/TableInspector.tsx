@@ -1,6 +1,7 @@
 import { type ReactElement, useCallback, useState } from "react";
 import type { Engine } from "../../engine/client.ts";
 import type { TableRef } from "../../engine/generated.ts";
+import { splitAddress } from "../../stage/geometry.ts";
 import { formatOf, indexBits } from "../../stage/layers.ts";
 import { sameEntry } from "../../stage/scene.ts";
 import { useAnswer, useWalk } from "../context.ts";
@@ -8,17 +9,22 @@ import { verdictText } from "../details/EntryDetails.tsx";
 import { VirtualTable } from "./VirtualTable.tsx";
 
 const page = 64;
+/** A browser cannot scroll through all of a flat table, so the list has that many around the entry. */
+const mostRows = 2 ** 18;
 
 /** Every entry of one table, as it is at this step. */
 export function TableInspector({ table }: { table: TableRef }): ReactElement | null {
   const { say, overview, selected, select } = useWalk();
   const [firstInView, setFirstInView] = useState(0);
-  const first = firstInView - (firstInView % page);
+  const format = formatOf(table.layer, overview.lane);
+  const selectedIndex = Number(splitAddress(table.input, format, [format.indexBits.length])[0]?.value);
+  const skipped = table.level === format.indexBits.length ? selectedIndex - (selectedIndex % mostRows) : 0;
+  const first = skipped + firstInView - (firstInView % page);
   const view = useAnswer(useCallback((engine: Engine) => engine.table(table, first, 2 * page), [table, first]));
   if (view === null) return <p className="description">This machine has no such table at this step.</p>;
   if (!view) return null;
-  const format = formatOf(table.layer, overview.lane);
-  const row = (index: number) => {
+  const row = (position: number) => {
+    const index = skipped + position;
     const entry = view.rows[index - (view.rows[0]?.index ?? 0)];
     if (!entry) return { cells: [] };
     const { input, value, verdict, rights } = entry;
@@ -38,8 +44,8 @@ export function TableInspector({ table }: { table: TableRef }): ReactElement | n
     <VirtualTable
       name="Entries"
       columns={columns}
-      count={view.entries}
-      centre={view.index}
+      count={Math.min(view.entries, mostRows)}
+      centre={view.index - skipped}
       row={row}
       onRange={setFirstInView}
     />

@@ -1,8 +1,8 @@
 //! Intel SDM vol. 3, "The Extended Page Table Mechanism", with execute-only pages supported.
 
 use super::MAX_PHYSICAL_BITS;
-use super::x86::{ACCESSED, DIRTY, HUGE, nine_bit_levels, page_bits};
-use crate::paging::{Architecture, Field, Format, Level, Role};
+use super::x86::{ACCESSED, DIRTY, HUGE, merged_levels, nine_bit_levels, page_bits, unmerged};
+use crate::paging::{Architecture, Field, Format, Geometry, Level, Role};
 
 const READ: Field = Field::bit("R", 0, Role::Read, "Readable. With R, W and X all 0 the entry is absent.");
 const WRITE: Field = Field::bit("W", 1, Role::Write, "Writable. W without R is a misconfiguration.");
@@ -16,9 +16,32 @@ const WRITE_BACK: u64 = 6;
 
 pub fn ept(levels: usize, physical_bits: u8, accessed_dirty: bool) -> Format {
     let name = if levels == 5 { "ept-5" } else { "ept" };
-    let geometry = nine_bit_levels(levels, physical_bits);
+    with_ept_entries(name, nine_bit_levels(levels, physical_bits), accessed_dirty, |level| level)
+}
+
+pub fn flattened_ept(physical_bits: u8, accessed_dirty: bool) -> Format {
+    with_ept_entries("flattened ept", merged_levels(physical_bits), accessed_dirty, unmerged)
+}
+
+/// One array for `guest_bits` of guest-physical addresses, after Ahn, Jin and Huh, ISCA 2012.
+pub fn flat(guest_bits: u8, physical_bits: u8, accessed_dirty: bool) -> Format {
+    let geometry = Geometry {
+        index_bits: vec![guest_bits - 12],
+        highest_leaf: Level::LEAF,
+        ..nine_bit_levels(1, physical_bits)
+    };
+    with_ept_entries("flat", geometry, accessed_dirty, |level| level)
+}
+
+fn with_ept_entries(
+    name: &'static str,
+    geometry: Geometry,
+    accessed_dirty: bool,
+    like: fn(Level) -> Level,
+) -> Format {
+    let physical_bits = geometry.output_bits;
     let mut format = Format::new(name, Architecture::Ept, geometry, |level, leaf| {
-        fields(level, leaf, physical_bits, accessed_dirty)
+        fields(like(level), leaf, physical_bits, accessed_dirty)
     });
     format.set_in_leaves(WRITE_BACK << MEMORY_TYPE.low);
     format.forbid(&|bits, leaf| {

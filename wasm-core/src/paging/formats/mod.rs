@@ -10,9 +10,9 @@ mod x86;
 pub use arm::{aarch64, aarch64_stage_2, armv7};
 pub use custom::CustomFormat;
 pub use direct::{agile, guest_size_in, shadow, twin, with_guest_size};
-pub use ept::ept;
+pub use ept::{ept, flat, flattened_ept};
 pub use riscv::{g_stage, sv, sv32};
-pub use x86::{long_mode, npt, pae, two_level};
+pub use x86::{flattened, long_mode, npt, pae, two_level};
 
 /// No physical address in the model is wider.
 pub const MAX_PHYSICAL_BITS: u8 = 52;

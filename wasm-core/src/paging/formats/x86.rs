@@ -22,6 +22,23 @@ pub fn long_mode(levels: usize, physical_bits: u8) -> Format {
     Format::new(name, Architecture::X86, geometry, |level, leaf| fields(level, leaf, physical_bits))
 }
 
+/// Long mode with its levels merged in pairs, after Park et al., ASPLOS 2022.
+pub fn flattened(physical_bits: u8) -> Format {
+    let geometry = Geometry { sign_extended: true, ..merged_levels(physical_bits) };
+    Format::new("flattened x86-64", Architecture::X86, geometry, |level, leaf| {
+        fields(unmerged(level), leaf, physical_bits)
+    })
+}
+
+pub(super) fn merged_levels(physical_bits: u8) -> Geometry {
+    Geometry { index_bits: vec![18, 18], highest_leaf: Level(2), ..nine_bit_levels(2, physical_bits) }
+}
+
+/// The level whose entries a merged level's are.
+pub(super) fn unmerged(level: Level) -> Level {
+    Level(2 * level.0 - 1)
+}
+
 /// The SDM's "32-Bit Paging", with PSE on and 32 physical address bits.
 pub fn two_level() -> Format {
     let geometry = Geometry {

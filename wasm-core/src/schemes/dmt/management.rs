@@ -4,12 +4,12 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::Dmt;
-use super::moving::{is_empty, linked_tables, move_table, table_size};
 use super::placing::{describe, place, release};
 use super::plan::{Tea, overlapping, plan};
 use super::registers::{DmtRegister, by_size, choose};
 use crate::events::{Actor, Event, ExitReason, Flow, Layer, TeaChange, TeaChangeKind};
 use crate::paging::{Format, Gpa, Level, Space};
+use crate::schemes::moving::{is_empty, linked_tables, move_table, table_size};
 use crate::system::guest::Layout;
 use crate::system::{AddressSpace, Backend, Backing, Bare, Context};
 

@@ -5,7 +5,7 @@ mod fetch;
 mod gtea;
 mod inspection;
 mod management;
-mod moving;
+
 mod placing;
 mod plan;
 mod registers;
@@ -76,10 +76,9 @@ pub const PVDMT: SchemeInfo = SchemeInfo {
 
 fn hosting(options: &Options, paravirtual: bool) -> Hosting {
     Hosting {
-        depth: options.number(&DEPTH) as u8,
-        linear_tables: true,
+        linear_levels: 1,
         pinned_blocks: paravirtual,
-        emulated: false,
+        ..Hosting::at_depth(options.number(&DEPTH) as u8)
     }
 }
 
@@ -171,8 +170,11 @@ fn check_format(format: &Format, leaf_level: Level) -> Result<(), Refusal> {
 /// A hypervisor's one register, which maps all of its guest's memory.
 fn whole_memory(platform: &mut Platform, layer: Layer, paravirtual: bool) -> DmtRegister {
     let host = platform.hypervisor(layer).expect("the machine has as many hypervisors as its depth");
-    let (format, level, block) =
-        (host.setup.format.clone(), host.setup.leaf_level, host.leaf_tables(0..host.guest_space()));
+    let (format, level, block) = (
+        host.setup.format.clone(),
+        host.setup.leaf_level,
+        host.linear_tables(host.setup.leaf_level, 0..host.guest_space()),
+    );
     let tables = 0..(block.end - block.start) / format.table_bytes(level);
     let mut tea = Tea { level: level.0, tables, base: Some(block.start), present: true, ..Tea::default() };
     if !paravirtual || layer.space(&platform.formats) == Space::HostPhysical {
@@ -241,7 +243,8 @@ impl Scheme for Dmt {
     }
 
     fn arrays(&self) -> &'static [Array] {
-        &[Array::DmtRegisters, Array::Teas, Array::Gteas][..2 + usize::from(self.gteas.is_some())]
+        &[Array::DmtRegisters, Array::Listed("teas", "TEAs"), Array::Gteas]
+            [..2 + usize::from(self.gteas.is_some())]
     }
 
     fn list(&self, platform: &Platform, array: Array, focus: Focus) -> Vec<Listing> {

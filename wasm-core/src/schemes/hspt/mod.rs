@@ -77,6 +77,8 @@ pub const HSPT: SchemeInfo = SchemeInfo {
     },
 };
 
+const WINDOW_LIST: Array = Array::Listed("windows", "Windows");
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Organization {
     Private,
@@ -226,13 +228,14 @@ impl Scheme for Hspt {
     }
 
     fn arrays(&self) -> &'static [Array] {
-        &[Array::Windows, Array::Mmt, Array::PrefillRecord][..2 + usize::from(self.record_length > 0)]
+        &[WINDOW_LIST, Array::Mmt, Array::Listed("record", "Prefill record")]
+            [..2 + usize::from(self.record_length > 0)]
     }
 
     fn list(&self, platform: &Platform, array: Array, focus: Focus) -> Vec<Listing> {
         vec![match array {
             Array::Mmt => self.mmt.list(platform, focus),
-            Array::Windows => self.list_windows(),
+            WINDOW_LIST => self.list_windows(),
             _ => self.list_record(platform, focus.address),
         }]
     }

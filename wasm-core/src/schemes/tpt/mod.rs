@@ -1,29 +1,21 @@
 //! Translation pass-through (Bergman et al., USENIX ATC 2023): the guest keeps twin tables that hold
 //! host addresses, and hardware keeps it honest by checking a tag on every frame.
 
-mod records;
-mod twins;
-mod view;
 mod walk;
 
 use std::ops::Range;
 
-pub use view::{MapRow, TagRow};
-
-use self::records::THIS_VM;
-use self::twins::Twins;
-use super::probe::Probe;
+use super::twinning::{Records, THIS_VM, Twins};
 use super::{
     AnyScheme, Array, Detail, Focus, Listing, Options, Register, RegisterKey, Resolution, Scheme, SchemeInfo,
     Setting, Tree,
 };
 use crate::events::{
-    Activity, Actor, Cause, Event, ExitReason, Failure, Flow, Handling, Holdings, HostChangeKind, Layer,
-    TableRef, Verdict,
+    Activity, Actor, Event, ExitReason, Failure, Flow, Holdings, HostChangeKind, Layer, TableRef,
 };
 use crate::paging::{Gpa, Hpa, Request};
 use crate::system::guest::Process;
-use crate::system::{AddressSpace, Backend, Context, EntryEdit, HostChange, Hosting, Path, Platform};
+use crate::system::{AddressSpace, Backend, Context, EntryEdit, HostChange, Hosting, Platform};
 
 const CHECKS: Setting = Setting::one_of(
     "checks",
@@ -65,10 +57,7 @@ pub struct Tpt {
 
 impl Tpt {
     fn new(options: &Options, cx: &mut Context) -> Flow<Tpt> {
-        // Each backed page is entered in the arrays, and at least half of them in a twin too.
-        cx.foresee(cx.host.as_ref().map_or(0, |host| 2 * host.eager_pages()))?;
-        let mut twins = Twins::new(cx)?;
-        twins.records.backed(cx, 0..u64::MAX)?;
+        let twins = Twins::new(cx, Actor::Guest, Records::new(cx, false))?;
         let (overlapped, repairs_at_once) =
             (options.is(&CHECKS, "overlapped"), options.is(&REPAIR, "at-once"));
         Ok(Tpt { twins, root: 0, vm_tag: THIS_VM, overlapped, repairs_at_once, unrepaired: None })
@@ -86,38 +75,6 @@ impl Tpt {
         cx.exit(ExitReason::Hypercall)?;
         self.vm_tag = THIS_VM;
         cx.record(Event::Protocol { step: 5, change: change.kind })
-    }
-
-    /// The twin refused the access. If the guest's own table allows it, the guest mends the twin.
-    fn twin_fault(&mut self, cx: &mut Context, request: Request, failure: Failure) -> Flow<Resolution> {
-        if cx.host.is_none() {
-            // A dump has no OS. Its twin leaves out what the host refuses, so the fault may be the host's.
-            return Ok(Resolution::Pass(Probe::run(cx, request)?.failure.unwrap_or(failure)));
-        }
-        let allowed = |path: &Path| path.output().filter(|_| path.rights.allow(request.needs()));
-        let own = cx.guest_path(request.address);
-        let twin = self
-            .tree(cx, cx.hardware.registers.guest_root)
-            .map(|tree| cx.path(&tree.format, tree.root_for(request.address.0)));
-        match (allowed(&own), twin.as_ref().and_then(allowed)) {
-            (Some(address), None) => {
-                cx.hardware.tally.guest_faults += 1;
-                cx.record(Event::Handler { address: request.address, handling: Handling::RepairTwin })?;
-                self.twins.touch_frame(cx, Gpa(address))?;
-                own.visits
-                    .iter()
-                    .try_for_each(|visit| self.twins.refresh(cx, visit.table))
-                    .map(|()| Resolution::Retry)
-            }
-            _ => {
-                // The fault is told in the terms of the guest's own table, where an illegal entry has no twin.
-                let Failure::Page { layer, cause, from_tlb, .. } = failure else {
-                    return Ok(Resolution::Pass(failure));
-                };
-                let cause = if own.last().verdict == Verdict::Malformed { Cause::Malformed } else { cause };
-                Ok(Resolution::Pass(Failure::Page { layer, level: own.last().table.level, cause, from_tlb }))
-            }
-        }
     }
 }
 
@@ -161,7 +118,9 @@ impl Scheme for Tpt {
     fn intercept(&mut self, cx: &mut Context, request: Request, failure: Failure) -> Flow<Resolution> {
         match failure {
             Failure::Tag { .. } => cx.exit(ExitReason::TptFault).map(|()| Resolution::Abandon(failure)),
-            Failure::Page { layer: Layer::Twin, .. } => self.twin_fault(cx, request, failure),
+            Failure::Page { layer: Layer::Twin, .. } => {
+                self.twins.handle_fault(cx, self.root, request, failure, &mut |_| Ok(()))
+            }
             _ => Ok(Resolution::Pass(failure)),
         }
     }
@@ -210,9 +169,7 @@ impl Scheme for Tpt {
     }
 
     fn tree(&self, platform: &Platform, root: Gpa) -> Option<Tree> {
-        let own = self.twins.root_of(root)?;
-        let root = if root == platform.hardware.registers.guest_root { Hpa(self.root) } else { own };
-        Some(Tree { layer: Layer::Twin, format: self.twins.tables.format.clone(), root })
+        self.twins.tree(platform, root, self.root)
     }
 
     fn registers(&mut self, _: Activity) -> Vec<Register<'_>> {
@@ -267,11 +224,7 @@ impl Scheme for Tpt {
         key: u64,
         edit: &EntryEdit,
     ) -> Flow<Option<(u64, u64)>> {
-        match array {
-            Array::Tags => self.twins.records.poke_tag(platform, Hpa(key), edit),
-            Array::AddressMap => self.twins.records.poke_map(platform, Gpa(key), edit),
-            _ => Ok(None),
-        }
+        self.twins.records.poke(platform, array, key, edit)
     }
 
     fn detail(&self, platform: &Platform, focus: Focus, _: Option<&Process>) -> Option<Detail> {

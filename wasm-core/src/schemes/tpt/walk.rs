@@ -1,10 +1,10 @@
 //! The hardware: choosing a table (§4.3), and checking the tag of every frame that a twin walk reaches.
 
 use super::Tpt;
-use super::records::{OWNER, TAG_BYTES, WHOLE};
 use crate::events::{Event, Failure, Layer, Recorder, Route, Site, TagCheck, TagVerdict, Trap};
 use crate::hardware::{Cursor, Location, Lookup, Mmu, Translation};
 use crate::paging::{Hex, Hpa, Level, Mode, PageSize, Request, Space};
+use crate::schemes::twinning::{OWNER, TAG_BYTES, WHOLE};
 
 impl Tpt {
     #[inline(never)]

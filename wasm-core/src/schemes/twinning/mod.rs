@@ -1,8 +1,15 @@
-//! The guest's dual tables (§4.2): beside each of its own it keeps a twin that holds host addresses.
+//! Beside each guest table, a twin that holds host addresses and follows every store: TPT's dual tables (§4.2), and Xen's only ones.
+
+mod faults;
+mod records;
+mod view;
 
 use std::collections::BTreeMap;
 
-use super::records::{Records, THIS_VM};
+pub use records::{OWNER, Records, TAG_BYTES, THIS_VM, WHOLE};
+pub use view::{MapRow, TagRow};
+
+use super::Tree;
 use crate::events::{Actor, ExitReason, Flow, Layer, TableRef};
 use crate::paging::{Gpa, Hpa, Layout, Level, Meaning, formats};
 use crate::schemes::direct::DirectTables;
@@ -23,9 +30,25 @@ fn marks_in(to: &Layout, from: &Layout, entry: u64) -> u64 {
 }
 
 impl Twins {
-    pub fn new(platform: &Platform) -> Flow<Twins> {
-        let tables = DirectTables::of_guest(platform, formats::twin(&platform.formats.guest), Layer::Twin)?;
-        Ok(Twins { tables, records: Records::new(platform), twins: BTreeMap::new() })
+    pub fn new(cx: &mut Context, writer: Actor, mut records: Records) -> Flow<Twins> {
+        // Each backed page is entered in the arrays, and at least half of them in a twin too.
+        cx.foresee(cx.host.as_ref().map_or(0, |host| 2 * host.eager_pages()))?;
+        let mut tables = DirectTables::of_guest(cx, formats::twin(&cx.formats.guest), Layer::Twin)?;
+        tables.writer = writer;
+        records.enter_all(cx)?;
+        Ok(Twins { tables, records, twins: BTreeMap::new() })
+    }
+
+    /// `loaded` is the register from which hardware walks, which a poke may have changed.
+    pub fn tree(&self, platform: &Platform, root: Gpa, loaded: u64) -> Option<Tree> {
+        let own = self.root_of(root)?;
+        let root = if root == platform.hardware.registers.guest_root { Hpa(loaded) } else { own };
+        Some(Tree { layer: Layer::Twin, format: self.tables.format.clone(), root })
+    }
+
+    /// The level at which the guest's table at `address` is in use, if it is.
+    pub fn level_of(&self, address: Gpa) -> Option<Level> {
+        self.tables.format.levels().find(|&level| self.twins.contains_key(&(address, level)))
     }
 
     pub fn root_of(&self, root: Gpa) -> Option<Hpa> {
@@ -61,7 +84,7 @@ impl Twins {
     pub fn build(&mut self, cx: &mut Context, root: Gpa) -> Flow {
         let table = cx.guest_root(root, Default::default());
         self.touch_below(cx, table)?;
-        cx.in_one_step(Actor::Guest, Layer::Twin, |cx| self.twin_of(cx, table, root).map(drop))
+        cx.in_one_step(self.tables.writer, Layer::Twin, |cx| self.twin_of(cx, table, root).map(drop))
     }
 
     /// The second write, after the guest has stored to its own entry `at`.
@@ -160,7 +183,7 @@ impl Twins {
         let table = self.tables.allocate(guest_table)?;
         self.claim(cx, table)?;
         self.twins.insert(key_of(guest_table), Mirror::new(table, owner));
-        cx.in_one_step(Actor::Guest, Layer::Twin, |cx| {
+        cx.in_one_step(self.tables.writer, Layer::Twin, |cx| {
             self.tables.entries(guest_table).try_for_each(|at| match cx.load(&cx.formats.guest, at) {
                 0 => Ok(()),
                 entry => self.copy(cx, at, entry),
@@ -201,7 +224,7 @@ impl Twins {
         {
             let fragment = self.tables.split(cx, at)?;
             self.claim(cx, fragment)?;
-            return cx.in_one_step(Actor::Guest, Layer::Twin, |cx| {
+            return cx.in_one_step(self.tables.writer, Layer::Twin, |cx| {
                 self.tables
                     .entries(fragment)
                     .try_for_each(|piece| self.copy_page(cx, piece, guest_level, entry))

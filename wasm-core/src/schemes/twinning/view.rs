@@ -3,10 +3,10 @@
 use serde::Serialize;
 use serde_json::json;
 
-use super::records::{MAP_BYTES, MAP_FIELDS, OWNER, Records, TAG_BYTES, WHOLE};
+use super::records::{MAP_BYTES, MAP_FIELDS, OWNER, REVERSE_FIELDS, Records, TAG_BYTES, WHOLE};
 use crate::events::Flow;
 use crate::paging::{Gpa, Hex, Hpa, PageSize, Space};
-use crate::schemes::{Cell, Listing, Row, Word};
+use crate::schemes::{Array, Cell, Listing, Row, Word};
 use crate::system::{EntryEdit, Platform};
 
 const LISTED: u64 = 128;
@@ -34,7 +34,7 @@ impl Records {
         (first..first + count).map(|number| number << self.frame.0)
     }
 
-    pub(super) fn tag_rows(&self, platform: &Platform, focus: Hpa, count: u64) -> Vec<TagRow> {
+    pub fn tag_rows(&self, platform: &Platform, focus: Hpa, count: u64) -> Vec<TagRow> {
         let row = |address| {
             let owner =
                 OWNER.value_in(platform.hardware.memory.peek(self.tag_address(Hpa(address))?, TAG_BYTES));
@@ -47,7 +47,7 @@ impl Records {
         self.frames_around(focus.0, count).filter_map(row).collect()
     }
 
-    pub(super) fn map_row(&self, platform: &Platform, address: Gpa) -> MapRow {
+    pub fn map_row(&self, platform: &Platform, address: Gpa) -> MapRow {
         let number = |address| Hex(self.frame.number(address));
         MapRow {
             guest: number(address.0),
@@ -55,7 +55,7 @@ impl Records {
         }
     }
 
-    pub(super) fn list_tags(&self, platform: &Platform, focus: Hpa) -> Listing {
+    pub fn list_tags(&self, platform: &Platform, focus: Hpa) -> Listing {
         self.list(focus.0, ["frame", "owner", "tag is at"], &|address| {
             let location = self.tag_address(Hpa(address))?;
             let tag = platform.hardware.memory.peek(location, TAG_BYTES);
@@ -80,7 +80,7 @@ impl Records {
         })
     }
 
-    pub(super) fn list_map(&self, platform: &Platform, focus: Gpa) -> Listing {
+    pub fn list_map(&self, platform: &Platform, focus: Gpa) -> Listing {
         self.list(focus.0, ["guest frame", "host frame", "host page"], &|address| {
             let value = Hex(platform.hardware.memory.peek(self.map_address(Gpa(address))?, MAP_BYTES));
             let [host, size] = match self.look_up(platform, Gpa(address)) {
@@ -94,6 +94,22 @@ impl Records {
                 [Cell::address(Space::GuestPhysical, address), host, size],
                 Word { value, fields: MAP_FIELDS.to_vec(), poke },
             ))
+        })
+    }
+
+    pub fn list_reverse(&self, platform: &Platform, focus: Hpa) -> Listing {
+        self.list(focus.0, ["machine frame", "guest frame", "owner"], &|address| {
+            let word = Word::in_memory(
+                &platform.hardware.memory,
+                self.reverse_address(Hpa(address))?,
+                MAP_BYTES,
+                &REVERSE_FIELDS,
+            );
+            let guest = self
+                .guest_frame(platform, Hpa(address))
+                .map_or(Cell::text("none"), |frame| Cell::address(Space::GuestPhysical, frame.0));
+            let owner = if self.is_own(platform, Hpa(address)) { "this guest" } else { "another" };
+            Some(([Cell::address(Space::HostPhysical, address), guest, Cell::text(owner)], word))
         })
     }
 
@@ -116,12 +132,21 @@ impl Records {
         Listing { columns: columns.into(), rows: rows.collect(), ..Listing::default() }
     }
 
-    pub(super) fn poke_tag(
+    pub fn poke(
         &self,
         platform: &mut Platform,
-        frame: Hpa,
+        array: Array,
+        key: u64,
         edit: &EntryEdit,
     ) -> Flow<Option<(u64, u64)>> {
+        match array {
+            Array::Tags => self.poke_tag(platform, Hpa(key), edit),
+            Array::AddressMap => self.poke_map(platform, Gpa(key), edit),
+            _ => Ok(None),
+        }
+    }
+
+    fn poke_tag(&self, platform: &mut Platform, frame: Hpa, edit: &EntryEdit) -> Flow<Option<(u64, u64)>> {
         let Some(location) = self.tag_address(frame) else { return Ok(None) };
         let old = platform.hardware.memory.peek(location, TAG_BYTES);
         let new = edit.apply_to_word(old, TAG_BYTES)?;
@@ -142,12 +167,7 @@ impl Records {
         Ok(Some((old, new)))
     }
 
-    pub(super) fn poke_map(
-        &self,
-        platform: &mut Platform,
-        frame: Gpa,
-        edit: &EntryEdit,
-    ) -> Flow<Option<(u64, u64)>> {
+    fn poke_map(&self, platform: &mut Platform, frame: Gpa, edit: &EntryEdit) -> Flow<Option<(u64, u64)>> {
         let Some(location) = self.map_address(frame) else { return Ok(None) };
         Ok(Some(edit.apply_at(&mut platform.hardware.memory, location, MAP_BYTES)?))
     }

@@ -1,12 +1,12 @@
-//! The two arrays that the hypervisor keeps for TPT (§4.1): a tag per host frame, which hardware checks,
-//! and the guest address map, from which the guest learns where its frames really are.
+//! The arrays that the hypervisor keeps: the owner of each host frame, which is TPT's tag (§4.1); the guest address
+//! map, Xen's p2m, from which the guest learns where its frames really are; and for Xen its reverse, the m2p.
 
 use std::ops::Range;
 
 use crate::events::{Flow, Holdings, HostChangeKind};
 use crate::paging::{Field, Gpa, Hpa, PageSize, Rights, Role};
 use crate::schemes::direct::Backed;
-use crate::system::{Backend, Context, HostChange, Platform};
+use crate::system::{Backend, Context, Host, HostChange, Platform};
 
 pub const THIS_VM: u64 = 7;
 pub const OTHER_VM: u64 = 3;
@@ -25,12 +25,20 @@ pub const MAP_FIELDS: [Field; 4] = [
     Field::bit("V", 63, Role::Present, "Valid. If 0, the guest frame has no host frame."),
 ];
 
+pub const REVERSE_FIELDS: [Field; 3] = [
+    Field::span("gPA", 0, 52, Role::Frame, "What the guest calls this frame."),
+    Field::span("unused", 52, 63, Role::Ignored, "No effect."),
+    Field::bit("V", 63, Role::Present, "Valid. If 0, the frame backs nothing of this guest's."),
+];
+
 #[derive(Clone, Debug)]
 pub struct Records {
     /// Each array has a word per frame of this size.
     pub frame: PageSize,
     pub tags: Range<u64>,
     pub map: Range<u64>,
+    /// Empty if there is none.
+    reverse: Range<u64>,
     /// Host-physical addresses that belong to the VM's devices, and have no tags.
     pub devices: Range<u64>,
     guest_frames: u64,
@@ -38,17 +46,18 @@ pub struct Records {
 
 impl Records {
     /// The arrays lie above every frame that they describe, so no tag can be the VM's to write.
-    pub fn new(platform: &Platform) -> Records {
+    pub fn new(platform: &Platform, has_reverse: bool) -> Records {
         let (zones, guest) = (&platform.host_zones, &platform.formats.guest);
         let frame = guest.base_page();
         let memory_end = zones.private.end.max(zones.spare.end).next_multiple_of(1 << 32);
         let tags = memory_end..memory_end + frame.number(memory_end) * TAG_BYTES;
         let map = tags.end..tags.end + frame.number(1 << guest.geometry.output_bits) * MAP_BYTES;
+        let reverse = map.end..map.end + if has_reverse { frame.number(memory_end) * MAP_BYTES } else { 0 };
         let devices = platform
             .host
             .as_ref()
             .map_or(0..0, |host| host.placement.frames_of(&platform.guest_zones.devices));
-        Records { frame, tags, map, devices, guest_frames: 0 }
+        Records { frame, tags, map, reverse, devices, guest_frames: 0 }
     }
 
     pub fn tag_address(&self, physical: Hpa) -> Option<Hpa> {
@@ -57,6 +66,32 @@ impl Records {
 
     pub fn map_address(&self, address: Gpa) -> Option<Hpa> {
         word_in(&self.map, self.frame.number(address.0), MAP_BYTES)
+    }
+
+    pub fn reverse_address(&self, physical: Hpa) -> Option<Hpa> {
+        word_in(&self.reverse, self.frame.number(physical.0), MAP_BYTES)
+    }
+
+    /// What the reverse map says of a frame that is the VM's.
+    pub fn guest_frame(&self, platform: &Platform, physical: Hpa) -> Option<Gpa> {
+        let word = platform.hardware.memory.peek(self.reverse_address(physical)?, MAP_BYTES);
+        let [address, valid] = [0, 2].map(|field| REVERSE_FIELDS[field].value_in(word));
+        (valid == 1).then_some(Gpa(address))
+    }
+
+    pub fn is_own(&self, platform: &Platform, physical: Hpa) -> bool {
+        let owner = self
+            .tag_address(physical)
+            .map(|tag| OWNER.value_in(platform.hardware.memory.peek(tag, TAG_BYTES)));
+        owner == Some(THIS_VM) || self.devices.contains(&physical.0)
+    }
+
+    /// Enters all that the host has backed.
+    pub fn enter_all(&mut self, cx: &mut Context) -> Flow {
+        match cx.host.as_ref().map(Host::owed) {
+            Some(owed) => owed.into_iter().try_for_each(|range| self.backed(cx, range)),
+            None => self.backed(cx, 0..u64::MAX),
+        }
     }
 
     /// What the guest reads in its address map.
@@ -84,14 +119,30 @@ impl Records {
         for (&frame, &page) in &change.frames {
             self.tag(cx, Hpa(frame), change.page, if migrated { 0 } else { OTHER_VM });
             self.enter(cx, Gpa(page), change.page, 0);
+            self.enter_reverse(cx, Hpa(frame), change.page, None);
         }
-        if migrated { self.backed(cx, 0..u64::MAX) } else { Ok(()) }
+        if migrated { self.enter_all(cx) } else { Ok(()) }
     }
 
     /// Only the words for the VM's own frames count.
     pub fn add_holdings(&self, holdings: &mut Holdings) {
         holdings
             .extend([("tags", self.guest_frames * TAG_BYTES), ("addressMap", self.guest_frames * MAP_BYTES)]);
+        holdings.extend((!self.reverse.is_empty()).then_some(("reverseMap", self.guest_frames * MAP_BYTES)));
+    }
+
+    fn enter_reverse(&self, platform: &mut Platform, frame: Hpa, size: PageSize, page: Option<u64>) {
+        if let Some(start) = self.reverse_address(frame) {
+            let (first, step) =
+                page.map_or((0, 0), |page| (page | 1 << REVERSE_FIELDS[2].low, self.frame.bytes()));
+            platform.hardware.memory.write_words(
+                start,
+                self.frame.number(size.bytes()),
+                MAP_BYTES,
+                first,
+                step,
+            );
+        }
     }
 
     /// Writes the address map for one host page. `first_word` is zero if it has no frame.
@@ -136,6 +187,7 @@ impl Backend for Records {
                     size,
                     physical.0 | path.rights.rwx_bits() << rights | u64::from(size.0) << page | 1 << valid,
                 );
+                self.enter_reverse(cx, physical, size, Some(address));
                 self.tag(cx, physical, size, THIS_VM);
                 self.tag_neighbour(cx, Backed { physical, size, rights: path.rights });
             }

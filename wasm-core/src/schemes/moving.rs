@@ -1,4 +1,4 @@
-//! Moving tables into a TEA, out of one, and between two. There is never a second copy.
+//! Moving a guest's tables, for schemes that want them side by side. There is never a second copy.
 
 use crate::events::{Flow, Layer, TableRef};
 use crate::memory::FRAME;

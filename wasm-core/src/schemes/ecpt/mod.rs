@@ -1,0 +1,131 @@
+//! Elastic cuckoo page tables (Skarlatos et al., ASPLOS 2020; nested, Stojkovic et al., ASPLOS 2022): hash tables
+//! take the place of the radix tree, so every entry that could map an address is read at once.
+
+mod editor;
+mod side;
+mod slot;
+mod table;
+mod view;
+mod walk;
+mod walk_tables;
+
+pub use view::Picture;
+
+use self::side::Side;
+use super::nested::DEPTH_TO_ONE;
+use super::{AnyScheme, Array, Detail, Focus, Listing, Options, Scheme, SchemeInfo, Setting};
+use crate::events::{Flow, Holdings, Layer, TableRef};
+use crate::paging::{Gpa, Gva};
+use crate::refusal::Refusal;
+use crate::system::guest::Process;
+use crate::system::{AddressSpace, Backend, Bare, Context, Hosting, Platform};
+
+const SLOTS: Setting = Setting::integer(
+    "slots",
+    "Slots in a way",
+    (1.0, 1_048_576.0),
+    16_384.0,
+    "At the start, rounded up to a power of two. A table grows fourfold when it is 60% full.",
+);
+
+pub const INFO: SchemeInfo = SchemeInfo {
+    name: "ecpt",
+    title: "Elastic cuckoo page tables",
+    summary: "An entry can be in only a few slots of a hash table, and hardware reads them all at once.",
+    asks: [
+        "Hashing, parallel probes and their cache",
+        "Cuckoo tables in place of its tree",
+        "Cuckoo tables in place of its tree",
+    ],
+    settings: &[DEPTH_TO_ONE, SLOTS],
+    hosting: |options| Hosting {
+        replaces_tables: true,
+        ..Hosting::at_depth(options.number(&DEPTH_TO_ONE) as u8)
+    },
+    start: |options, cx| Ecpt::new(options, cx).map(AnyScheme::Ecpt),
+};
+
+const SLOT_LIST: Array = Array::Listed("slots", "Slots");
+
+#[derive(Clone)]
+pub struct Ecpt {
+    guest: Side,
+    host: Option<Side>,
+}
+
+impl Ecpt {
+    fn new(options: &Options, cx: &mut Context) -> Flow<Ecpt> {
+        if cx.formats.guest.name != "x86-64"
+            || cx.formats.host.as_ref().is_some_and(|host| host.name != "ept")
+        {
+            let message = "A cuckoo slot keeps its tag in the spare bits of x86-64 and EPT entries.";
+            return Err(Refusal::new(message, "Use x86-64 on ept, or the scheme \"nested\".").into());
+        }
+        let slots = (options.number(&SLOTS) as u64).next_power_of_two();
+        let mut host = None;
+        if let Some(root) = cx.physical_root(Layer::Host, 0) {
+            cx.foresee(cx.host.as_ref().map_or(0, |host| host.eager_pages()))?;
+            host.insert(Side::new(cx, Layer::Host, cx.host_zones.blocks.clone(), slots))
+                .create(cx, root, &mut Bare)?;
+        }
+        Ok(Ecpt { guest: Side::new(cx, Layer::Guest, cx.guest_zones.blocks.clone(), slots), host })
+    }
+
+    /// The guest's side, and the backend for its memory.
+    fn with_guest(&mut self, task: impl FnOnce(&mut Side, &mut dyn Backend) -> Flow) -> Flow {
+        match &mut self.host {
+            Some(host) => task(&mut self.guest, host),
+            None => task(&mut self.guest, &mut Bare),
+        }
+    }
+}
+
+impl Backend for Ecpt {
+    fn load_entry(&self, platform: &Platform, at: TableRef) -> u64 {
+        self.guest.merged_entry(platform, at)
+    }
+
+    fn store_entry(&mut self, cx: &mut Context, at: TableRef, entry: u64) -> Flow {
+        self.with_guest(|guest, host| guest.store(cx, at, entry, host))
+    }
+
+    fn space_created(&mut self, cx: &mut Context, space: AddressSpace, _: Option<Gpa>) -> Flow {
+        self.with_guest(|guest, host| guest.create(cx, cx.guest_root(space.root, Gva(0)), host))
+    }
+
+    fn space_destroyed(&mut self, cx: &mut Context, root: Gpa) -> Flow {
+        self.guest.destroy(cx, cx.guest_root(root, Gva(0)))
+    }
+
+    fn store_host_entry(&mut self, cx: &mut Context, at: TableRef, entry: u64) -> Flow {
+        self.with_guest(|_, host| host.store_host_entry(cx, at, entry))
+    }
+}
+
+impl Scheme for Ecpt {
+    fn has_radix_walker(&self) -> bool {
+        false
+    }
+
+    fn clear_caches(&mut self) {
+        self.host.iter_mut().chain([&mut self.guest]).for_each(|side| side.cache.clear());
+    }
+
+    fn add_holdings(&self, holdings: &mut Holdings) {
+        holdings.push(("guest", self.guest.blocks.bytes_held()));
+        holdings.extend(self.host.as_ref().map(|host| ("host", host.blocks.bytes_held())));
+    }
+
+    fn arrays(&self) -> &'static [Array] {
+        &[SLOT_LIST, Array::Listed("walk-tables", "Walk tables")]
+    }
+
+    fn list(&self, platform: &Platform, array: Array, focus: Focus) -> Vec<Listing> {
+        let list = if array == SLOT_LIST { view::list_slots } else { view::list_headers };
+        self.sides(platform, focus, None).map(|viewed| list(platform, viewed)).collect()
+    }
+
+    fn detail(&self, platform: &Platform, focus: Focus, process: Option<&Process>) -> Option<Detail> {
+        Some(Detail::Ecpt(view::picture(platform, self.sides(platform, focus, process))))
+    }
+}
