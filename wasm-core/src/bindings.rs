@@ -37,6 +37,12 @@ pub fn is_full_build() -> bool {
     FULL_BUILD
 }
 
+/// All that this copy of the core has taken from the system. It never shrinks.
+#[wasm_bindgen(js_name = memoryBytes)]
+pub fn memory_bytes() -> f64 {
+    core::arch::wasm32::memory_size(0) as f64 * 65536.0
+}
+
 /// The traces that have been read, and the one that is being read.
 #[wasm_bindgen]
 #[derive(Default)]

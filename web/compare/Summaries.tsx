@@ -49,7 +49,7 @@ export function CyclesAlong({
   return (
     <ChartCard
       title="Cycles along the program: click to jump"
-      controls={(state.running || state.stopped) && <RunStatus jobs={jobs} state={state} />}
+      controls={(state.running.length > 0 || state.stopped) && <RunStatus jobs={jobs} state={state} />}
       table={() => linesTable(chart)}
     >
       <Lines {...chart} marks={[[action + 1, action + 1]]} />

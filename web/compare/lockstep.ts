@@ -3,7 +3,7 @@ import { useEffect, useRef, useState } from "react";
 import { type Started, startEngine } from "../engine/client.ts";
 import type { LaneInfo, Problem, Snapshot } from "../engine/generated.ts";
 import type { Work } from "../engine/pace.ts";
-import { type Answer, plainProblem } from "../engine/problems.ts";
+import { type Answer, plainProblem, problemOf } from "../engine/problems.ts";
 import type { Opened, Place } from "../engine/session.ts";
 import type { Job } from "../lanes/surveys.ts";
 
@@ -62,7 +62,7 @@ export function useLockstep(jobs: Job[], place: Place): Shown {
         });
     };
     now.queue = now.queue.then(arrive).catch((error) => {
-      const problem = plainProblem(`The simulator stopped: ${error}.`, "Try fewer or smaller lanes.");
+      const problem = { ...problemOf(error), hint: "Try fewer or smaller lanes." };
       setShown({ place, lanes: jobs.map(({ lane }, number) => ({ label: lane, number, problem })) });
     });
     return () => {

@@ -5,6 +5,8 @@ export interface Work {
   done: number;
   total: number;
   file?: string;
+  /** What its copy of the core holds. */
+  bytes?: number;
 }
 
 /** Called between slices of a long task. It may report, wait, or throw `Cancelled`. */

@@ -44,5 +44,9 @@ export async function answer<T>(task: () => Promise<T>): Promise<Answer<T>> {
 
 /** What to tell a person, whatever was thrown. */
 export function problemOf(error: unknown): Problem {
-  return error instanceof Refused ? error.problem : plainProblem(`Pagewalk stopped: ${error}.`, "Reload the page.");
+  if (error instanceof Refused) return error.problem;
+  // No input makes the core trap, so a trap is an allocation that failed. By name, since it may come from a worker.
+  return error instanceof Error && ["RuntimeError", "RangeError"].includes(error.name)
+    ? plainProblem("The simulator ran out of memory.", "Use smaller regions or larger pages, or close other tabs.")
+    : plainProblem(`Pagewalk stopped: ${error}.`, "Reload the page.");
 }

@@ -1,5 +1,5 @@
 // Whole runs for charts: the counts at many points along the program.
-import type { RunHandle } from "../../wasm-core/pkg/pagewalk_core.js";
+import { memoryBytes, type RunHandle } from "../../wasm-core/pkg/pagewalk_core.js";
 import { ask, call } from "./core.ts";
 import type { Breakdowns, Counters, Progress, Reading } from "./generated.ts";
 import { type Pace, Pacer } from "./pace.ts";
@@ -23,6 +23,10 @@ const stretches = 100;
 export class Surveyor extends Pacer {
   readonly #shelf = new Shelf();
 
+  heldBytes(): number {
+    return memoryBytes();
+  }
+
   survey(input: Input, lane: string): Promise<Answer<Survey>> {
     return answer(async () => {
       const pace = this.pace();
@@ -45,7 +49,7 @@ async function survey(run: RunHandle, actions: number, pace: Pace): Promise<Surv
     const [before, end] = [latest, Math.round((actions * stretch) / count)];
     for (let done = before.action; done < end; ) {
       done = ask<Progress>(() => run.count(end)).action;
-      await pace({ done, total: actions });
+      await pace({ done, total: actions, bytes: memoryBytes() });
     }
     ({ breakdowns, ...latest } = ask<Reading>(() => run.reading()));
     waypoints.push(latest);

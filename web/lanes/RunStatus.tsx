@@ -12,7 +12,7 @@ export function RunStatus({
   state: ReturnType<typeof useSurveys>;
 }): ReactElement {
   const done = jobs.filter((job) => surveys.answerFor(job)).length;
-  const work = stopped ? undefined : running?.work;
+  const works = running.flatMap(({ work }) => work ?? []);
   const isComplete = done === jobs.length;
   return (
     <div className="run-status">
@@ -23,9 +23,9 @@ export function RunStatus({
       </span>
       <progress
         aria-label="Progress"
-        title={work && workText(work)}
+        title={works.map(workText).join("; ") || undefined}
         max={jobs.length}
-        value={done + (work ? work.done / work.total : 0)}
+        value={works.reduce((sum, work) => sum + work.done / work.total, done)}
       />
       {!isComplete && (
         <button type="button" onClick={() => (stopped ? surveys.resume() : surveys.stop())}>

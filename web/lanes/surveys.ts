@@ -1,32 +1,46 @@
-// Runs whole lanes in a worker, one after another, and remembers the results for Compare and Lab alike.
-import { proxy } from "comlink";
+// Runs whole lanes, and remembers the results for Compare and Lab alike.
 import { useEffect, useMemo, useSyncExternalStore } from "react";
-import { type Started, startEngine } from "../engine/client.ts";
-import type { Work } from "../engine/pace.ts";
-import { type Answer, plainProblem } from "../engine/problems.ts";
+import { startEngine } from "../engine/client.ts";
+import type { Answer } from "../engine/problems.ts";
 import type { Survey } from "../engine/surveyor.ts";
 import { useWalk } from "../walk/context.ts";
 import type { Source } from "../walk/source.ts";
+import { type Limits, Pool, type Runner } from "./pool.ts";
 
 export type Job = Source & { lane: string };
 
 interface State {
-  running?: { job: Job; work?: Work };
+  running: Runner<Job>[];
   stopped: boolean;
 }
 
 const mostRemembered = 1024;
+
+/** Only some browsers say how many GiB the device has. */
+const { hardwareConcurrency, deviceMemory = 4 } = navigator as Navigator & { deviceMemory?: number };
+const limits: Limits = { workers: Math.min(4, hardwareConcurrency), bytes: (Math.min(8, deviceMemory) * 2 ** 30) / 4 };
 
 function keyOf({ lane, attachments, text }: Job): string {
   return `${attachments?.edition}\n${lane}\n${text}`;
 }
 
 class Surveys {
-  #state: State = { stopped: false };
+  #state: State = { running: [], stopped: false };
   #listeners = new Set<() => void>();
   #answers = new Map<string, Answer<Survey>>();
   #wanted: Job[] = [];
-  #core: Started | undefined;
+  readonly #pool: Pool<Job> = new Pool<Job>(
+    {
+      start: () => startEngine("full"),
+      next: (running) =>
+        this.#state.stopped
+          ? undefined
+          : this.#wanted.find((job) => !this.answerFor(job) && !running.map(keyOf).includes(keyOf(job))),
+      finish: (job, answer) => this.#answers.set(keyOf(job), answer),
+      changed: () => this.#set({ running: this.#pool.runners }),
+    },
+    limits,
+  );
 
   getState = (): State => this.#state;
 
@@ -41,51 +55,21 @@ class Surveys {
 
   /** In place of whatever was wanted before. */
   want(jobs: Job[]): void {
-    const [{ running }, keys] = [this.#state, new Set(jobs.map(keyOf))];
+    const keys = new Set(jobs.map(keyOf));
     if (this.#answers.size > mostRemembered)
       this.#answers = new Map([...this.#answers].filter(([key]) => keys.has(key)));
     this.#wanted = jobs;
     this.#set({ stopped: false });
-    if (!running) this.#drain();
-    else if (!keys.has(keyOf(running.job))) this.#core?.surveyor.cancel();
+    this.#pool.update((job) => keys.has(keyOf(job)));
   }
 
   stop(): void {
     this.#set({ stopped: true });
-    this.#core?.surveyor.cancel();
+    this.#pool.update(() => false);
   }
 
   resume(): void {
     this.want(this.#wanted);
-  }
-
-  #next(): Job | undefined {
-    return this.#state.stopped ? undefined : this.#wanted.find((job) => !this.answerFor(job));
-  }
-
-  async #drain(): Promise<void> {
-    for (let job = this.#next(); job; job = this.#next()) {
-      this.#set({ running: { job } });
-      const answer = await this.#survey(job).catch((error): Answer<Survey> => {
-        this.#release();
-        return { problem: plainProblem(`The simulator stopped: ${error}.`, "Try a smaller run.") };
-      });
-      if (answer.value || answer.problem) this.#answers.set(keyOf(job), answer);
-    }
-    this.#release();
-    this.#set({ running: undefined });
-  }
-
-  async #survey(job: Job): Promise<Answer<Survey>> {
-    this.#core ??= await startEngine("full");
-    await this.#core.surveyor.watch(proxy((work) => this.#set({ running: { job, work } })));
-    return this.#next() ? this.#core.surveyor.survey({ text: job.text, attachments: job.attachments }, job.lane) : {};
-  }
-
-  /** A worker gives its memory back only by ending. */
-  #release(): void {
-    this.#core?.stop();
-    this.#core = undefined;
   }
 
   #set(change: Partial<State>): void {

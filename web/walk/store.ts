@@ -3,7 +3,7 @@ import type { Engine } from "../engine/client.ts";
 import type { Overview, Position, Problem, SchemeInfo, Snapshot, Sought, TableRef } from "../engine/generated.ts";
 import type { JsonObject } from "../engine/json.ts";
 import type { Work } from "../engine/pace.ts";
-import { type Answer, answer, plainProblem } from "../engine/problems.ts";
+import { type Answer, answer, plainProblem, problemOf } from "../engine/problems.ts";
 import type { Opened, Place, Wanted } from "../engine/session.ts";
 import type { Corrections } from "../import/kinds.ts";
 import { Cores } from "./cores.ts";
@@ -283,7 +283,7 @@ export class WalkStore {
   #inTurn<T>(task: (state: WalkState) => Promise<T>): Promise<T> {
     const result = this.#queue.then(() => task(this.#state));
     this.#queue = result.catch((error) => {
-      const problem = plainProblem(`The simulator stopped: ${error}.`, "Save your work and reload the page.");
+      const problem = { ...problemOf(error), hint: "Save your work, and reload the page." };
       this.#set({ trouble: { problem, source: this.#state.source }, progress: undefined });
     });
     return result;
