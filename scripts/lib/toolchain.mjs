@@ -7,7 +7,8 @@ export const wasmTarget = "wasm32-unknown-unknown";
 export const crateFolder = join(projectRoot, "wasm-core");
 
 const condaRust = "1.96";
-const cache = process.env.PAGEWALK_CACHE ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "pagewalk");
+export const cache =
+  process.env.PAGEWALK_CACHE ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "pagewalk");
 
 /**
  * Finds or installs a Rust that builds WebAssembly, with wasm-pack and wasm-bindgen.
