@@ -7,6 +7,8 @@ import { delimiter, join } from "node:path";
  */
 export function findChromium() {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const candidates = ["chromium", "google-chrome"].flatMap((name) => folders.map((folder) => join(folder, name)));
+  // The shell has no windows of its own to draw, so it opens a page sooner.
+  const names = ["chromium-headless-shell", "chromium", "google-chrome"];
+  const candidates = names.flatMap((name) => folders.map((folder) => join(folder, name)));
   return process.env.PAGEWALK_CHROMIUM ?? candidates.find((path) => existsSync(path));
 }

@@ -49,8 +49,8 @@ const SLOT_LIST: Array = Array::Listed("slots", "Slots");
 
 #[derive(Clone)]
 pub struct Ecpt {
-    guest: Side,
-    host: Option<Side>,
+    guest: Box<Side>,
+    host: Option<Box<Side>>,
 }
 
 impl Ecpt {
@@ -65,16 +65,16 @@ impl Ecpt {
         let mut host = None;
         if let Some(root) = cx.physical_root(Layer::Host, 0) {
             cx.foresee(cx.host.as_ref().map_or(0, |host| host.eager_pages()))?;
-            host.insert(Side::new(cx, Layer::Host, cx.host_zones.blocks.clone(), slots))
+            host.insert(Box::new(Side::new(cx, Layer::Host, cx.host_zones.blocks.clone(), slots)))
                 .create(cx, root, &mut Bare)?;
         }
-        Ok(Ecpt { guest: Side::new(cx, Layer::Guest, cx.guest_zones.blocks.clone(), slots), host })
+        Ok(Ecpt { guest: Box::new(Side::new(cx, Layer::Guest, cx.guest_zones.blocks.clone(), slots)), host })
     }
 
     /// The guest's side, and the backend for its memory.
     fn with_guest(&mut self, task: impl FnOnce(&mut Side, &mut dyn Backend) -> Flow) -> Flow {
         match &mut self.host {
-            Some(host) => task(&mut self.guest, host),
+            Some(host) => task(&mut self.guest, &mut **host),
             None => task(&mut self.guest, &mut Bare),
         }
     }
