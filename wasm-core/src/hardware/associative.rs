@@ -99,6 +99,13 @@ impl<V: Copy + Default> Associative<V> {
         }
     }
 
+    /// The first slot that `find` would try, for a caller that knows the number of ways.
+    #[inline(always)]
+    pub fn last_match<const WAYS: usize>(&self, set: usize, key: u64) -> Option<(usize, &V)> {
+        let slot = set * WAYS + last_position(self.keys.as_chunks::<WAYS>().0.get(set)?, key)?;
+        Some((slot, self.values.get(slot)?))
+    }
+
     /// A hit on `slot`, which is in `set`.
     #[inline(always)]
     pub fn use_slot(&mut self, set: usize, slot: usize) -> &mut V {

@@ -38,9 +38,9 @@ impl Placed {
 }
 
 impl Machine {
-    /// An access that stores nothing: the hot path of workloads and traces.
+    /// An access that stores nothing.
     #[inline(always)]
-    pub fn touch<R: Recorder>(&mut self, request: Request, bytes: u64, recorder: &mut R) -> Flow {
+    pub(super) fn touch<R: Recorder>(&mut self, request: Request, bytes: u64, recorder: &mut R) -> Flow {
         if recorder.is_listening() || bytes > 1 && self.on_first_page(request.address, bytes) < bytes {
             return self
                 .access(request, bytes.min(self.platform.smallest_page().bytes()), None, recorder)

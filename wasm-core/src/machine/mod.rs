@@ -1,6 +1,7 @@
 //! One scheme on one machine, with its guest: the thing that performs operations.
 
 mod access;
+mod batches;
 mod boot;
 mod clock;
 mod dump;

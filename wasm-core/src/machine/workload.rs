@@ -1,18 +1,12 @@
-//! Runs of accesses, from a workload or a trace.
-
-use std::ops::Range;
+//! A generated workload: its bursts of accesses, and the chores between them.
 
 use super::Machine;
 use super::patterns::{DEFAULT_SKEW, Stream};
-use super::preload::{BATCH, PRELOAD_ABOVE_BYTES};
 use crate::FULL_BUILD;
 use crate::events::{Flow, Recorder};
 use crate::memory::random::{split_mix, zipf};
-use crate::paging::{AccessKind, Gva, Mode, Request, Rights};
-use crate::scenario::{
-    Action, Address, Chore, Number, Op, Permissions, RegionSpec, Size, Touch, Turn, Workload,
-};
-use crate::system::Context;
+use crate::paging::Rights;
+use crate::scenario::{Action, Address, Chore, Number, Op, Permissions, RegionSpec, Size, Turn, Workload};
 
 const CHILD: &str = "forked child";
 
@@ -59,32 +53,5 @@ impl Machine {
                 Op::Switch { process: os.processes[next].name.clone() }
             }
         })
-    }
-
-    /// `fill` supplies the accesses from some number on. What it never sets stays a read of one byte.
-    pub(super) fn stream<R: Recorder>(
-        &mut self,
-        numbers: Range<u64>,
-        fill: &dyn Fn(u64, &mut [Touch]),
-        recorder: &mut R,
-    ) -> Flow {
-        let preloading = self.platform.hardware.memory.resident_bytes() > PRELOAD_ABOVE_BYTES;
-        let mut batch = [Touch { address: Gva(0), kind: AccessKind::Read, bytes: 1 }; BATCH];
-        let mut first = numbers.start;
-        while first < numbers.end {
-            let count = (numbers.end - first).min(BATCH as u64).min(self.clock.until_tick);
-            fill(first, &mut batch[..count as usize]);
-            self.last_address = batch[count as usize - 1].address;
-            if preloading {
-                self.preload(&batch);
-            }
-            for &Touch { address, kind, bytes } in &batch[..count as usize] {
-                self.touch(Request { address, kind, mode: Mode::User }, bytes.into(), recorder)?;
-            }
-            self.pass_time(count, recorder)?;
-            first += count;
-        }
-        // Walks write out the tables that they reach, so reading too can run out of memory.
-        Context::new(&mut self.platform, recorder).spend(0)
     }
 }

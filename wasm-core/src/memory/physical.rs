@@ -8,6 +8,7 @@ use crate::paging::{Hpa, PageSize};
 pub const FRAME: PageSize = PageSize(12);
 const FRAME_BYTES: usize = 1 << FRAME.0;
 const FANOUT: usize = 1024;
+const GROWTH_BYTES: u64 = 8 << 20;
 
 type Frame = [u8; FRAME_BYTES];
 type Node<T> = [Option<Rc<T>>; FANOUT];
@@ -33,13 +34,21 @@ impl Usage {
     fn own<'a, T: Clone>(&mut self, slot: &'a mut Option<Rc<T>>, create: impl FnOnce() -> T) -> &'a mut T {
         // Every node takes this much in WebAssembly; one figure keeps native runs identical.
         const NODE_BYTES: u64 = FRAME_BYTES as u64;
-        match slot {
-            None => self.resident += NODE_BYTES,
-            Some(shared) if Rc::strong_count(shared) > 1 => self.copied += NODE_BYTES,
-            Some(_) => {}
+        if slot.as_ref().is_none_or(|node| Rc::strong_count(node) > 1) {
+            *if slot.is_none() { &mut self.resident } else { &mut self.copied } += NODE_BYTES;
+            if (self.resident + self.copied).is_multiple_of(GROWTH_BYTES) {
+                make_room();
+            }
         }
         Rc::make_mut(slot.get_or_insert_with(|| Rc::new(create())))
     }
+}
+
+/// JavaScript collects garbage whenever a large WebAssembly memory grows, and the allocator grows it by only
+/// 64 KiB. A block that is taken and given back leaves room for many frames.
+#[cold]
+fn make_room() {
+    std::hint::black_box(Vec::<u8>::with_capacity(GROWTH_BYTES as usize * 17 / 16));
 }
 
 #[inline(always)]

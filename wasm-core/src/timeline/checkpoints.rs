@@ -1,8 +1,8 @@
 use super::Run;
 use super::run::SLICE;
 
-const MAX_CHECKPOINTS: usize = 96;
-const MAX_BYTES: u64 = 256 << 20;
+const MAX_CHECKPOINTS: u64 = 256;
+const MAX_BYTES: u64 = 512 << 20;
 
 /// Saved runs, evenly spaced in effort. They share every frame that has not changed between them.
 pub struct Checkpoints {
@@ -13,7 +13,10 @@ pub struct Checkpoints {
 
 impl Checkpoints {
     pub fn new(start: Run) -> Checkpoints {
-        Checkpoints { saved: vec![start], spacing: SLICE }
+        // The spacing only doubles, so it starts at a half, a quarter or less of what suits the whole program.
+        let affordable = (MAX_BYTES / start.cache_bytes().max(1)).clamp(8, MAX_CHECKPOINTS) * 7 / 8;
+        let at_the_end = (start.scenario.program.actions / affordable).max(SLICE);
+        Checkpoints { saved: vec![start], spacing: at_the_end >> (at_the_end / SLICE).ilog2() }
     }
 
     /// The latest one that has not passed `action`.
@@ -23,17 +26,13 @@ impl Checkpoints {
 
     /// Keeps a copy of `run` if it is far enough beyond the last one.
     pub fn offer(&mut self, run: &Run) {
-        if run.effort < self.before(u64::MAX).effort + self.spacing {
+        if run.effort / self.spacing <= self.before(u64::MAX).effort / self.spacing {
             return;
         }
         self.saved.push(run.clone());
-        while self.saved.len() > MAX_CHECKPOINTS || self.saved.len() > 2 && self.bytes() > MAX_BYTES {
-            let mut keep = false;
-            self.saved.retain(|_| {
-                keep = !keep;
-                keep
-            });
+        while self.saved.len() as u64 > MAX_CHECKPOINTS || self.saved.len() > 2 && self.bytes() > MAX_BYTES {
             self.spacing *= 2;
+            self.saved.dedup_by_key(|run| run.effort / self.spacing);
         }
     }
 
@@ -43,7 +42,13 @@ impl Checkpoints {
             let [earlier, later] = [0, 1].map(|index| &pair[index].machine.platform.hardware.memory);
             later.copied_bytes().saturating_sub(earlier.copied_bytes()).min(earlier.resident_bytes())
         };
-        let caches = self.saved[0].machine.platform.hardware.data_caches.resident_bytes();
-        self.saved.windows(2).map(|pair| held_by(pair) + caches).sum()
+        self.saved.windows(2).map(|pair| held_by(pair) + pair[0].cache_bytes()).sum()
+    }
+}
+
+impl Run {
+    /// Data caches are copied whole.
+    fn cache_bytes(&self) -> u64 {
+        self.machine.platform.hardware.data_caches.resident_bytes()
     }
 }

@@ -103,3 +103,29 @@ fn a_key_that_the_pattern_cannot_use_is_refused() {
     assert_eq!(path(json!({ "pattern": "fork", "count": 1, "within": "churn" })), "program[0].within");
     assert_eq!(path(json!({ "pattern": "gups", "count": 1, "writes": 50 })), "program[0].writes");
 }
+
+#[test]
+fn runs_of_first_level_hits_count_as_single_accesses_do() {
+    let policies = ["lru", "fifo", "plru", "random"];
+    for (ways, replacement) in [4, 8].into_iter().flat_map(|ways| policies.map(|policy| (ways, policy))) {
+        let region = |name, start, size, page| json!({ "name": name, "start": start, "size": size, "pageSize": page, "populate": true });
+        let regions =
+            [region("heap", "0x40000000", "72KiB", "4KiB"), region("huge", "0x80000000", "4MiB", "2MiB")];
+        let work = |region| json!({ "op": "workload", "pattern": "random", "region": region, "count": 400, "writes": 0.05 });
+        let switch = |process| json!({ "op": "switch", "process": process });
+        let document = json!({
+            "schemes": ["native"],
+            "machine": { "tlb": [{ "entries": 16, "ways": ways, "replacement": replacement }, { "entries": 32 }] },
+            "processes": [{ "name": "a", "regions": regions }, { "name": "b", "regions": regions }],
+            "program": [work("huge"), work("heap"), work("huge"), switch("b"), work("heap"), switch("a"), work("heap")],
+        });
+        let mut counted = start(&parse(&document), 0);
+        let mut recorded = counted.clone();
+        while !counted.count_slice().unwrap().done {}
+        while !recorded.record_action(&mut |_| {}).unwrap().done {}
+        let [counted, recorded] = [counted, recorded]
+            .map(|run| (run.machine.counters(), format!("{:?}", run.machine.platform.hardware.tlb)));
+        assert!(recorded.0.accesses - recorded.0.tlb_misses > 1800);
+        assert_eq!(counted, recorded, "{ways} ways, {replacement}");
+    }
+}

@@ -15,7 +15,7 @@ pub use self::dialects::Dialect;
 pub use self::reader::TraceReader;
 pub use self::regions::inferred_regions;
 use super::spelling::Size;
-use crate::paging::{AccessKind, Gva};
+use crate::paging::{AccessKind, Gva, Mode, Request};
 use crate::refusal::{Refusal, excerpt};
 
 const MAX_TRACES: usize = 64;
@@ -55,6 +55,13 @@ pub struct Touch {
     pub address: Gva,
     pub kind: AccessKind,
     pub bytes: u16,
+}
+
+impl Touch {
+    #[inline(always)]
+    pub fn request(&self) -> Request {
+        Request { address: self.address, kind: self.kind, mode: Mode::User }
+    }
 }
 
 /// What a file was taken to be.
