@@ -9,3 +9,8 @@ cargo("test", "--test", "core");
 cargo("test", "--lib", "--config", "profile.test.package.pagewalk-core.opt-level=0");
 cargo("clippy", "--all-targets", "--", "--deny", "warnings");
 cargo("clippy", "--target", wasmTarget, "--", "--deny", "warnings");
+
+// The benchmark's bare loop belongs to no crate.
+const bareLoop = ["--edition=2024", "../scripts/bench/bare_loop.rs"];
+rust(["rustfmt", "--check", ...bareLoop]);
+rust(["clippy-driver", ...bareLoop, "--crate-type=lib", "--emit=metadata", "--out-dir=target", "--deny=warnings"]);

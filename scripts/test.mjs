@@ -14,6 +14,7 @@ process.on("exit", () => core.kill());
 await import("./build.mjs");
 say("checking formats, lints and types");
 run(["npx", "biome", "ci", "--error-on-warnings"]);
+await import("./lint-python.mjs");
 run(["npx", "tsc"]);
 
 say("testing the WebAssembly build and the command");

@@ -60,8 +60,16 @@ pub struct Bare {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn prepare(pages: u32, nested: bool) -> Box<Bare> {
-    let (first, second, pages) = (Tlb(vec![[u64::MAX; 4]; 16]), Tlb(vec![[u64::MAX; 12]; 128]), u64::from(pages));
-    Box::new(Bare { first, second, guest: Tables::mapping(pages), host: nested.then(|| Tables::mapping(pages)), pages, random: 1 })
+    let (first, second, pages) =
+        (Tlb(vec![[u64::MAX; 4]; 16]), Tlb(vec![[u64::MAX; 12]; 128]), u64::from(pages));
+    Box::new(Bare {
+        first,
+        second,
+        guest: Tables::mapping(pages),
+        host: nested.then(|| Tables::mapping(pages)),
+        pages,
+        random: 1,
+    })
 }
 
 /// Returns a sum of everything loaded, so that no load can be left out.

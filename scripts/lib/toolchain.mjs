@@ -4,7 +4,7 @@ import { delimiter, join } from "node:path";
 import { fail, outputOf, projectRoot, run, say } from "./shell.mjs";
 
 export const wasmTarget = "wasm32-unknown-unknown";
-export const crateFolder = join(projectRoot, "wasm-core");
+const crateFolder = join(projectRoot, "wasm-core");
 
 const condaRust = "1.96";
 export const cache =
