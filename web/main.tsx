@@ -1,7 +1,9 @@
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import "./styles/base.css";
+import "./styles/frame.css";
 import "./styles/walk.css";
+import "./styles/transport.css";
 import "./styles/panels.css";
 import "./styles/dialogs.css";
 import { carriesScenario } from "./embed/own-markup.ts";

@@ -37,11 +37,7 @@ function seedOf(...parts: (string | number)[]): bigint {
 }
 
 /** A paper that an earlier student has is drawn again, so adding students at the roster's end changes nobody's. */
-export async function papersOf(
-  { assignment, title, parts }: Template,
-  students: Student[],
-  salt: string,
-): Promise<Paper[]> {
+async function papersOf({ assignment, title, parts }: Template, students: Student[], salt: string): Promise<Paper[]> {
   const [papers, taken] = [[] as Paper[], new Set<string>()];
   for (const student of students) {
     for (let draw = 0; papers.at(-1)?.student !== student; draw++) {

@@ -33,7 +33,7 @@ function InARow({
   references: number;
 }): ReactNode {
   const sequential = counters.sequentialReferences - countersBefore.sequentialReferences;
-  return sequential > 0 && sequential < references && <small>{`${sequential} in a row, of `}</small>;
+  return sequential > 0 && sequential < references && <small>{`${sequential} in a row, of\u00a0`}</small>;
 }
 
 export function LaneTable({ lanes, open, setUp }: Props): ReactElement {
@@ -79,7 +79,7 @@ export function LaneTable({ lanes, open, setUp }: Props): ReactElement {
                 {figuresOf(lane.snapshot).map(([name, value]) => (
                   <td key={name} data-figure={name}>
                     {name === "references now" && <InARow snapshot={lane.snapshot} references={value} />}
-                    {compactText(value, 1e6)}{" "}
+                    {compactText(value, 1e6)}
                   </td>
                 ))}
               </>

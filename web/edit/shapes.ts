@@ -39,7 +39,7 @@ export interface Shape {
   objects: Schema[];
 }
 
-export const scenarioSchema: Schema = JSON.parse(schemaText);
+const scenarioSchema: Schema = JSON.parse(schemaText);
 
 function alternativesOf(schema: Schema): Schema[] {
   const named = schema.$ref ? scenarioSchema.definitions?.[schema.$ref.replace(/.*\//, "")] : undefined;
@@ -47,7 +47,7 @@ function alternativesOf(schema: Schema): Schema[] {
   return [schema, ...inner.flatMap(alternativesOf)];
 }
 
-export function shapeOf(schema: Schema): Shape {
+function shapeOf(schema: Schema): Shape {
   const all = alternativesOf(schema);
   const open = all.filter((one) => one.const === undefined && !one.enum);
   const takes = (...types: string[]): Schema[] => open.filter(({ type }) => types.some((name) => type?.includes(name)));
@@ -72,7 +72,7 @@ export function shapeOf(schema: Schema): Shape {
 }
 
 /** The key whose word tells a shape's objects apart. */
-export function tagOf({ objects }: Shape): string | undefined {
+function tagOf({ objects }: Shape): string | undefined {
   return Object.entries(objects[0]?.properties ?? {}).find(([, property]) => property.const !== undefined)?.[0];
 }
 

@@ -4,7 +4,7 @@ import type { JsonValue, LaneOutline, Overview, SchemeInfo } from "./generated.t
 import { editable, type JsonObject, laneIn, objectIn } from "./json.ts";
 import { refuse } from "./problems.ts";
 
-export const mostValues = 64;
+const mostValues = 64;
 
 export type Outline = Pick<Overview, "document" | "lanes">;
 

@@ -5,7 +5,7 @@ import type { Frame } from "../walkthrough/frames.ts";
 import type { Look } from "../walkthrough/look.ts";
 import { Slide } from "../walkthrough/slide/Slide.tsx";
 
-export const stillSize: [number, number] = [1280, 720];
+const stillSize: [number, number] = [1280, 720];
 export const pngWidth = 1920;
 
 export interface Still {

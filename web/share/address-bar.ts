@@ -97,7 +97,7 @@ export class AddressBar {
   }
 }
 
-export async function followLink(store: WalkStore, hash: string): Promise<boolean> {
+async function followLink(store: WalkStore, hash: string): Promise<boolean> {
   const { follow } = await import("./following.ts");
   const { value, problem } = await answer(() => follow(hash, location.href));
   if (problem) store.report({ problem, source: { name: "The link could not be opened", text: "" } });

@@ -15,7 +15,7 @@ import { linkVersion, mostLinkedBytes } from "./links.ts";
 const askAgain = "Ask for the whole link, or for the scenario as a file.";
 const linkLimit = { bytes: mostLinkedBytes, text: "1 MiB", hint: "Send a scenario of this size as a file." };
 
-export function positionIn(step: string): Position {
+function positionIn(step: string): Position {
   if (!/^[1-9]\d{0,14}(\.[1-9]\d{0,14}){0,2}$/.test(step))
     refuse(`“${step.slice(0, 40)}” is not a step.`, "Write an operation and a step in it, both from 1, such as 2.7.");
   const [operation = 0, ...rest] = step.split(".").map((number) => Number(number) - 1);

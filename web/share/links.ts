@@ -16,7 +16,7 @@ function packed(text: string): string {
   return latest.packed;
 }
 
-export function stepText({ operation, iteration, event }: Position): string {
+function stepText({ operation, iteration, event }: Position): string {
   return [operation, ...(iteration > 0 ? [iteration] : []), event].map((number) => number + 1).join(".");
 }
 

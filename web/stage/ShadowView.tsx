@@ -112,7 +112,7 @@ function HostColumn({ links, x }: { links: Link[]; x: number }): ReactElement {
               state={state}
               entry={view?.table}
             />
-            <Label at={[x + radius + 8, y]} anchor="start" tone="host" size={12.5} bold>
+            <Label at={[x + radius + 10, y]} anchor="start" tone="host" size={12.5} bold>
               {`${layer} L${level}`}
             </Label>
           </g>

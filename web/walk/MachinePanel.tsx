@@ -147,8 +147,8 @@ export function MachineFields({ withKey }: { withKey: typeof withMachineKey }): 
           name="Instructions per tick"
           value={overview.lane.interval ?? "off"}
           onCommit={(text) => set(["interval"], numberOrText(text))}
-        />{" "}
-      </div>{" "}
+        />
+      </div>
     </>
   );
 }

@@ -1,4 +1,4 @@
-import { lazy, type ReactElement, type ReactNode } from "react";
+import { lazy, type ReactElement, type ReactNode, useEffect, useRef } from "react";
 import type { Event } from "../engine/generated.ts";
 import { actorName, actorOf, narrate, referencesIn, referenceText } from "../narration/narrate.ts";
 import { supplierNames } from "../narration/terms.ts";
@@ -37,12 +37,14 @@ export function StepPanel({ children }: { children: ReactNode }): ReactElement {
     actorName(actorOf(event, overview.lane), say),
     isRead && referencesIn(event) < 2 && snapshot.supplier && `from ${supplierNames[snapshot.supplier]}`,
   ];
+  const panel = useRef<HTMLElement>(null);
+  const opened = Boolean(children || selected);
+  useEffect(() => {
+    // On a narrow screen the panel lies below the stage, where opening something would go unseen.
+    if (opened) panel.current?.scrollIntoView({ block: "nearest" });
+  }, [opened]);
   return (
-    <section
-      className="card step-panel"
-      aria-label="Current step"
-      data-opened={children || selected ? true : undefined}
-    >
+    <section ref={panel} className="card step-panel" aria-label="Current step" data-opened={opened || undefined}>
       <div aria-live="polite" aria-atomic="true" className={children ? "unseen" : undefined}>
         <h2 className={`eyebrow ${event.kind in headings ? "fault" : ""}`}>{heading.filter(Boolean).join(" · ")}</h2>
         <p className="sentence">{narrate(event, overview.lane, say).replace(/(?<=[VP]A) (?=\d)/g, "\u00a0")}</p>

@@ -34,10 +34,11 @@ export function Track({ value, length: total, starts, place, onScrub }: Props): 
         type="range"
         aria-label="Position"
         aria-valuetext={place}
-        min={0}
+        // One below the first, so that the thumb sits where the fill ends: after the present step.
+        min={-1}
         max={total - 1}
         value={value}
-        onChange={(event) => onScrub(event.target.valueAsNumber)}
+        onChange={(event) => onScrub(Math.max(0, event.target.valueAsNumber))}
       />
     </div>
   );

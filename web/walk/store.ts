@@ -40,6 +40,7 @@ export class WalkStore {
   readonly schemes: SchemeInfo[];
   readonly #cores: Cores;
   readonly #listeners = new Set<() => void>();
+  #untouched = true;
   readonly #history = new History<Version & { at: Position }>();
   #state: WalkState;
   #queue: Promise<unknown> = Promise.resolve();
@@ -149,13 +150,15 @@ export class WalkStore {
   /** Returns to what a link, a draft or the browser's history holds. */
   restore({ source, typed }: Version, view: View = { screen: this.#state.screen }): Promise<boolean> {
     if (this.#state.progress) this.cancel();
+    // Whoever arrives by a link never saw the opening example, so Undo must not lead to it.
+    const undoing = this.#untouched ? "unremembered" : "remembered";
     return this.#inTurn(async () => {
       const alongside = ({ snapshot }: Opened): Partial<WalkState> => ({
         screen: view.screen,
         comparison: comparisonAt(snapshot.action, view),
         typed,
       });
-      const loaded = await this.#load({ ...source, lane: view.lane }, view.at, "remembered", alongside);
+      const loaded = await this.#load({ ...source, lane: view.lane }, view.at, undoing, alongside);
       if (typed) this.#judge(typed.source);
       return loaded;
     });
@@ -290,6 +293,7 @@ export class WalkStore {
   }
 
   #set(change: Partial<WalkState>): void {
+    this.#untouched = false;
     this.#state = { ...this.#state, ...change, ...this.#history.possible };
     for (const listener of this.#listeners) listener();
   }

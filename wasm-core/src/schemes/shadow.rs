@@ -19,7 +19,7 @@ pub(super) const SYNC: Setting = Setting::one_of(
 pub const INFO: SchemeInfo = SchemeInfo {
     name: "shadow",
     title: "Shadow paging",
-    summary: "The hypervisor folds the guest's and the host's tables into one, and traps the guest to keep it true.",
+    summary: "The hypervisor folds the guest’s and the host’s tables into one, and traps the guest to keep it true.",
     asks: ["Nothing new", "Nothing new", "Shadow tables, kept true by traps"],
     settings: &[SYNC],
     hosting: |_| Hosting::at_depth(1),

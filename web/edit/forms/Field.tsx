@@ -16,7 +16,7 @@ const ownLabels: Record<string, string> = {
   nestedTlb: "Nested TLB",
 };
 
-export function labelOf(path: Path): string {
+function labelOf(path: Path): string {
   const key = String(path.at(-1));
   return ownLabels[key] ?? capitalized(key.replace(/[A-Z]|\d+/g, (letter) => ` ${letter.toLowerCase()}`));
 }

@@ -147,7 +147,7 @@ function Arithmetic({
                 {String(names)}
               </Label>
             )}
-            <Label at={[sumsMiddle, roomy ? y + 9 : y]} tone="plain" size={13} fit={sumsWidth - 10} mono>
+            <Label at={[sumsMiddle, roomy ? y + 9 : y]} tone="plain" size={13} fit={sumsWidth - 16} mono>
               {values || ""}
             </Label>
           </g>

@@ -14,7 +14,7 @@ export interface Layout {
   caption?: Area;
 }
 
-export const captionSize = 26;
+const captionSize = 26;
 export const headingHeight = 30;
 const [margin, gap, columnWidth, rowHeight, lineHeight] = [18, 12, 190, 70, 1.25];
 /** Room is kept for this much caption. A longer one is set smaller. */

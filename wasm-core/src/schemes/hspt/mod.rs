@@ -51,7 +51,7 @@ const ADDRESSING: Setting = Setting::one_of(
 pub const ESPT: SchemeInfo = SchemeInfo {
     name: "espt",
     title: "Embedded shadow table",
-    summary: "A kernel module mirrors the guest's pages at the same low addresses in the emulator's own table.",
+    summary: "A kernel module mirrors the guest’s pages at the same low addresses in the emulator’s own table.",
     asks: ["Nothing new", "Nothing new", "A module in the host’s kernel"],
     settings: &[],
     hosting: |_| emulation::hosting(),
@@ -62,7 +62,7 @@ pub const ESPT: SchemeInfo = SchemeInfo {
 pub const HSPT: SchemeInfo = SchemeInfo {
     name: "hspt",
     title: "Hosted shadow table",
-    summary: "Each guest process has a window in the emulator's address space: one addition, then the host's own walk.",
+    summary: "Each guest process has a window in the emulator’s address space: one addition, then the host’s own walk.",
     asks: ["Nothing new", "Nothing new", "mmap, SIGSEGV and spare addresses"],
     settings: &[ORGANIZATION, WINDOWS, PREFILL, ADDRESSING],
     hosting: |_| emulation::hosting(),

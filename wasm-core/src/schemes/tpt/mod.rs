@@ -34,7 +34,7 @@ const REPAIR: Setting = Setting::one_of(
 pub const INFO: SchemeInfo = SchemeInfo {
     name: "tpt",
     title: "Translation pass-through",
-    summary: "The guest's twin table holds host addresses, and every frame's tag must match the VM's.",
+    summary: "The guest’s twin table holds host addresses, and every frame’s tag must match the VM’s.",
     asks: ["Tag checks and a second root", "A twin of each user table", "Frame tags and an address map"],
     settings: &[CHECKS, REPAIR],
     hosting: |_| Hosting::at_depth(1),

@@ -27,7 +27,7 @@ const BATCH: Setting =
 pub const INFO: SchemeInfo = SchemeInfo {
     name: "xen-pv",
     title: "Xen paravirtual paging",
-    summary: "The guest's tables hold machine frames, and Xen validates every change to them.",
+    summary: "The guest’s tables hold machine frames, and Xen validates every change to them.",
     asks: ["Nothing new", "Machine frames, and hypercalls to update", "Validation, and the m2p map"],
     settings: &[BATCH],
     hosting: |_| Hosting { replaces_tables: true, ..Hosting::at_depth(1) },
