@@ -129,3 +129,33 @@ test("the first load is at most 500 kB gzipped", async ({ page, site }) => {
   console.log(`First load: ${bytes} bytes gzipped.`);
   expect(bytes).toBeLessThanOrEqual(500_000);
 });
+
+test("no screen is wider than a phone, and Machine opens in view", async ({ walk, page }) => {
+  await page.setViewportSize({ width: 375, height: 740 });
+  const overflow = () => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
+  await walk.button("Machine").click();
+  await expect(page.getByLabel("Preset")).toBeInViewport();
+  for (const [button, shown] of [
+    ["Help", ".help"],
+    ["Edit", ".drawer"],
+    ["Compare", ".lanes"],
+    ["Lab", ".chart"],
+    ["Practice", ".work"],
+  ]) {
+    await walk.button(button).click();
+    await expect(page.locator(shown).first()).toBeVisible();
+    expect(await overflow(), button).toBe(0);
+  }
+});
+
+test("a lesson's picture hides the numbers that it asks for", async ({ walk, page }) => {
+  await walk.button("Learn").click();
+  await walk.button(/^18\. Cuckoo/).click();
+  const answer = walk.stage.getByText("9 at once");
+  await walk.button("Go on").click();
+  await page.getByLabel("Your prediction").fill("9");
+  await expect(answer).toBeAttached();
+  await expect(answer).toBeHidden();
+  await walk.button("See").click();
+  await expect(answer).toBeVisible();
+});

@@ -22,7 +22,7 @@ export function Prediction({
           </button>
         ))
       ) : (
-        <div className="toolbar">
+        <div className="toolbar counting">
           <input
             aria-label="Your prediction"
             value={typed}

@@ -113,9 +113,11 @@ function Block({
         ]}
         tone={isMade && step.event.verdict.is === "page" ? tone : undefined}
       />
-      <Label at={[middle, 254]} tone={isMade ? tone : "muted"} size={12.5}>
-        {count === undefined ? "" : `${count} at once${step?.event.known ? ", after its cache" : ""}`}
-      </Label>
+      <g data-state={step?.phase === "future" ? "future" : undefined}>
+        <Label at={[middle, 254]} tone={isMade ? tone : "muted"} size={12.5}>
+          {count === undefined ? "" : `${count} at once${step?.event.known ? ", after its cache" : ""}`}
+        </Label>
+      </g>
     </g>
   );
 }
