@@ -51,7 +51,7 @@ const common = defineConfig({
   base: "./",
   plugins: [react(), base64Files],
   server: { watch: { ignored: ["**/wasm-core/target/**", "**/dist/**"] } },
-  build: { target: "es2023" },
+  build: { target: "es2023", rolldownOptions: { checks: { bundlerTimings: false } } },
   test: {
     include: ["tests/*.test.ts"],
     setupFiles: ["tests/support/load-core.ts"],

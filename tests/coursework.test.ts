@@ -176,9 +176,17 @@ test("an answer file of version 1 gets the marks that it got", () => {
   expect(rowsOf("released/marks.csv")).toMatchObject([{ status: "graded", score: "82", unmarked: "10" }]);
 });
 
+test("a template that is not JSON is refused at its line", () => {
+  const template = put("broken.json", '{\n  "assignment": "a"\n  "parts": []\n}');
+  const { stderr } = pagewalk("generate", template, ...course(put("one.csv", "id\n1"), "broken"));
+  expect(stderr).toMatch(/broken\.json:3\b.*not JSON/);
+});
+
 describe("a roster", () => {
   test.each([
     "id,name\n007,Zoë A\n",
+    "Week 3, section B\n# Exported: 2026-01-19\n\nid;name\n007;Zoë A\n",
+    "id,name\n007.0,Zoë A\n",
     "sep=;\r\nStudent ID;Full name\r\n007;Zoë A\r\n;\r\n",
     "First name\tLast name\tID number\nZoë\tA\t007",
     'Student,ID,SIS User ID\n    Points Possible,,\n"Zoë A",55,007\n',

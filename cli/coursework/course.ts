@@ -74,7 +74,7 @@ async function papersOf({ assignment, title, parts }: Template, students: Studen
 }
 
 async function saltOf({ salt, saltFile }: CourseFlags): Promise<string> {
-  const given = (saltFile === undefined ? (salt ?? "") : await readText(saltFile)).trim();
+  const given = (saltFile === undefined ? (salt ?? "") : await readText(saltFile)).normalize("NFKC").trim();
   if (given.length >= leastSaltLetters) return given;
   return refuse(
     `The salt must have at least ${leastSaltLetters} characters.`,

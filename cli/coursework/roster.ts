@@ -53,19 +53,29 @@ function stemOf(id: string): string {
   return `student-${plain}${identityOf(plain) === identity ? "" : `-${createHash("sha256").update(identity).digest("hex").slice(0, 8)}`}`;
 }
 
+function keyOf(title: string): string {
+  return title.toLowerCase().replace(/[^a-z]/g, "");
+}
+
+/** The first line that heads a column of IDs, since a title or an export's date may stand above it. */
+function headerIn(lines: string[]): number {
+  const headed = lines.findIndex((line) => line.split(/[\t;,|]/).some((title) => headings.id.includes(keyOf(title))));
+  return headed >= 0 ? headed : lines.findIndex((line) => /[^\s,;]/.test(line));
+}
+
 export function rosterIn(text: string): Student[] {
   if (text.startsWith("PK\u0003")) refuse("It is a workbook, not CSV.", "Save it as “CSV UTF-8”.");
   const lines = text.split(/\r\n?|\n/);
   const garbled = lines.findIndex((line) => /[\ufffd\0]/.test(line));
   if (garbled >= 0) refuse("It is not UTF-8, so a name would be garbled.", "Save it as “CSV UTF-8”.", garbled + 1);
   const blanked = lines.with(0, lines[0]?.replace(/^"?sep=."?$/i, "") ?? "");
-  const header = blanked.findIndex((line) => /[^\s,;]/.test(line));
+  const header = headerIn(blanked);
   const delimiter = /[\t;,|]/.exec(blanked[header]?.replace(/"[^"]*"/g, "") ?? "")?.[0] ?? ",";
   const { data, errors } = Papa.parse<string[]>(blanked.join("\n"), { delimiter, newline: "\n" });
   if (errors[0])
     refuse("A quotation mark is never closed.", "Save it again from the spreadsheet.", (errors[0].row ?? 0) + 1);
 
-  const titles = data[header]?.map((title) => title.toLowerCase().replace(/[^a-z]/g, "")) ?? [];
+  const titles = data[header]?.map(keyOf) ?? [];
   const rows = [...data.entries()]
     .slice(header + 1)
     .filter(([, row]) => row.some((cell) => cell.trim()) && row[0]?.trim() !== "Points Possible");
@@ -83,7 +93,8 @@ export function rosterIn(text: string): Student[] {
   const seen = new Map<string, number>();
   return rows.map(([index, row]) => {
     const cell = (column = -1): string => row[column]?.trim() ?? "";
-    const [own, line] = [cell(id), index + 1];
+    // A column of numbers may have been saved as 1001.0.
+    const [own, line] = [cell(id).replace(/^(\d+)[.,]0+$/, "$1"), index + 1];
     if (!own) refuse("This student has no ID.", "Fill it in, or remove the row.", line);
     if (/^\d[.,]\d+e\+\d+$/i.test(own))
       refuse(`A spreadsheet has rounded this ID to ${own}.`, "Format the column as text, and export it again.", line);

@@ -1,5 +1,5 @@
 import { closest } from "fastest-levenshtein";
-import { placed, treeOf } from "../../web/edit/jsonc.ts";
+import { brokenLineIn, placed, treeOf } from "../../web/edit/jsonc.ts";
 import { type JsonObject, listIn, objectIn } from "../../web/engine/json.ts";
 import { plainProblem, Refused, refuse } from "../../web/engine/problems.ts";
 import { type Kind, kinds } from "../../web/practice/kinds.ts";
@@ -14,7 +14,8 @@ const mostParts = 50;
 
 export function templateIn(text: string): Template {
   const root = objectIn(
-    treeOf(text)?.value ?? refuse("It is not JSON.", "Look for a missing comma, quotation mark or bracket."),
+    treeOf(text)?.value ??
+      refuse("It is not JSON.", "Look for a missing comma, quotation mark or bracket.", brokenLineIn(text)),
   );
   const wrong = (path: (string | number)[], message: string, hint: string): never => {
     throw new Refused(placed(plainProblem(message, hint), text, path));

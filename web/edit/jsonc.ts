@@ -26,17 +26,27 @@ export interface Tree {
   value: JsonValue;
 }
 
-/** Nothing, if the text is not JSON even with comments and trailing commas. */
-export function treeOf(written: string): Tree | undefined {
+function parsed(written: string): { text: string; root?: Node; errors: ParseError[] } {
   const [text, errors] = [standardized(written), [] as ParseError[]];
   try {
-    const root = parseTree(text, errors, { allowTrailingComma: true });
-    return root && errors.length === 0 ? { text, root, value: getNodeValue(root) } : undefined;
+    return { text, root: parseTree(text, errors, { allowTrailingComma: true }), errors };
   } catch (error) {
     // Thousands of open brackets overflow the parser's stack.
-    if (error instanceof RangeError) return undefined;
+    if (error instanceof RangeError) return { text, errors };
     throw error;
   }
+}
+
+/** Nothing, if the text is not JSON even with comments and trailing commas. */
+export function treeOf(written: string): Tree | undefined {
+  const { text, root, errors } = parsed(written);
+  return root && errors.length === 0 ? { text, root, value: getNodeValue(root) } : undefined;
+}
+
+/** Of a text that has no tree: the line where it first goes wrong. */
+export function brokenLineIn(written: string): number {
+  const { text, errors } = parsed(written);
+  return text.slice(0, errors[0]?.offset ?? 0).split("\n").length;
 }
 
 /** As the core writes the path of a problem. */
