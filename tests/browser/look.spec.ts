@@ -159,3 +159,16 @@ test("a lesson's picture hides the numbers that it asks for", async ({ walk, pag
   await walk.button("See").click();
   await expect(answer).toBeVisible();
 });
+
+test("exits that take turns with their writes are counted, not listed", async ({ walk, page }) => {
+  await walk.open("agile/3-wins");
+  await walk.button("Compare").click();
+  await expect(page.locator(".marks")).toHaveCount(3);
+  await page.keyboard.press("End");
+  await expect(page.locator(".marks").last().locator("span")).toHaveText([
+    "exit: table write × 16",
+    "write × 16",
+    "exit: invalidate × 16",
+    "invalidate × 16",
+  ]);
+});

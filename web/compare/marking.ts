@@ -36,10 +36,18 @@ function wordsFor(event: Event): [string, ToneName] | undefined {
   }
 }
 
+/** The latest mark or, since an exit and the change that it traps take turns, the one before. */
+function repeatedIn(marks: Mark[], text: string | undefined): Mark | undefined {
+  const pair = marks.slice(-2);
+  const takeTurns = pair.some(({ tone }) => tone === "fault") && pair.some(({ tone }) => tone === "plain");
+  return (takeTurns ? pair : marks.slice(-1)).find((mark) => mark.text === text);
+}
+
 function marksIn(steps: Step[]): Mark[] {
   const marks: Mark[] = [];
   for (const { event, number, reference } of steps) {
-    const [[text, tone] = [], latest] = [wordsFor(event), marks.at(-1)];
+    const [text, tone] = wordsFor(event) ?? [];
+    const repeated = repeatedIn(marks, text);
     if (reference && event.kind === "entry-read") {
       const { layer, level } = event.table;
       marks.push({
@@ -52,7 +60,7 @@ function marksIn(steps: Step[]): Mark[] {
     } else if (reference && event.kind === "cuckoo")
       marks.push({ number, tone: layerTones[event.layer], text: `${referencesIn(event)} at once`, repeats: 1 });
     else if (reference) marks.push({ number, tone: "tag", text: "tag", shape: "diamond", repeats: 1 });
-    else if (latest && latest.text === text) latest.repeats++;
+    else if (repeated) repeated.repeats++;
     else if (text && tone) marks.push({ number, tone, text, repeats: 1 });
   }
   return marks;

@@ -85,8 +85,11 @@ export function pageSizeText(size: PageSize): string {
   return bytesText(2 ** size);
 }
 
+/** Made once: `toLocaleString` makes one at each call, which shows in the time of a step. */
+const grouped = new Intl.NumberFormat("en-US");
+
 export function countText(count: number): string {
-  return count.toLocaleString("en-US");
+  return grouped.format(count);
 }
 
 /** Exact below `from`, and otherwise like "1.2M". */
