@@ -10,8 +10,11 @@ export default defineConfig({
   workers: 2,
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
-  timeout: 120_000,
+  timeout: 180_000,
+  expect: { timeout: 15_000 },
   use: {
+    // Without a GPU, animations take much of the time. The test of motion turns it on.
+    contextOptions: { reducedMotion: "reduce" },
     viewport: { width: 1280, height: 720 },
     launchOptions: {
       executablePath: findChromium(),

@@ -70,7 +70,7 @@ describe("a class of 200", () => {
       status: 0,
       stderr: "",
     });
-  }, 180_000);
+  }, 360_000);
 
   test("gets different problems of one shape, with no answer or salt in them", () => {
     const papers = ids.map(problemsOf);

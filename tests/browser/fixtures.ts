@@ -83,11 +83,12 @@ export class Walk {
   }
 
   async accessibilityViolations() {
-    await this.page.evaluate(axe.source);
-    const { violations } = await this.page.evaluate(() =>
-      window.axe.run({ rules: { "target-size": { enabled: true } } }),
-    );
-    return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+    if (!(await this.page.evaluate(() => "axe" in window))) await this.page.evaluate(axe.source);
+    return this.page.evaluate(async () => {
+      const options = { rules: { "target-size": { enabled: true } }, resultTypes: ["violations"] };
+      const { violations } = await window.axe.run(options);
+      return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+    });
   }
 }
 

@@ -117,6 +117,7 @@ test("the keyboard steps, plays and runs to the next miss, fault and exit", asyn
 test("bits travel on a step, unless motion is reduced", async ({ walk, page }) => {
   const animations = () =>
     walk.stage.locator(".traveller").evaluateAll((all) => all.map((one) => getComputedStyle(one).animationName));
+  await page.emulateMedia({ reducedMotion: "no-preference" });
   await walk.goTo(8);
   expect(await animations()).toEqual(["travel", "travel"]);
   await page.emulateMedia({ reducedMotion: "reduce" });

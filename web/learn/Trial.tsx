@@ -44,7 +44,7 @@ export function Trial({ stop, task, untried, reset }: Props): ReactElement {
   const isMet = findings.length > 0 && failed.length === 0;
   return (
     <>
-      <p role="status" data-verdict={isMet ? "right" : failed.length > 0 ? "wrong" : undefined}>
+      <p role="status" data-trial data-verdict={isMet ? "right" : failed.length > 0 ? "wrong" : undefined}>
         {isMet
           ? "That does it. Step through it under the picture to see why."
           : failed.length > 0 && `Not yet. ${failed.join(" ")}`}
