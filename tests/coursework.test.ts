@@ -187,6 +187,7 @@ describe("a roster", () => {
     "id,name\n007,Zoë A\n",
     "Week 3, section B\n# Exported: 2026-01-19\n\nid;name\n007;Zoë A\n",
     "id,name\n007.0,Zoë A\n",
+    "ID: 4411\nid,name\n007,Zoë A\n",
     "sep=;\r\nStudent ID;Full name\r\n007;Zoë A\r\n;\r\n",
     "First name\tLast name\tID number\nZoë\tA\t007",
     'Student,ID,SIS User ID\n    Points Possible,,\n"Zoë A",55,007\n',
@@ -196,7 +197,10 @@ describe("a roster", () => {
     ["id,name\n7,a\n007,b", /also in row 2/],
     ["id,name\n1.23E+11,a", /rounded this ID/],
     ["name\na", /No column/],
+    ["Matrikel,name\nid1001,a\nid1002,b", /No column/],
     ['id,name\n1,"a\n2,b', /never closed/],
     ["id,name\n1,Zo\ufffd", /not UTF-8/],
   ])("is refused with its cause: %j", (text, cause) => expect(() => rosterIn(text)).toThrow(cause));
+
+  test("keeps an ID whose thousands are set off", () => expect(rosterIn("id;name\n12.000;a")[0].id).toBe("12.000"));
 });

@@ -154,3 +154,8 @@ test("VS Code's language service completes from the published schema", async () 
   expect(await labelsAt('"program": [{ "op": "" }] }')).toContain("set-entry");
   expect(await labelsAt('"schemes": [{ "scheme": "shadow", "" }] }')).toContain("sync");
 });
+
+test("no depth of brackets overflows the reading of a text", () => {
+  for (let depth = 1000; depth <= 16_000; depth += 250)
+    expect(() => treeOf("[".repeat(depth) + "]".repeat(depth)), String(depth)).not.toThrow();
+});

@@ -12,6 +12,7 @@ export interface Student {
 }
 
 const mostStudents = 5000;
+const delimiters = /[\t;,|]/;
 /** The first that a roster has is taken. */
 const headings = {
   id: [
@@ -59,7 +60,9 @@ function keyOf(title: string): string {
 
 /** The first line that heads a column of IDs, since a title or an export's date may stand above it. */
 function headerIn(lines: string[]): number {
-  const headed = lines.findIndex((line) => line.split(/[\t;,|]/).some((title) => headings.id.includes(keyOf(title))));
+  // With a digit it is somebody's ID, such as id1001.
+  const headsIds = (cell: string): boolean => !/\d/.test(cell) && headings.id.includes(keyOf(cell));
+  const headed = lines.findIndex((line) => line.split(delimiters).some(headsIds));
   return headed >= 0 ? headed : lines.findIndex((line) => /[^\s,;]/.test(line));
 }
 
@@ -70,7 +73,7 @@ export function rosterIn(text: string): Student[] {
   if (garbled >= 0) refuse("It is not UTF-8, so a name would be garbled.", "Save it as “CSV UTF-8”.", garbled + 1);
   const blanked = lines.with(0, lines[0]?.replace(/^"?sep=."?$/i, "") ?? "");
   const header = headerIn(blanked);
-  const delimiter = /[\t;,|]/.exec(blanked[header]?.replace(/"[^"]*"/g, "") ?? "")?.[0] ?? ",";
+  const delimiter = delimiters.exec(blanked[header]?.replace(/"[^"]*"/g, "") ?? "")?.[0] ?? ",";
   const { data, errors } = Papa.parse<string[]>(blanked.join("\n"), { delimiter, newline: "\n" });
   if (errors[0])
     refuse("A quotation mark is never closed.", "Save it again from the spreadsheet.", (errors[0].row ?? 0) + 1);
@@ -94,7 +97,7 @@ export function rosterIn(text: string): Student[] {
   return rows.map(([index, row]) => {
     const cell = (column = -1): string => row[column]?.trim() ?? "";
     // A column of numbers may have been saved as 1001.0.
-    const [own, line] = [cell(id).replace(/^(\d+)[.,]0+$/, "$1"), index + 1];
+    const [own, line] = [cell(id).replace(/^(\d+)[.,]00?$/, "$1"), index + 1];
     if (!own) refuse("This student has no ID.", "Fill it in, or remove the row.", line);
     if (/^\d[.,]\d+e\+\d+$/i.test(own))
       refuse(`A spreadsheet has rounded this ID to ${own}.`, "Format the column as text, and export it again.", line);

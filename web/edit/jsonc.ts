@@ -26,10 +26,11 @@ export interface Tree {
   value: JsonValue;
 }
 
-function parsed(written: string): { text: string; root?: Node; errors: ParseError[] } {
+function parsed(written: string): { text: string; tree?: Tree; errors: ParseError[] } {
   const [text, errors] = [standardized(written), [] as ParseError[]];
   try {
-    return { text, root: parseTree(text, errors, { allowTrailingComma: true }), errors };
+    const root = parseTree(text, errors, { allowTrailingComma: true });
+    return { text, errors, tree: root && errors.length === 0 ? { text, root, value: getNodeValue(root) } : undefined };
   } catch (error) {
     // Thousands of open brackets overflow the parser's stack.
     if (error instanceof RangeError) return { text, errors };
@@ -39,8 +40,7 @@ function parsed(written: string): { text: string; root?: Node; errors: ParseErro
 
 /** Nothing, if the text is not JSON even with comments and trailing commas. */
 export function treeOf(written: string): Tree | undefined {
-  const { text, root, errors } = parsed(written);
-  return root && errors.length === 0 ? { text, root, value: getNodeValue(root) } : undefined;
+  return parsed(written).tree;
 }
 
 /** Of a text that has no tree: the line where it first goes wrong. */
