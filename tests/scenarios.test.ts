@@ -16,7 +16,8 @@ function resultsOf(path) {
 
 describe.each([...jsonFilesIn("scenarios"), ...jsonFilesIn("tests/cases")])("%s", (path) => {
   test("meets its expectations", async () => {
-    expect(Object.keys(jsonOf(path).expect)).not.toEqual([]);
+    const { expect: counters = {}, program } = jsonOf(path);
+    expect([...Object.values(counters), ...program.flatMap((operation) => operation.expect ?? [])]).not.toEqual([]);
     const results = await resultsOf(path);
     expect(results.flatMap((result) => result.mismatches)).toEqual([]);
   });

@@ -1,4 +1,4 @@
-// Answers from outside: QEMU's MMU, and the homework generators of Operating Systems: Three Easy Pieces.
+// Answers from outside: QEMU's MMU, KVM's exits, and the homework generators of Operating Systems: Three Easy Pieces.
 import { describe, expect, test } from "vitest";
 import { runScenario } from "../web/engine/runs.ts";
 import { Session } from "../web/engine/session.ts";
@@ -58,8 +58,33 @@ describe.each(jsonFilesIn("tests/vectors/qemu"))("%s", (path) => {
   });
 });
 
+describe("KVM's shadow MMU", () => {
+  const { regions, cases } = jsonOf("tests/vectors/kvm/shadow-exits.json");
+
+  test.each(cases)("$name", async ({ steps }) => {
+    // The recorded guest had touched only pages under other leaf tables.
+    const elsewhere = { name: "elsewhere", start: "0x23000000", size: "4KiB", populate: true };
+    const warmUp = [{ op: "write", address: "elsewhere" }, { op: "reset-counters" }];
+    const program = steps.map(({ exits, guestFaults, ...operation }) => operation);
+    const session = new Session();
+    const text = JSON.stringify({
+      schemes: [{ scheme: "shadow", sync: "kvm" }],
+      processes: [{ name: "guest", regions: [...regions, elsewhere] }],
+      program: [...warmUp, ...program],
+    });
+    await session.open({ text });
+    const counted = [];
+    for (const [number, operation] of program.entries()) {
+      const { counters, countersBefore } = (await session.seek({ action: warmUp.length + number, event: 9999 })).value;
+      const grown = (name) => counters[name] - countersBefore[name];
+      counted.push({ ...operation, exits: grown("vmExits"), guestFaults: grown("guestFaults") });
+    }
+    expect(counted).toEqual(steps);
+  });
+});
+
 // These belong to the book's authors, so they are read from beside the project where they are present.
-const homework = jsonFilesIn("../shared/vectors/ostep");
+const homework = jsonFilesIn("../shared/vectors/ostep").filter((path) => !path.includes("/replacement/"));
 
 test.skipIf(homework.length === 0)("OSTEP's homework answers agree", async () => {
   for (const { geometry, root, memory, cases } of homework.map(jsonOf)) {

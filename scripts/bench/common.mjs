@@ -26,7 +26,12 @@ export function scenarioText({ scheme, machine, bytes, pattern = "random", count
 
 /** @param {Work} work */
 export function open(work) {
-  return new core.ScenarioHandle(scenarioText(work), "[]", new core.ShelfHandle());
+  return openText(scenarioText(work));
+}
+
+/** @param {string} text */
+export function openText(text) {
+  return new core.ScenarioHandle(text, "[]", new core.ShelfHandle());
 }
 
 /** @param {() => unknown} task */

@@ -24,6 +24,8 @@ export function tellEmulation(event: Emulation, say: Notation, embedded: boolean
         : `Translated code adds the base of the ${embedded ? "supervisor’s half" : "window"}, ${say.number(event.base)}, and accesses ${say.address("hVA", event.sum)}.`;
     case "signal":
       return `The host’s kernel sends SIGSEGV. ${signalCauses[event.cause]} The emulator’s handler walks the guest’s table.`;
+    case "slow-path":
+      return `The fault is the guest’s own, which the kernel module cannot deliver. It turns the jump after the access into a nop, so the software MMU’s ${event.instructions} instructions run, and raise it.`;
     case "mmap":
       return embedded
         ? `The kernel module writes an entry for ${say.address("hVA", event.page)} in the embedded table, with the frame that guest RAM has.`

@@ -34,6 +34,7 @@ const eptViolation = [
 
 const faultStatus: CodeField[] = [
   [0, 4, { 5: "translation, section", 7: "translation, page", 13: "permission, section", 15: "permission, page" }],
+  [4, 4, Array.from({ length: 16 }, (_, domain) => `domain ${domain}`)],
   flag(11, "not a write", "a write"),
 ];
 

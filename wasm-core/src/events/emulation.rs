@@ -67,6 +67,10 @@ pub enum Emulation {
         address: Hva,
         cause: SignalCause,
     },
+    /// Under ESPT, a guest fault is left to the software MMU's code.
+    SlowPath {
+        instructions: u64,
+    },
     Mmap {
         page: Hva,
         file_page: u64,

@@ -23,7 +23,6 @@ pub enum Failure {
         layer: Layer,
         level: Level,
         cause: Cause,
-        from_tlb: bool,
     },
     /// A hypervisor's table said no to `address`, which is an entry's or the data's.
     Host {

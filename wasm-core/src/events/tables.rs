@@ -82,7 +82,7 @@ pub enum CacheId {
 }
 
 /// Enough to find one table and to say what it translates.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct TableRef {
     pub layer: Layer,

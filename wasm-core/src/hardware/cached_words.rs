@@ -9,13 +9,8 @@ const ADDRESS: Field = Field::span("hPA", 0, 52, Role::Frame, "The host-physical
 const DIRTY: Field = Field::bit("D", 56, Role::Dirty, "Dirty. If 0, a write walks again.");
 const GLOBAL: Field = Field::bit("G", 57, Role::Global, "Global. The entry serves every process.");
 
-const PER_MODE: Field = Field::span(
-    "no",
-    58,
-    61,
-    Role::Other,
-    "Under ARM and RISC-V, from the lowest: no user write, no user fetch, no kernel fetch.",
-);
+const PER_MODE: Field =
+    Field::span("no", 58, 61, Role::Other, "From the lowest: no user write, no user fetch, no kernel fetch.");
 
 pub const TRANSLATION_FIELDS: [Field; 8] = [
     ADDRESS,
@@ -37,11 +32,13 @@ fn packed(address: Hpa, rights: Rights) -> u64 {
         | (!rights.bits() >> 4) << PER_MODE.low & PER_MODE.mask()
 }
 
-fn unpacked(word: u64) -> (Hpa, Rights) {
-    (
-        Hpa(ADDRESS.value_in(word)),
-        Rights::from_bits(word >> ADDRESS.width & 15 | !PER_MODE.value_in(word) << 4),
-    )
+/// A change to U from the rights `before` carries a user's fetches with it.
+fn unpacked(word: u64, before: Rights) -> (Hpa, Rights) {
+    let mut rights = Rights::from_bits(word >> ADDRESS.width & 15 | !PER_MODE.value_in(word) << 4);
+    if rights.allow(Rights::USER) != before.allow(Rights::USER) {
+        rights = rights.without(Rights::USER_EXECUTE) | Rights::USER_EXECUTE.when(rights.allow(Rights::USER));
+    }
+    (Hpa(ADDRESS.value_in(word)), rights)
 }
 
 impl Translation {
@@ -52,7 +49,7 @@ impl Translation {
     }
 
     fn set_word(&mut self, word: u64) {
-        (self.frame, self.rights) = unpacked(word);
+        (self.frame, self.rights) = unpacked(word, self.rights);
         (self.dirty, self.global) = (DIRTY.value_in(word) == 1, GLOBAL.value_in(word) == 1);
     }
 }
@@ -93,7 +90,7 @@ impl Hardware {
                 cached.find(address, |pointer| cache == CacheId::NestedWalkCache || pointer.asid == asid)
             {
                 let pointer = cached.entries.value_mut(slot);
-                (pointer.table, pointer.rights) = unpacked(apply(pointer.word())?);
+                (pointer.table, pointer.rights) = unpacked(apply(pointer.word())?, pointer.rights);
             }
         }
         Ok(words)

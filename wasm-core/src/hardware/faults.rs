@@ -1,24 +1,28 @@
 //! Turns a failure into the code that the architecture defines for it.
 
 use crate::events::{Cause, Failure, Fault, Layer};
-use crate::paging::{AccessKind, Architecture, Format, Formats, Hex, Level, Request, Rights};
+use crate::paging::formats::DOMAIN;
+use crate::paging::{AccessKind, Architecture, Format, Formats, Hex, Level, Mode, Request, Rights};
 
-pub fn report(failure: Failure, request: Request, formats: &Formats) -> Fault {
-    let (guest, kind) = (&*formats.guest, request.kind);
+/// An address out of AArch64's range is reported at Arm's level 0, whichever level the walk starts at.
+const OUT_OF_RANGE: Level = Level(4);
+
+/// `root_entry` gives the guest's first entry for the address, which names ARMv7's domain.
+pub fn report(failure: Failure, request: Request, formats: &Formats, root_entry: impl Fn() -> u64) -> Fault {
+    let (guest, kind, by_user) = (&*formats.guest, request.kind, request.mode == Mode::User);
     let page_fault = |format: &Format, level, cause| {
         let code = match format.architecture {
-            Architecture::Armv7 => fault_status(level, cause, kind),
-            Architecture::Aarch64 => syndrome(level, cause, kind, request.needs().allow(Rights::USER)),
+            Architecture::Armv7 => fault_status(level, cause, kind, root_entry()),
+            Architecture::Aarch64 => syndrome(level, cause, kind, by_user),
             Architecture::RiscV => exception_cause(kind),
-            _ => error_code(cause, request.needs(), format),
+            _ => error_code(cause, request.needs() | Rights::USER.when(by_user), format),
         };
         Fault::PageFault { error_code: Hex(code) }
     };
     match failure {
         Failure::NonCanonical => match guest.architecture {
             Architecture::Armv7 | Architecture::RiscV => page_fault(guest, guest.root_level(), Cause::Absent),
-            // An address out of range is reported at level 0, whichever level the walk starts at.
-            Architecture::Aarch64 => page_fault(guest, Level(4), Cause::Absent),
+            Architecture::Aarch64 => page_fault(guest, OUT_OF_RANGE, Cause::Absent),
             _ => Fault::GeneralProtection,
         },
         Failure::Tag { physical } => Fault::TptFault { host_physical: physical },
@@ -36,6 +40,7 @@ pub fn report(failure: Failure, request: Request, formats: &Formats) -> Fault {
                 }
                 (Architecture::Ept, _) => exit_qualification(needs, rights, for_table),
                 (Architecture::Aarch64, _) => {
+                    let level = if host.is_canonical(address.0) { level } else { OUT_OF_RANGE };
                     syndrome(level, cause, kind, true) | if for_table { STAGE_1_WALK } else { 0 }
                 }
                 (Architecture::RiscV, _) => exception_cause(kind) + GUEST_PAGE_FAULT,
@@ -63,9 +68,12 @@ fn exit_qualification(needs: Rights, rights: Rights, for_table: bool) -> u64 {
 }
 
 /// ARMv7's DFSR or, for a fetch, its IFSR: a translation or a permission fault, in a section or a page.
-fn fault_status(level: Level, cause: Cause, kind: AccessKind) -> u64 {
+fn fault_status(level: Level, cause: Cause, kind: AccessKind, root_entry: u64) -> u64 {
     let status = if cause == Cause::Denied { 0b1101 } else { 0b0101 };
-    status | u64::from(level == Level::LEAF) << 1 | u64::from(kind == AccessKind::Write) << 11
+    // The IFSR has no domain, and a first-level translation fault has found none.
+    let has_domain = kind != AccessKind::Execute && (level == Level::LEAF || cause == Cause::Denied);
+    let domain = if has_domain { DOMAIN.value_in(root_entry) } else { 0 };
+    status | u64::from(level == Level::LEAF) << 1 | domain << 4 | u64::from(kind == AccessKind::Write) << 11
 }
 
 /// AArch64's ESR for an instruction or a data abort. Arm numbers levels from 0 at the root to 3 at the leaf.

@@ -21,7 +21,7 @@ pub use walker::{Cursor, End, Location, Lookup, Mmu, Walker, marks_for, verdict_
 
 use crate::events::{Invalidation, Tally};
 use crate::memory::Memory;
-use crate::paging::{Gpa, Hpa};
+use crate::paging::{Gpa, Gva, Hpa};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Registers {
@@ -65,6 +65,19 @@ impl Hardware {
                 self.tlb.drop_where(|_| true)
             }
         }
+    }
+
+    /// A page fault drops all that is cached for its address (SDM vol. 3, 4.10.4.1), so a stale entry faults once.
+    pub fn drop_for_page_fault(&mut self, address: Gva) {
+        let asid = self.registers.asid;
+        self.tlb.drop_page(address, Some(asid));
+        self.walk_cache.drop_path(address.0, |pointer| pointer.asid == asid);
+    }
+
+    /// An EPT violation does the same for its gPA (SDM vol. 3, "Operations that Invalidate Cached Mappings").
+    pub fn drop_for_host_fault(&mut self, address: Gpa) {
+        self.nested_tlb.drop_page(address);
+        self.nested_walk_cache.drop_path(address.0, |_| true);
     }
 
     /// Drops entries of both walk caches.

@@ -8,6 +8,8 @@ use crate::paging::{Format, Hpa, Level, PageSize, Rights};
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Pointer {
     pub table: Hpa,
+    /// See `Cursor::own_address`.
+    pub own_address: Option<u64>,
     pub rights: Rights,
     /// The tree that the table belongs to, and so the mode in which the walk goes on.
     pub layer: Layer,
@@ -65,6 +67,13 @@ impl WalkCache {
             self.levels.iter_mut().find(|cached| cached.level == level)
         {
             entries.insert(entries.set_of(span.number(address)), span.base(address) | 1, pointer);
+        }
+    }
+
+    /// Drops the entries on the path of `address`.
+    pub fn drop_path(&mut self, address: u64, accepts: impl Fn(&Pointer) -> bool) {
+        for CachedLevel { span, entries, .. } in &mut self.levels {
+            entries.drop_where(|key, pointer| span.number(key ^ address) == 0 && accepts(pointer));
         }
     }
 

@@ -9,7 +9,8 @@
 
 use super::{Hardware, Pointer, WalkCache};
 use crate::events::{
-    Actor, CacheId, Cause, EntryRead, Event, Failure, Flow, Layer, Recorder, Site, TableRef, Trap, Verdict,
+    Actor, CacheId, Cause, EntryRead, Event, Failure, Flow, Layer, Recorder, Silent, Site, TableRef, Trap,
+    Verdict,
 };
 use crate::paging::{Format, Formats, Gpa, Hex, Hpa, Layout, Level, Meaning, Rights, Space};
 
@@ -39,6 +40,8 @@ pub struct Cursor {
     pub level: Level,
     pub table: u64,
     pub space: Space,
+    /// For a table that a walk cache has found: the address that the entry above it holds.
+    pub own_address: Option<u64>,
     /// What the levels above allow.
     pub rights: Rights,
 }
@@ -46,7 +49,19 @@ pub struct Cursor {
 impl Cursor {
     #[inline(always)]
     pub fn root(layer: Layer, format: &Format, table: u64, space: Space) -> Cursor {
-        Cursor { layer, level: format.root_level(), table, space, rights: Rights::ALL }
+        Cursor { layer, level: format.root_level(), table, space, own_address: None, rights: Rights::ALL }
+    }
+
+    /// The next table down, at `table` in `space`.
+    #[inline(always)]
+    pub fn below(self, table: u64, space: Space, rights: Rights) -> Cursor {
+        Cursor { level: self.level.below(), table, space, own_address: None, rights, ..self }
+    }
+
+    /// Where the table is for the layer beneath, unless only its hPA is known.
+    #[inline(always)]
+    fn address_beneath(&self) -> Option<u64> {
+        if self.space == Space::HostPhysical { self.own_address } else { Some(self.table) }
     }
 }
 
@@ -102,7 +117,9 @@ pub fn verdict_on(format: &Format, level: Level, entry: u64, permits: impl FnOnc
         Meaning::Malformed => Verdict::Malformed,
         Meaning::Table(table) if entry & format.masks.switch != 0 => Verdict::Switch { address: Hex(table) },
         Meaning::Table(table) => Verdict::Table { address: Hex(table) },
-        Meaning::Page(frame) if permits() => Verdict::Page { address: Hex(frame), size: format.span(level) },
+        Meaning::Page(frame) if permits() => {
+            Verdict::Page { address: Hex(frame), size: format.page_size(level, entry) }
+        }
         Meaning::Page(_) => Verdict::Denied,
     }
 }
@@ -131,13 +148,7 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
         if HARDWARE && format.geometry.root_in_registers && start.level == format.root_level() {
             let end = self.root_register(lookup, start)?;
             let Verdict::Table { address: Hex(table) } = end.verdict else { return Ok(end) };
-            at = Cursor {
-                level: at.level.below(),
-                table,
-                space: at.layer.space(self.formats),
-                rights: end.rights,
-                ..at
-            };
+            at = at.below(table, at.layer.space(self.formats), end.rights);
         }
         let (caches, inner_space) =
             (HARDWARE && !self.cache_for(start.layer).levels.is_empty(), start.layer.space(self.formats));
@@ -151,7 +162,7 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
                 && location.rights.allow(Rights::WRITE)
             {
                 let table = location.physical.0.wrapping_sub(entry_address - at.table);
-                self.remember(address, Cursor { table, ..at });
+                self.remember(address, Cursor { table, own_address: at.address_beneath(), ..at });
             }
 
             let entry = self.hardware.memory.read(location.physical, format.entry_bytes());
@@ -161,21 +172,21 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
             }
 
             if !self.recorder.is_listening() && format.is_usual_pointer(at.level, entry) {
-                at = Cursor {
-                    level: at.level.below(),
-                    table: format.table_in(at.level, entry),
-                    space: inner_space,
-                    ..at
-                };
+                at = at.below(format.table_in(at.level, entry), inner_space, at.rights);
                 continue;
             }
             let layout = format.layout(at.level, entry);
-            let rights = at.rights & layout.rights(entry);
+            let rights = layout.rights_under(at.rights, entry);
             let verdict = verdict_on(format, at.level, entry, || rights.allow(needs));
 
             let marks = marks_for(layout, verdict, needs);
             let marked =
                 if entry & marks == marks { entry } else { self.mark(format, location, entry, marks) };
+            if marked != entry
+                && let Some(table) = at.address_beneath()
+            {
+                self.mark_backing_dirty(at.layer, table + (entry_address - at.table));
+            }
             self.recorder.record(Event::EntryRead(EntryRead {
                 by: if HARDWARE { Actor::Hardware } else { Actor::Hypervisor },
                 table: TableRef {
@@ -203,7 +214,7 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
             let Verdict::Table { address: Hex(table) } = verdict else {
                 return Ok(End { verdict, level: at.level, entry: marked, rights });
             };
-            at = Cursor { level: at.level.below(), table, space: inner_space, rights, ..at };
+            at = at.below(table, inner_space, rights);
         }
     }
 
@@ -262,7 +273,7 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
             });
             (CacheId::WalkCache, &mut tally.walk_cache_hits, hit)
         };
-        let Some((level, Pointer { table, rights, layer, .. })) = hit else { return Ok(root) };
+        let Some((level, Pointer { table, own_address, rights, layer, .. })) = hit else { return Ok(root) };
         *hits += 1;
         self.recorder.record(Event::CacheHit {
             cache,
@@ -272,14 +283,27 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
             input: Hex(address),
             output: table,
         })?;
-        Ok(Cursor { layer, level: level.below(), table: table.0, space: Space::HostPhysical, rights })
+        Ok(Cursor {
+            layer,
+            level: level.below(),
+            table: table.0,
+            space: Space::HostPhysical,
+            own_address,
+            rights,
+        })
     }
 
     /// Caches the way to the table at `at`, whose address is host-physical.
     #[inline(always)]
     pub fn remember(&mut self, address: u64, at: Cursor) {
         let asid = self.hardware.registers.asid;
-        let pointer = Pointer { table: Hpa(at.table), rights: at.rights, layer: at.layer, asid };
+        let pointer = Pointer {
+            table: Hpa(at.table),
+            own_address: at.own_address,
+            rights: at.rights,
+            layer: at.layer,
+            asid,
+        };
         self.cache_for(at.layer).fill(at.level.above(), address, pointer);
     }
 
@@ -306,5 +330,26 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
         }
         self.hardware.memory.write(location.physical, format.entry_bytes(), entry | marks);
         entry | marks
+    }
+
+    /// Setting a bit in the entry of `layer` at `address` is a store, which the table beneath records in its D bit.
+    #[cold]
+    #[inline(never)]
+    pub fn mark_backing_dirty(&mut self, layer: Layer, address: u64) {
+        let (format, registers) = (self.formats.of(true), self.hardware.registers);
+        // Where reading a table counts as a write, D is set already. A folded table has it set by an exit.
+        if format.masks.dirty == 0
+            || format.needs_for_tables().allow(Rights::WRITE)
+            || layer == Layer::Guest && self.formats.has_outer
+        {
+            return;
+        }
+        let root = if layer == Layer::Guest { registers.host_root } else { registers.outer_root };
+        let root = Cursor::root(layer.beneath(), format, root.0, Space::HostPhysical);
+        let lookup = Lookup { format, address, needs: Rights::WRITE | Rights::USER, serves: None };
+        let mut walker =
+            Walker::<_, false> { hardware: self.hardware, formats: self.formats, recorder: &mut Silent };
+        // It can fail only if a cache has outlived the host's entry, which then has nothing to record.
+        walker.direct(lookup, root).ok();
     }
 }

@@ -30,8 +30,7 @@ impl End {
 
     #[inline(always)]
     pub fn page_or_fault(&self, format: &Format, layer: Layer) -> Result<Translation, Trap> {
-        self.page(format, layer)
-            .map_err(|cause| Failure::Page { layer, level: self.level, cause, from_tlb: false }.into())
+        self.page(format, layer).map_err(|cause| Failure::Page { layer, level: self.level, cause }.into())
     }
 }
 

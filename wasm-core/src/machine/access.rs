@@ -5,8 +5,8 @@ use crate::FULL_BUILD;
 use crate::events::{
     Cause, Event, ExitReason, Failure, Fault, Flow, Layer, Outcome, Recorder, TlbVerdict, Trap,
 };
-use crate::hardware::{Translation, report};
-use crate::paging::{Gpa, Gva, Hex, Hpa, Mode, Request};
+use crate::hardware::Translation;
+use crate::paging::{Gpa, Gva, Hex, Hpa, Level, Mode, Request};
 use crate::schemes::Resolution;
 use crate::system::guest::Kernel;
 use crate::system::{Context, Pager};
@@ -195,12 +195,13 @@ impl Machine {
         let cause = Cause::Denied;
         let refusal = if !entry.rights.allow(request.needs()) {
             let level = self.platform.formats.of(entry.layer.is_physical()).level_with(entry.guest_size);
-            Some(Failure::Page { layer: entry.layer, level, cause, from_tlb: true })
+            Some(Failure::Page { layer: entry.layer, level, cause })
         } else if !entry.host_rights.allow(request.needs()) {
             let address = entry.guest_frame.wrapping_add(entry.size.offset(request.address.0));
             Some(Failure::Host {
                 layer: Layer::Host,
-                level: self.platform.formats.of(true).level_with(entry.size),
+                // The host's page may be larger than the TLB's entry.
+                level: self.platform.host_path(address).map_or(Level::LEAF, |path| path.last().table.level),
                 cause,
                 address,
                 for_table: false,
@@ -267,7 +268,7 @@ impl Machine {
             let unmended =
                 self.respond(request, failure, recorder)?.or(retries.next().is_none().then_some(failure));
             if let Some(failure) = unmended {
-                return Ok(Err(report(failure, request, &self.platform.formats)));
+                return Ok(Err(self.platform.report(failure, request)));
             }
             match self.try_once(request, Attempt::Retry, recorder) {
                 Ok(physical) => return Ok(Ok(physical)),
@@ -284,13 +285,12 @@ impl Machine {
         recorder: &mut dyn Recorder,
     ) -> Flow<Option<Failure>> {
         let (cx, scheme) = (&mut Context::new(&mut self.platform, recorder), self.scheme.get_mut());
-        let asid = cx.hardware.registers.asid;
-        // Only an emulator knows which of its own addresses has faulted.
-        if !cx.formats.emulated {
-            cx.hardware.tlb.drop_page(request.address, Some(asid));
-        }
         if let Failure::Host { address, .. } = failure {
-            cx.hardware.nested_tlb.drop_page(address);
+            cx.hardware.drop_for_host_fault(address);
+        }
+        // Only an emulator knows which of its own addresses has faulted.
+        if !cx.formats.emulated && !matches!(failure, Failure::Host { for_table: true, .. }) {
+            cx.hardware.drop_for_page_fault(request.address);
         }
         let (layer, cause) = failure.culprit().unzip();
         let raised = if cx.formats.emulated && layer == Some(Layer::Host) {
@@ -298,7 +298,7 @@ impl Machine {
         } else {
             request
         };
-        cx.record(Event::Fault { layer, cause, fault: report(failure, raised, &cx.formats) })?;
+        cx.record(Event::Fault { layer, cause, fault: cx.report(failure, raised) })?;
 
         let failure = match scheme.intercept(cx, request, failure)? {
             Resolution::Retry => return Ok(None),
@@ -320,9 +320,7 @@ impl Machine {
         } else {
             cx.hardware.tally.guest_faults += 1;
             match (&mut self.os, &mut self.pager, failure) {
-                (Some(os), _, Failure::Page { from_tlb, .. }) => {
-                    Kernel::new(os, scheme, cx).handle_fault(request, from_tlb)?
-                }
+                (Some(os), _, Failure::Page { .. }) => Kernel::new(os, scheme, cx).handle_fault(request)?,
                 (_, Some(free), Failure::Page { .. }) if FULL_BUILD => {
                     Pager { free, backend: scheme, cx }.handle_fault(request.address)?
                 }

@@ -15,7 +15,7 @@ use crate::refusal::{Refusal, Segment};
 use crate::scenario::{Blueprint, Lane, ProcessSpec, Program, Scenario, Setup, inferred_regions};
 use crate::schemes::check_emulated_guest;
 use crate::system::guest::{GuestOs, Kernel};
-use crate::system::{AddressSpace, Bare, Context, HostSetup, Platform};
+use crate::system::{Bare, Context, HostSetup, Platform};
 
 impl Machine {
     pub fn boot(scenario: &Scenario, lane: &Lane) -> Result<Machine, Refusal> {
@@ -27,7 +27,7 @@ impl Machine {
             return Err(Refusal::new(message, "Use depth 1, or the host format \"ept\".").under(&lane.path));
         }
         let mut platform = bare_platform(lane, scenario.seed);
-        let mut pager = None;
+        let (mut pager, mut given_roots) = (None, Vec::new());
         let (mut os, spaces) = match &scenario.setup {
             Setup::Processes(processes) => {
                 let os = start_os(&mut platform, lane, processes, &scenario.program)?;
@@ -36,11 +36,11 @@ impl Machine {
             }
             Setup::Dump(dump) => {
                 check_dump_suits(lane)?;
-                let root = load_dump(&mut platform, dump)?;
+                given_roots = load_dump(&mut platform, dump)?;
                 if FULL_BUILD {
                     pager = load_pages(&mut platform, dump)?;
                 }
-                (None, vec![AddressSpace { root, asid: 0 }])
+                (None, vec![platform.running_space()])
             }
         };
         let scheme = set_up(&mut platform, &lane.path, |cx| {
@@ -66,6 +66,7 @@ impl Machine {
             scheme,
             os,
             pager,
+            given_roots,
             costs: Rc::new(lane.machine.costs.clone()),
             clock: Clock::new(lane.machine.interval),
             last_address,

@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::boot::set_up;
+use super::roots::{GivenRoots, load_roots};
 use crate::events::Verdict;
 use crate::memory::HostZones;
 use crate::paging::formats::MAX_PHYSICAL_BITS;
-use crate::paging::{Format, Formats, Gpa, Gva, Hpa};
+use crate::paging::{Format, Formats, Gva, Hpa};
 use crate::refusal::Refusal;
 use crate::scenario::{Dump, Lane, Number};
 use crate::system::{Bare, FreeFrames, Pager, Platform};
@@ -26,8 +27,7 @@ pub fn check_dump_suits(lane: &Lane) -> Result<(), Refusal> {
         .under(&lane.path))
 }
 
-/// Returns the guest's root.
-pub fn load_dump(platform: &mut Platform, dump: &Dump) -> Result<Gpa, Refusal> {
+pub fn load_dump(platform: &mut Platform, dump: &Dump) -> Result<GivenRoots, Refusal> {
     let Formats { guest, host, .. } = platform.formats.clone();
     let widest_entry = host.as_ref().map_or(0, |host| host.entry_bytes()).max(guest.entry_bytes());
     let mut end = 1 << host.as_ref().unwrap_or(&guest).geometry.output_bits;
@@ -48,24 +48,7 @@ pub fn load_dump(platform: &mut Platform, dump: &Dump) -> Result<Gpa, Refusal> {
     // The hypervisor's own tables go where the dump has nothing.
     let private = end.next_multiple_of(1 << 24).min((1 << MAX_PHYSICAL_BITS) - HostZones::PRIVATE_BYTES);
     platform.host_zones.private = private..private + HostZones::PRIVATE_BYTES;
-
-    let root = |key: &str, address: u64| {
-        check_physical(address).map(|()| address).map_err(|refusal| refusal.at(key).at("registers"))
-    };
-    let registers = &mut platform.hardware.registers;
-    registers.guest_root = Gpa(root("guestRoot", dump.registers.guest_root.0)?);
-    if host.is_some() {
-        let missing = || {
-            Refusal::new(
-                "A virtualized scheme needs the host's table.",
-                "Add \"hostRoot\", or use \"native\".",
-            )
-            .at("registers")
-        };
-        registers.host_root = Hpa(root("hostRoot", dump.registers.host_root.ok_or_else(missing)?.0)?);
-    }
-    platform.load_root_entries();
-    Ok(Gpa(dump.registers.guest_root.0))
+    load_roots(platform, &dump.registers).map_err(|refusal| refusal.at("registers"))
 }
 
 pub fn check_physical(address: u64) -> Result<(), Refusal> {
@@ -87,7 +70,7 @@ pub fn page_address(format: &Format, page: u64) -> Result<Gva, Refusal> {
 /// Writes the entries of the dump's `pages`. Returns its pager's frames, if it has one.
 pub fn load_pages(platform: &mut Platform, dump: &Dump) -> Result<Option<FreeFrames>, Refusal> {
     let format = platform.formats.guest.clone();
-    let (page, root) = (format.base_page(), dump.registers.guest_root.0);
+    let (page, root) = (format.base_page(), platform.hardware.registers.guest_root.0);
     let frames = page.number(1 << format.geometry.output_bits);
     let checked = |frame| Refusal::unless_within("A frame number", frame, 0..=frames - 1).map(|()| frame);
     let last_of_root = page.number(root + format.table_bytes(format.root_level()) - 1);

@@ -8,7 +8,7 @@ use crate::events::{Actor, CacheId, Call, Event, Flow, Layer, Recorder, TableRef
 use crate::paging::{Format, Gpa, Gva, Hex, Hpa, Level};
 use crate::refusal::Refusal;
 use crate::scenario::{Edit, Target};
-use crate::schemes::{Array, RegisterKey, WordKey};
+use crate::schemes::{Array, WordKey};
 use crate::system::Context;
 
 impl Machine {
@@ -36,7 +36,9 @@ impl Machine {
     pub(super) fn poke(&mut self, edit: &Edit, recorder: &mut dyn Recorder) -> Flow {
         let event = match edit.target.unwrap_or_default() {
             Target::Memory => Some(self.poke_memory(edit)?),
-            Target::Register => self.poke_register(edit)?,
+            Target::Register => {
+                edit.register.map_or(Ok(None), |key| self.poke_register(key, &edit.change()))?
+            }
             Target::Tlb => self.poke_cache(CacheId::Tlb, edit)?,
             Target::WalkCache => self.poke_cache(CacheId::WalkCache, edit)?,
             Target::NestedTlb => self.poke_cache(CacheId::NestedTlb, edit)?,
@@ -196,21 +198,5 @@ impl Machine {
         let Some(key) = key else { return Ok(None) };
         let words = self.scheme.get_mut().poke(&mut self.platform, array, key, &edit.change())?;
         Ok(words.map(|(old, new)| Event::Poke { target: array.names().1, old: Hex(old), new: Hex(new) }))
-    }
-
-    fn poke_register(&mut self, edit: &Edit) -> Result<Option<Event>, Refusal> {
-        let Some(register) =
-            self.registers().into_iter().find(|register| Some(register.key) == edit.register)
-        else {
-            return Ok(None);
-        };
-        let (old, new) = (*register.value, edit.change().apply_to_word(*register.value, 8)?);
-        check_physical(new)?;
-        let label = register.label;
-        *register.value = new;
-        if edit.register == Some(RegisterKey::GuestRoot) {
-            self.platform.load_root_entries();
-        }
-        Ok(Some(Event::Poke { target: label, old: Hex(old), new: Hex(new) }))
     }
 }

@@ -11,6 +11,7 @@ mod operations;
 mod patterns;
 mod preload;
 mod preloaded_tlb;
+mod roots;
 mod workload;
 
 use std::rc::Rc;
@@ -31,6 +32,7 @@ pub struct Machine {
     pub os: Option<GuestOs>,
     /// What is left of them, if a raw dump has a pager.
     pub pager: Option<FreeFrames>,
+    given_roots: roots::GivenRoots,
     pub costs: Rc<Costs>,
     pub clock: Clock,
     /// The address that an operation last named, which pictures stay on until another does.

@@ -56,7 +56,8 @@ impl BlockAllocator {
     }
 
     fn hole_around(&self, block: &Range<u64>) -> Option<usize> {
-        self.holes.iter().position(|hole| hole.start <= block.start && block.end <= hole.end)
+        let position = self.holes.partition_point(|hole| hole.end < block.end);
+        self.holes.get(position).filter(|hole| hole.start <= block.start).map(|_| position)
     }
 }
 

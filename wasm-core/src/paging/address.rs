@@ -65,9 +65,10 @@ impl<'de> Deserialize<'de> for Hex {
 }
 
 /// Whose view of memory an address is in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Space {
+    #[default]
     #[serde(rename = "gVA")]
     GuestVirtual,
     #[serde(rename = "gPA")]
@@ -82,7 +83,7 @@ pub enum Space {
 }
 
 /// A level of a radix table. 1 is the leaf; the root has the highest number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema))]
 pub struct Level(pub u8);
 

@@ -60,6 +60,17 @@ struct LevelShape {
     usual_value: u64,
     pointer: Layout,
     leaf: Layout,
+    repeated: Option<RepeatedLeaf>,
+}
+
+/// A leaf for a page that is larger than its level's, and that software repeats in each entry which the page covers.
+#[derive(Clone, Debug)]
+struct RepeatedLeaf {
+    /// A leaf is of this kind if `entry & mask == value`.
+    mask: u64,
+    value: u64,
+    size: PageSize,
+    layout: Layout,
 }
 
 /// Bits that are in the same place at every level. Each mask is zero where the format lacks the bit.
@@ -164,6 +175,7 @@ impl Format {
                 usual_value,
                 pointer,
                 leaf: layout(true),
+                repeated: None,
             };
             shift += bits;
         }
@@ -183,7 +195,7 @@ impl Format {
 
     /// Makes a leaf withhold a right by a combination of bits: if those of `roles` are each as given.
     pub(super) fn deny_in_leaves(&mut self, denies: Rights, roles: &[(Role, bool)]) {
-        for LevelShape { leaf, .. } in &mut self.levels {
+        for leaf in self.leaves_mut() {
             let bits = |wanted: bool| {
                 roles
                     .iter()
@@ -194,8 +206,35 @@ impl Format {
         }
     }
 
+    pub(super) fn deny_if_user_writable(&mut self, denied: Rights) {
+        self.leaves_mut().for_each(|leaf| leaf.denied_if_user_writable = denied);
+    }
+
     pub(super) fn set_in_leaves(&mut self, defaults: u64) {
-        self.levels.iter_mut().for_each(|shape| shape.leaf.defaults = defaults);
+        self.leaves_mut().for_each(|leaf| leaf.defaults = defaults);
+    }
+
+    /// Makes the leaves of `level` whose bits under `mask` equal `value` map pages of `size`.
+    pub(super) fn add_repeated_leaf(
+        &mut self,
+        level: Level,
+        (mask, value): (u64, u64),
+        size: PageSize,
+        fields: Vec<Field>,
+    ) {
+        let layout = Layout::new(fields, self.geometry.entry_bytes * 8, level > Level::LEAF);
+        self.levels[usize::from(level.0)].repeated = Some(RepeatedLeaf { mask, value, size, layout });
+    }
+
+    fn leaves_mut(&mut self) -> impl Iterator<Item = &mut Layout> {
+        self.levels.iter_mut().flat_map(|LevelShape { leaf, repeated, .. }| {
+            std::iter::once(leaf).chain(repeated.as_mut().map(|repeated| &mut repeated.layout))
+        })
+    }
+
+    #[inline(always)]
+    fn repeated_leaf(&self, level: Level, entry: u64) -> Option<&RepeatedLeaf> {
+        self.shape(level).repeated.as_ref().filter(|repeated| entry & repeated.mask == repeated.value)
     }
 
     #[inline(always)]
@@ -222,6 +261,14 @@ impl Format {
         (1..=self.geometry.highest_leaf.0).map(Level)
     }
 
+    /// Every size that a leaf can give its page.
+    pub fn page_sizes(&self) -> impl Iterator<Item = PageSize> {
+        let shapes = self.leaf_levels().map(|level| self.shape(level));
+        shapes.flat_map(|shape| {
+            std::iter::once(shape.span).chain(shape.repeated.as_ref().map(|leaf| leaf.size))
+        })
+    }
+
     /// The level whose entries map pages of `bytes`.
     pub fn level_of(&self, bytes: u64) -> Result<Level, Refusal> {
         self.leaf_levels().find(|&level| self.span(level).bytes() == bytes).ok_or_else(|| {
@@ -233,7 +280,7 @@ impl Format {
 
     /// The level of a page that this format has mapped.
     pub fn level_with(&self, size: PageSize) -> Level {
-        self.leaf_levels().find(|&level| self.span(level) == size).unwrap_or(Level::LEAF)
+        self.leaf_levels().rfind(|&level| self.span(level) <= size).unwrap_or(Level::LEAF)
     }
 
     pub fn input_bits(&self) -> u8 {
@@ -323,7 +370,16 @@ impl Format {
 
     #[inline(always)]
     pub fn layout(&self, level: Level, entry: u64) -> &Layout {
-        if self.is_leaf(level, entry) { self.leaf(level) } else { &self.shape(level).pointer }
+        if !self.is_leaf(level, entry) {
+            return &self.shape(level).pointer;
+        }
+        self.repeated_leaf(level, entry).map_or(self.leaf(level), |repeated| &repeated.layout)
+    }
+
+    /// Of the page that the leaf `entry` maps.
+    #[inline(always)]
+    pub fn page_size(&self, level: Level, entry: u64) -> PageSize {
+        self.repeated_leaf(level, entry).map_or(self.span(level), |repeated| repeated.size)
     }
 
     /// Presence first, then reserved bits (Intel SDM vol. 3, "Page-Fault Exceptions").
@@ -348,7 +404,7 @@ impl Format {
 
     #[inline(always)]
     pub fn page_in(&self, level: Level, entry: u64) -> u64 {
-        self.span(level).base((entry & self.leaf(level).frame).rotate_left(self.frame_rotation))
+        self.page_size(level, entry).base((entry & self.leaf(level).frame).rotate_left(self.frame_rotation))
     }
 
     #[inline]
@@ -363,6 +419,9 @@ impl Format {
         // An absent ARMv7 entry has lost its type with its presence, but only a section has a memory type.
         let was_section = self.architecture == Architecture::Armv7 && entry & leaf.defaults == leaf.defaults;
         let valid = if was_section { leaf.valid } else { self.layout(level, entry).valid };
+        if self.repeated_leaf(level, entry).is_some() && self.is_present(entry) {
+            return entry;
+        }
         // EPT has no bit of its own for it.
         entry | if valid & self.masks.present == 0 { self.masks.present } else { valid }
     }
@@ -376,6 +435,12 @@ impl Format {
     #[inline(always)]
     pub fn rights_in(&self, level: Level, entry: u64) -> Rights {
         self.layout(level, entry).rights(entry)
+    }
+
+    /// What a path allows that ends in `entry`, given what the entries `above` it allow.
+    #[inline(always)]
+    pub fn rights_under(&self, above: Rights, level: Level, entry: u64) -> Rights {
+        self.layout(level, entry).rights_under(above, entry)
     }
 
     /// With `rights` as nearly as the format can express them.

@@ -28,6 +28,8 @@ pub struct Layout {
     /// What software sets beyond that and its rights, such as a memory type.
     pub(super) defaults: u64,
     pub(super) rules: Vec<Rule>,
+    /// What a page loses if the whole path lets a user write it.
+    pub denied_if_user_writable: Rights,
     global: u64,
     not_global: u64,
 }
@@ -36,8 +38,10 @@ impl Layout {
     /// `maps_huge_page` tells a block from a pointer or a last-level page.
     pub(super) fn new(fields: Vec<Field>, entry_bits: u8, maps_huge_page: bool) -> Layout {
         let mask = |role| mask_of(&fields, role);
+        let user_bit_gates_fetches = mask(Role::NoUserExecute) == 0;
         let rule = |field: &Field| {
             let (denies, when_set) = field.role.gate()?;
+            let denies = denies | Rights::USER_EXECUTE.when(denies == Rights::USER && user_bit_gates_fetches);
             Some(Rule { mask: field.mask(), value: if when_set { field.mask() } else { 0 }, denies })
         };
         let required = if maps_huge_page { 0 } else { mask(Role::Table) };
@@ -51,6 +55,7 @@ impl Layout {
             valid: mask(Role::Present) | if maps_huge_page { mask(Role::Huge) } else { required },
             defaults: 0,
             rules: fields.iter().filter_map(rule).collect(),
+            denied_if_user_writable: Rights::NONE,
             global: mask(Role::Global),
             not_global: mask(Role::NotGlobal),
             fields: cover_entry(fields, entry_bits),
@@ -66,9 +71,17 @@ impl Layout {
         rights
     }
 
-    /// Whether any entry of this kind could withhold `right`.
+    /// What a path allows that ends in `entry`, given what the entries `above` it allow.
+    #[inline(always)]
+    pub fn rights_under(&self, above: Rights, entry: u64) -> Rights {
+        let rights = above & self.rights(entry);
+        rights.without(self.denied_if_user_writable.when(rights.allow(Rights::USER | Rights::WRITE)))
+    }
+
+    /// Whether any entry of this kind could withhold `right`, other than by shutting users out altogether.
     pub fn controls(&self, right: Rights) -> bool {
-        self.rules.iter().any(|rule| rule.denies.allow(right))
+        let only_by_user_bit = |rule: &Rule| right != Rights::USER && rule.denies.allow(Rights::USER);
+        self.rules.iter().any(|rule| rule.denies.allow(right) && !only_by_user_bit(rule))
     }
 
     /// `entry`, with the bits for any of the rights `among` set to allow just those of `rights`.

@@ -6,9 +6,11 @@ mod format;
 pub mod formats;
 mod layout;
 mod rights;
+mod root;
 
 pub use address::{Gpa, Gva, Hex, Hpa, Hva, Level, PageSize, Space, bytes_text};
 pub use field::{Field, Role};
 pub use format::{Architecture, Format, Formats, Geometry, MAX_LEVELS, Meaning};
 pub use layout::Layout;
 pub use rights::{AccessKind, Mode, Request, Rights};
+pub use root::{Root, ept_keeps_flags};

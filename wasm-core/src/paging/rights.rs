@@ -16,7 +16,7 @@ impl Rights {
     pub const WRITE: Rights = Rights(2);
     pub const EXECUTE: Rights = Rights(4);
     pub const USER: Rights = Rights(8);
-    /// ARM and RISC-V can withhold a right from one mode. Every other format grants these three always.
+    /// ARM and RISC-V can withhold a right from one mode. Elsewhere these three follow from the rights above.
     pub const USER_WRITE: Rights = Rights(16);
     pub const USER_EXECUTE: Rights = Rights(32);
     pub const KERNEL_EXECUTE: Rights = Rights(64);
@@ -118,13 +118,14 @@ pub struct Request {
 }
 
 impl Request {
-    /// SMEP and SMAP are off, so a supervisor access needs nothing of the user bit.
+    /// SMEP and SMAP are off, so a supervisor access needs nothing of the user bit. Nor does a user's fetch under
+    /// AArch64; every other format's user bit withholds `USER_EXECUTE` too.
     pub fn needs(&self) -> Rights {
         self.kind.right()
             | match (self.mode, self.kind) {
                 (Mode::User, AccessKind::Read) => Rights::USER,
                 (Mode::User, AccessKind::Write) => Rights::USER | Rights::USER_WRITE,
-                (Mode::User, AccessKind::Execute) => Rights::USER | Rights::USER_EXECUTE,
+                (Mode::User, AccessKind::Execute) => Rights::USER_EXECUTE,
                 (Mode::Supervisor, AccessKind::Execute) => Rights::KERNEL_EXECUTE,
                 (Mode::Supervisor, _) => Rights::NONE,
             }

@@ -127,7 +127,8 @@ pub fn merge(base: &mut Value, over: &Value) {
 
 impl Blueprint {
     /// `machine` is the merged value of the key, or null. An emulator has a host of its own, and no nested caches.
-    pub fn new(machine: &Value, hosting: Hosting) -> Result<Blueprint, Refusal> {
+    /// `ept_flags` is whether a dump's EPT pointer turns accessed and dirty bits on, if it says.
+    pub fn new(machine: &Value, hosting: Hosting, ept_flags: Option<bool>) -> Result<Blueprint, Refusal> {
         let (emulated, flattens) = (hosting.emulated, FULL_BUILD && hosting.flattened);
         let shaped = |paging| if flattens { flattened(paging) } else { paging };
         let preset: Preset = read_key(machine, "preset")?.unwrap_or_default();
@@ -142,7 +143,8 @@ impl Blueprint {
         let physical_bits = spec.physical_bits.unwrap_or(48);
         Refusal::unless_within("physicalBits", physical_bits, 4..=MAX_PHYSICAL_BITS)
             .map_err(under("physicalBits"))?;
-        let (guest_spec, host_spec) = (spec.guest.unwrap_or_default(), spec.host.unwrap_or_default());
+        let (guest_spec, mut host_spec) = (spec.guest.unwrap_or_default(), spec.host.unwrap_or_default());
+        host_spec.accessed_dirty = host_spec.accessed_dirty.or(ept_flags);
         let (guest, guest_leaf) = shaped(guest_spec.paging(physical_bits).map_err(under("guest"))?);
 
         let (host, host_leaf) = shaped(host_spec.paging(physical_bits, emulated).map_err(under("host"))?);

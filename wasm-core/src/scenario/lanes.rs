@@ -7,6 +7,7 @@ use super::document::Document;
 use super::reader::{Pairs, describe, read, read_key, recognize};
 use super::{Scenario, Setup};
 use crate::events::Counters;
+use crate::paging::ept_keeps_flags;
 use crate::refusal::{Refusal, Segment};
 use crate::schemes::{Choice, Options, SCHEMES, SchemeInfo, Setting};
 use crate::system::Hosting;
@@ -43,7 +44,7 @@ pub fn compile(document: &Document, setup: &Setup) -> Result<Vec<Lane>, Refusal>
 
     let mut lanes: Vec<Lane> = Vec::new();
     for (index, item) in items.iter().enumerate() {
-        let lane = Lane::new(item, &document.machine, vec!["schemes".into(), index.into()])?;
+        let lane = Lane::new(item, &document.machine, setup, vec!["schemes".into(), index.into()])?;
         if lanes.iter().any(|other| other.label == lane.label) {
             let message = format!("Two schemes have the label \"{}\".", lane.label);
             return Err(Refusal::new(message, "Give one of them a \"label\" of its own.").under(&lane.path));
@@ -66,7 +67,7 @@ pub fn select(scenario: &Scenario, name: &str) -> Result<Vec<Lane>, Refusal> {
     let name = recognize("scheme", name, labels.chain(others))?;
     let lanes: Vec<Lane> = scenario.lanes.iter().filter(|lane| lane.scheme.name == name).cloned().collect();
     if lanes.is_empty() {
-        Ok(vec![Lane::new(&name.into(), &scenario.document["machine"], Vec::new())?])
+        Ok(vec![Lane::new(&name.into(), &scenario.document["machine"], &scenario.setup, Vec::new())?])
     } else {
         Ok(lanes)
     }
@@ -89,14 +90,16 @@ fn expect(lanes: &mut [Lane], label: &str, Pairs(counters): &Pairs<u64>) -> Resu
 }
 
 impl Lane {
-    fn new(item: &Value, shared_machine: &Value, path: Vec<Segment>) -> Result<Lane, Refusal> {
+    fn new(item: &Value, shared_machine: &Value, setup: &Setup, path: Vec<Segment>) -> Result<Lane, Refusal> {
         let (scheme, label, options) = scheme_of(item).map_err(|refusal| refusal.under(&path))?;
         let own_machine = &item["machine"];
         let mut merged = shared_machine.clone();
         if !own_machine.is_null() {
             merge(&mut merged, own_machine);
         }
-        let machine = Blueprint::new(&merged, (scheme.hosting)(&options)).map_err(|refusal| {
+        let host_root = if let Setup::Dump(dump) = setup { dump.registers.host_root } else { None };
+        let ept_flags = host_root.and_then(|pointer| ept_keeps_flags(pointer.0));
+        let machine = Blueprint::new(&merged, (scheme.hosting)(&options), ept_flags).map_err(|refusal| {
             let refusal_is_own = !own_machine.is_null()
                 && depth_in(own_machine, &refusal.path) >= depth_in(shared_machine, &refusal.path);
             refusal.at("machine").under(if refusal_is_own { &path } else { &[] })

@@ -29,7 +29,7 @@ pub use lanes::{Lane, LaneOutline};
 pub use operation::{Access, Op, Reclaim};
 pub use program::{Action, Program};
 use serde_json::Value;
-pub use setup::{Dump, ProcessSpec, RegionSpec, Setup};
+pub use setup::{Dump, DumpRegisters, ProcessSpec, RegionSpec, Setup};
 pub use source::Problem;
 pub use spelling::{Address, Number, Permissions, Size};
 pub use stop::Stop;

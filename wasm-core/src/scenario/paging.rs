@@ -36,9 +36,8 @@ pub struct HostSpec {
     page_size: Option<Size>,
     /// When guest frames get host frames. The default is "eager".
     pub backing: Option<Backing>,
-    /// Turns on EPT's own accessed and dirty bits.
-    #[serde(default)]
-    accessed_dirty: bool,
+    /// Turns on EPT's own accessed and dirty bits. They are off, unless a dump's EPT pointer turns them on.
+    pub accessed_dirty: Option<bool>,
 }
 
 // The reader's messages call a name after its enum, so both of these are `Format`.
@@ -113,18 +112,16 @@ impl GuestSpec {
 impl HostSpec {
     pub fn paging(&self, physical_bits: u8, emulated: bool) -> Result<(Rc<Format>, Level), Refusal> {
         use host::Format::*;
-        let width = real_width(physical_bits);
+        let (width, accessed_dirty) = (real_width(physical_bits), self.accessed_dirty.unwrap_or(false));
         if emulated {
             return checked(formats::long_mode(4, width), None, self.page_size);
         }
         let format = match self.format.as_ref().unwrap_or(&Either::Short(Ept)) {
-            Either::Short(Ept) => formats::ept(4, width, self.accessed_dirty),
-            Either::Short(FiveLevels) => formats::ept(5, width, self.accessed_dirty),
-            Either::Short(Flat) => formats::flat(
-                HostZones::new(1 << width).guest_space().ilog2() as u8,
-                width,
-                self.accessed_dirty,
-            ),
+            Either::Short(Ept) => formats::ept(4, width, accessed_dirty),
+            Either::Short(FiveLevels) => formats::ept(5, width, accessed_dirty),
+            Either::Short(Flat) => {
+                formats::flat(HostZones::new(1 << width).guest_space().ilog2() as u8, width, accessed_dirty)
+            }
             Either::Short(Npt) => formats::npt(width),
             Either::Short(Stage2) => formats::aarch64_stage_2(arm_levels(self.levels), width),
             Either::Short(Sv39x4) => formats::g_stage(3, width),

@@ -80,9 +80,9 @@ pub struct Bytes {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct DumpRegisters {
-    /// The address of the guest's root table: guest-physical, if there is a host.
+    /// The guest's CR3, TTBR0 or satp, or the address of its root table. It is guest-physical, if there is a host.
     pub guest_root: Number,
-    /// The address of the host's root table.
+    /// The host's EPTP, nCR3, VTTBR or hgatp, or the address of its root table.
     pub host_root: Option<Number>,
 }
 

@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::reverse_map::ReverseMap;
 use crate::events::{Actor, Flow, Layer, TableRef, Trap, Verdict};
-use crate::hardware::{End, Translation};
+use crate::hardware::{End, Translation, verdict_on};
 use crate::memory::TableAllocator;
 use crate::paging::{Format, Gpa, Hex, Hpa, Level, Meaning, PageSize, Rights, Space, formats};
 use crate::refusal::Refusal;
-use crate::system::{Context, Platform};
+use crate::system::{Context, HostChange, Platform};
 
 /// Where the host keeps one guest-physical byte.
 #[derive(Clone, Copy, Debug)]
@@ -67,6 +68,14 @@ impl Platform {
     }
 }
 
+/// The frame of the guest's that `entry` holds: a page's, or at a switch point a table's.
+fn frame_in(format: &Format, at: TableRef, entry: u64) -> Option<u64> {
+    match verdict_on(format, at.level, entry, || true) {
+        Verdict::Page { address, .. } | Verdict::Switch { address } => Some(address.0),
+        _ => None,
+    }
+}
+
 /// The memory of a scheme's own tables.
 ///
 /// Most stand in for one guest table each. Under a huge guest page that the host backs with smaller
@@ -80,6 +89,8 @@ pub struct DirectTables {
     pub writer: Actor,
     allocator: TableAllocator,
     fragments: BTreeSet<u64>,
+    /// By host frame. It is made when the host first takes one.
+    reverse_map: Option<ReverseMap>,
 }
 
 impl DirectTables {
@@ -109,17 +120,25 @@ impl DirectTables {
             writer: Actor::owner_of(layer),
             allocator,
             fragments: BTreeSet::new(),
+            reverse_map: None,
         }
     }
 
     /// The leaf at `level` for one piece of the page that `entry`, an original at `original_level`, maps.
     pub fn leaf(&self, level: Level, original_level: Level, entry: u64, backing: Backed) -> u64 {
         let (format, original) = (&self.format, &self.original);
-        let rights = original.rights_in(original_level, entry) & (backing.rights | Rights::BOTH_MODES);
+        // Where the host forbids writing, this leaf must still show what the guest's being writable implies.
+        let own = if backing.rights.allow(Rights::WRITE) {
+            original.rights_in(original_level, entry)
+        } else {
+            original.rights_under(Rights::ALL, original_level, entry)
+        };
+        let rights = own & (backing.rights | Rights::BOTH_MODES);
         let leaf = format.leaf_entry(level, format.span(level).base(backing.physical.0), rights);
         let leaf = format.leaf(level).with_global(leaf, original.leaf(original_level).is_global(entry));
-        let is_piece = level < original_level && !self.layer.is_physical();
-        if is_piece { formats::with_guest_size(leaf, original.span(original_level)) } else { leaf }
+        let size = original.page_size(original_level, entry);
+        let is_piece = format.span(level) < size && !self.layer.is_physical();
+        if is_piece { formats::with_guest_size(leaf, size) } else { leaf }
     }
 
     #[inline(always)]
@@ -153,7 +172,44 @@ impl DirectTables {
             return Ok(false);
         }
         self.free_fragment(cx, at)?;
+        if let Some((map, frame)) = self.reverse_map.as_mut().zip(frame_in(&self.format, at, entry)) {
+            map.insert(frame, at.at_index(&self.format, at.index(&self.format)));
+        }
         cx.store(self.writer, &self.format, at, entry).map(|()| true)
+    }
+
+    /// The entries of `tables`, which are all that it has, and of their fragments, that lead to a lost frame.
+    pub fn entries_lost(
+        &mut self,
+        platform: &Platform,
+        tables: impl Iterator<Item = TableRef>,
+        change: &HostChange,
+    ) -> Vec<TableRef> {
+        let map = self.reverse_map.take().unwrap_or_else(|| {
+            let mut pairs = Vec::new();
+            tables.for_each(|table| self.list_frames(platform, table, &mut pairs));
+            ReverseMap::new(pairs)
+        });
+        let is_lost = |at: &TableRef| {
+            frame_in(&self.format, *at, self.load(platform, *at)).is_some_and(|frame| change.lost(Hpa(frame)))
+        };
+        let known = change.frames.keys().flat_map(|&frame| map.entries(frame..frame + change.page.bytes()));
+        let mut lost: Vec<TableRef> = known.filter(is_lost).collect();
+        lost.sort_unstable_by_key(|at| at.input);
+        self.reverse_map = Some(map);
+        lost
+    }
+
+    fn list_frames(&self, platform: &Platform, table: TableRef, pairs: &mut Vec<(u64, TableRef)>) {
+        for at in self.entries(table) {
+            match frame_in(&self.format, at, self.load(platform, at)) {
+                Some(frame) => pairs.push((frame, at)),
+                None => self
+                    .fragment_under(platform, at)
+                    .into_iter()
+                    .for_each(|fragment| self.list_frames(platform, fragment, pairs)),
+            }
+        }
     }
 
     pub fn fragment_under(&self, platform: &Platform, at: TableRef) -> Option<TableRef> {

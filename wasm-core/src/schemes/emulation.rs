@@ -13,6 +13,8 @@ use crate::system::{AddressSpace, Bare, Context, EntryEdit, Hosting, Platform, V
 pub const PAGE: PageSize = PageSize(12);
 /// What one entry of the host's root table spans.
 pub const WIDEST_GUEST: u8 = 39;
+/// What an access costs that misses the software TLB. The HSPT paper says hundreds.
+pub const SLOW_PATH_INSTRUCTIONS: u64 = 200;
 
 pub fn hosting() -> Hosting {
     Hosting { emulated: true, ..Hosting::at_depth(1) }
@@ -120,7 +122,7 @@ impl Mmt {
         let (format, path) = (cx.formats.guest.clone(), cx.guest_path(request.address));
         let (allowed, mut rights) = (path.rights.allow(request.needs()), Rights::ALL);
         for &Visit { table, entry, verdict } in &path.visits {
-            rights = rights & format.rights_in(table.level, entry);
+            rights = format.rights_under(rights, table.level, entry);
             cx.record(Event::EntryRead(EntryRead {
                 by: Actor::Emulator,
                 table,
@@ -147,16 +149,14 @@ impl Mmt {
                 Verdict::Malformed => Cause::Malformed,
                 _ => Cause::Denied,
             };
-            return Err(
-                Failure::Page { layer: Layer::Guest, level: table.level, cause, from_tlb: false }.into()
-            );
+            return Err(Failure::Page { layer: Layer::Guest, level: table.level, cause }.into());
         };
         let found = self.look_up(cx, address);
         cx.record(Event::Emulation(Emulation::Mmt { address, found }))?;
         Ok(Found {
             in_ram: found.ok_or_else(|| no_ram(address, request))?,
             rights,
-            guest_size: format.span(table.level),
+            guest_size: format.page_size(table.level, entry),
             global: format.leaf(table.level).is_global(entry),
         })
     }
@@ -238,7 +238,7 @@ pub fn page_in(cx: &mut Context, address: Hva) -> Flow<bool> {
     cx.record(Event::Emulation(Emulation::PageIn { address })).map(|()| true)
 }
 
-/// A fault drops that page from the hardware's TLB.
+/// What a page fault drops, for the address that hardware saw.
 pub fn drop_faulted(cx: &mut Context, address: Hva) {
-    cx.hardware.tlb.drop_page(Gva(address.0), None);
+    cx.hardware.drop_for_page_fault(Gva(address.0));
 }

@@ -15,6 +15,7 @@ mod moving;
 mod native;
 mod nested;
 mod probe;
+mod reverse_map;
 mod scheme;
 mod settings;
 mod shadow;

@@ -1,7 +1,7 @@
 //! Shadow paging: hardware walks one table that the hypervisor keeps in step with the guest's.
 
 use super::shadowing::{Shadowing, SyncPolicy};
-use super::{AnyScheme, Options, Register, Resolution, Scheme, SchemeInfo, Setting, TableNote, Tree};
+use super::{AnyScheme, Choice, Options, Register, Resolution, Scheme, SchemeInfo, Setting, TableNote, Tree};
 use crate::events::{
     Activity, ExitReason, Failure, Flow, Holdings, Invalidation, Layer, Recorder, TableRef, Trap,
 };
@@ -12,8 +12,8 @@ use crate::system::{AddressSpace, Backend, Context, HostChange, Hosting, Platfor
 pub(super) const SYNC: Setting = Setting::one_of(
     "sync",
     "Keeping in step",
-    &["write-protect", "unsync"],
-    "Trap every write to a guest table, or let a leaf table drift until the next flush, as KVM does.",
+    &["write-protect", "unsync", "kvm"],
+    "Trap every write to a guest table; let a leaf table drift until the next flush; or also refill entries early, as KVM does.",
 );
 
 pub const INFO: SchemeInfo = SchemeInfo {
@@ -27,7 +27,11 @@ pub const INFO: SchemeInfo = SchemeInfo {
 };
 
 pub(super) fn policy_in(options: &Options) -> SyncPolicy {
-    if options.is(&SYNC, "unsync") { SyncPolicy::Unsync } else { SyncPolicy::WriteProtect }
+    match options.get(&SYNC) {
+        Choice::Word("unsync") => SyncPolicy::Unsync,
+        Choice::Word("kvm") => SyncPolicy::Kvm,
+        _ => SyncPolicy::WriteProtect,
+    }
 }
 
 #[derive(Clone)]

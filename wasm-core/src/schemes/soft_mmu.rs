@@ -27,7 +27,7 @@ const MISS: Setting = Setting::integer(
     "missInstructions",
     "Instructions for a miss",
     (1.0, 1e5),
-    200.0,
+    emulation::SLOW_PATH_INSTRUCTIONS as f64,
     "The HSPT paper says hundreds.",
 );
 

@@ -2,10 +2,10 @@ use arrayvec::ArrayVec;
 
 use super::{AddressSpace, Host};
 use crate::FULL_BUILD;
-use crate::events::{Cause, Failure, Layer, TableRef, Verdict};
-use crate::hardware::{Hardware, Mmu, verdict_on};
+use crate::events::{Cause, Failure, Fault, Layer, TableRef, Verdict};
+use crate::hardware::{Hardware, Mmu, report, verdict_on};
 use crate::memory::{GuestZones, HostZones};
-use crate::paging::{Format, Formats, Gpa, Gva, Hpa, MAX_LEVELS, PageSize, Rights, Space};
+use crate::paging::{Format, Formats, Gpa, Gva, Hpa, MAX_LEVELS, PageSize, Request, Rights, Space};
 
 /// Everything beneath the guest OS that all schemes share. Its methods count and record nothing.
 #[derive(Clone)]
@@ -111,7 +111,7 @@ impl Platform {
             let entry = self.load(format, table);
             let verdict = verdict_on(format, table.level, entry, || true);
             path.visits.push(Visit { table, entry, verdict });
-            path.rights = path.rights & format.rights_in(table.level, entry);
+            path.rights = format.rights_under(path.rights, table.level, entry);
             let Verdict::Table { address } = verdict else { return path };
             table = table.below(address.0);
         }
@@ -144,6 +144,11 @@ impl Platform {
     /// In the address space that is running.
     pub fn guest_path(&self, address: Gva) -> Path {
         self.path(&self.formats.guest, self.guest_root(self.hardware.registers.guest_root, address))
+    }
+
+    /// The failure of `request`, as the architecture reports it.
+    pub fn report(&self, failure: Failure, request: Request) -> Fault {
+        report(failure, request, &self.formats, || self.guest_path(request.address).visits[0].entry)
     }
 
     /// The table and the address whose frame would mend this failure, if the guest is entitled to one.

@@ -9,8 +9,8 @@ use crate::hardware::{
 };
 use crate::machine::Machine;
 use crate::paging::formats::MAX_PHYSICAL_BITS;
-use crate::paging::{Field, Gpa, Gva, Hex, Hpa, Rights, Role, Space};
-use crate::schemes::{Cell, Focus, Listing, Row, Word};
+use crate::paging::{Field, Gpa, Gva, Hex, Hpa, Rights, Role, Root, Space};
+use crate::schemes::{Cell, Focus, Listing, Register, Row, Word};
 
 /// Something that the inspector can open, and how full it is.
 #[derive(Clone, Debug, Serialize)]
@@ -191,20 +191,46 @@ impl Machine {
     }
 
     fn list_registers(&mut self) -> Listing {
-        let rows = self.registers().into_iter().map(|register| {
-            let value = Hex(*register.value);
-            let fields = vec![Field::span("value", 0, MAX_PHYSICAL_BITS, Role::Frame, register.meaning)];
-            let word =
-                Word { value, fields, poke: json!({ "target": "register", "register": register.key }) };
-            let cells = vec![
-                Cell::text(register.label),
-                Cell::Value { value, space: register.space },
-                Cell::text(register.meaning),
-            ];
-            Row { cells, word: Some(word), ..Row::default() }
+        let registers: Vec<_> = self
+            .registers()
+            .into_iter()
+            .map(|Register { key, label, meaning, space, value }| (key, label, meaning, space, *value))
+            .collect();
+        let rows = registers.into_iter().map(|(key, label, meaning, space, held)| {
+            let poke = json!({ "target": "register", "register": key });
+            let (label, value, meaning, word) = match self.root_register(key, held) {
+                Some(root) if !root.is_plain_address() => (
+                    root.name,
+                    Cell::Value { value: Hex(root.value), space: None },
+                    root_summary(&root),
+                    word_of(root.value, &root.fields, poke),
+                ),
+                _ => {
+                    let fields = [Field::span("value", 0, MAX_PHYSICAL_BITS, Role::Frame, meaning)];
+                    (
+                        label,
+                        Cell::Value { value: Hex(held), space },
+                        meaning.to_owned(),
+                        word_of(held, &fields, poke),
+                    )
+                }
+            };
+            Row {
+                cells: vec![Cell::text(label), value, Cell::Text(meaning)],
+                word: Some(word),
+                ..Row::default()
+            }
         });
         Listing { columns: vec!["register", "value", "meaning"], rows: rows.collect(), ..Listing::default() }
     }
+}
+
+/// The table's address, and each other field that is not zero.
+fn root_summary(root: &Root) -> String {
+    let set =
+        root.fields.iter().rev().filter(|field| field.role == Role::Other && field.value_in(root.value) != 0);
+    let fields = set.map(|field| format!(", {} = {:#x}", field.name, field.value_in(root.value)));
+    format!("Root table at {:#x}{}.", root.table, fields.collect::<String>())
 }
 
 fn word_of(value: u64, fields: &[Field], poke: serde_json::Value) -> Word {

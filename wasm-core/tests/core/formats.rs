@@ -5,37 +5,6 @@ use serde_json::{Value, json};
 use crate::model::{GUESTS, HOSTS};
 use crate::support::*;
 
-/// Each access is an operation and an address, with "s" before the operation for the supervisor.
-fn dump(machine: Value, registers: Value, memory: Value, accesses: &[(&str, u64)]) -> Recorded {
-    let access = |&(op, address): &(&str, u64)| match op.strip_prefix("s ") {
-        Some(op) => json!({ "op": op, "address": format!("{address:#x}"), "mode": "supervisor" }),
-        None => json!({ "op": op, "address": format!("{address:#x}") }),
-    };
-    let program: Vec<Value> = accesses.iter().map(access).collect();
-    record(start(
-        &parse(&json!({ "machine": machine, "registers": registers, "memory": memory, "program": program })),
-        0,
-    ))
-}
-
-/// Each access as its physical address, or as its fault's code.
-fn results(recorded: &Recorded) -> Vec<String> {
-    let result = |(outcome, ending): (_, String)| {
-        json!(outcome)["physical"].as_str().map_or(ending, |physical| format!("at {physical}"))
-    };
-    recorded
-        .outcomes
-        .iter()
-        .zip(recorded.endings())
-        .map(result)
-        .map(|text| text.replace("page-fault ", ""))
-        .collect()
-}
-
-fn native(guest: Value, root: u64, memory: Value, accesses: &[(&str, u64)]) -> Vec<String> {
-    results(&dump(json!({ "guest": guest }), json!({ "guestRoot": root }), memory, accesses))
-}
-
 #[test]
 fn aarch64_with_three_levels() {
     let with_leaf = |leaf: &str, accesses: &[(&str, u64)]| {
@@ -224,5 +193,118 @@ fn every_pair_of_formats_and_page_sizes_caches_the_smaller_page() {
             );
             assert_eq!(nested.outcomes, shadow.outcomes, "{machine}");
         }
+    }
+}
+
+/// The same dump under native paging, and under each scheme that runs it over a host which changes no address.
+fn under_every_scheme(guest: Value, root: u64, mut memory: Value, accesses: &[(&str, u64)]) -> Vec<String> {
+    let expected = native(guest.clone(), root, memory.clone(), accesses);
+    (memory["0x100000"], memory["0x101000"]) = (json!(0x101007), json!(0xb7));
+    let schemes =
+        json!(["nested", "shadow", { "scheme": "shadow", "label": "kvm", "sync": "kvm" }, "agile", "tpt"]);
+    let registers = json!({ "guestRoot": root, "hostRoot": 0x100000 });
+    let scenario = parse(&json!({
+        "schemes": schemes, "machine": { "guest": guest }, "registers": registers, "memory": memory, "program": program_of(accesses),
+    }));
+    for lane in 0..scenario.lanes.len() {
+        assert_eq!(results(&record(start(&scenario, lane))), expected, "{}", schemes[lane]);
+    }
+    expected
+}
+
+#[test]
+fn aarch64_judges_fetches_by_the_whole_path() {
+    let with = |table: u64, leaf: u64| {
+        let memory = json!({ "0x1000": format!("{:#x}", table | 0x2003), "0x2000": 0x3003, "0x3000": format!("{:#x}", leaf | 0x5703) });
+        let accesses = ["execute", "read", "write", "s execute"].map(|op| (op, 0));
+        let ends = under_every_scheme(json!({ "format": "aarch64", "levels": 3 }), 0x1000, memory, &accesses);
+        ends.iter().map(|end| if end == "at 0x5000" { 'y' } else { 'n' }).collect::<String>()
+    };
+    const USER: u64 = 1 << 6;
+    assert_eq!(with(0, USER), "yyyn");
+    // Either bit of APTable keeps a user from writing, so the kernel may run the page.
+    assert_eq!(with(1 << 62, USER), "yyny");
+    assert_eq!(with(1 << 61, USER), "ynny");
+    // Execute-only, until UXN or UXNTable forbids it.
+    assert_eq!(with(0, 0), "ynny");
+    assert_eq!(with(0, 1 << 54), "nnny");
+    assert_eq!(with(1 << 60, 0), "nnny");
+}
+
+#[test]
+fn a_user_bit_stops_fetches_in_every_other_format() {
+    let x86 = json!({ "0x1000": 0x2003, "0x2000": 0x5007 });
+    assert_eq!(
+        under_every_scheme(json!({ "format": "x86-32" }), 0x1000, x86, &[("s execute", 0), ("execute", 0)]),
+        ["at 0x5000", "0x5"]
+    );
+    let risc_v = json!({ "0x1000": 0xcf });
+    assert_eq!(
+        under_every_scheme(json!({ "format": "sv39" }), 0x1000, risc_v, &[("s execute", 8), ("execute", 8)]),
+        ["at 0x8", "0xc"]
+    );
+}
+
+#[test]
+fn armv7_large_pages_supersections_and_domains() {
+    let memory = json!({
+        // A table in domain 3, a read-only section in domain 5, an absent entry with a domain's bits, and a supersection.
+        "0x4000": 0x8061, "0x4004": 0x0020_8ca2, "0x4008": 0x60, "0x404c": 0x0204_0c02,
+        // A 64 KiB page, and one that is read-only and has XN.
+        "0x804c": 0x0003_0031, "0x8084": 0x0003_8231,
+    });
+    let accesses = [
+        ("write", 0x1_3abc),
+        ("write", 0x134_5678),
+        ("read", 0x2_1004),
+        ("write", 0x2_1004),
+        ("execute", 0x2_1004),
+        ("read", 0),
+        ("execute", 0),
+        ("write", 0x10_0000),
+        ("read", 0x20_0000),
+    ];
+    assert_eq!(
+        under_every_scheme(json!({ "format": "armv7" }), 0x4000, memory, &accesses),
+        ["at 0x33abc", "at 0x2345678", "at 0x31004", "0x83f", "0xf", "0x37", "0x7", "0x85d", "0x5"]
+    );
+}
+
+#[test]
+fn a_stage_2_fault_from_the_tlb_names_the_level_of_the_hosts_page() {
+    let three = |format| json!({ "format": format, "levels": 3 });
+    let memory = json!({ "0x8000": 0x441, "0x1000": 0x2003, "0x2000": 0x3003, "0x3000": 0x5743 });
+    let machine = json!({ "guest": three("aarch64"), "host": three("aarch64-s2") });
+    let recorded = dump(
+        machine,
+        json!({ "guestRoot": 0x1000, "hostRoot": 0x8000 }),
+        memory,
+        &[("read", 0), ("write", 0), ("write", 0)],
+    );
+    assert_eq!(results(&recorded), ["at 0x5000", "nested-0x9200004d", "nested-0x9200004d"]);
+}
+
+#[test]
+fn setting_a_guest_flag_dirties_its_table_in_the_g_stage_behind_a_walk_cache_too() {
+    let entry = |frame: u64, flags: u64| frame >> 2 | flags;
+    let mut memory = json!({
+        "0x20000": entry(0x24000, 1), "0x24000": entry(0x25000, 1),
+        "0x1000": entry(0x2000, 1), "0x2000": entry(0x3000, 1),
+        "0x3000": entry(0x4000, 0xd7), "0x3008": entry(0x4000, 0x17), "0x3010": entry(0x25000, 0xd7),
+    });
+    for frame in [1, 2, 3, 4, 0x25] {
+        memory[format!("{:#x}", 0x25000 + 8 * frame)] = json!(entry(frame << 12, 0x5f));
+    }
+    // Page 2 shows the G-stage's leaves. Only the read of page 1 has a flag to set.
+    let leaf_is = |flags| json!({ "op": "read", "address": 0x2018, "expect": { "value": flags } });
+    for (scheme, walk_cache) in
+        [("nested", json!("off")), ("nested", json!([2, 2])), ("shadow", json!("off"))]
+    {
+        let machine =
+            json!({ "guest": { "format": "sv39" }, "host": { "format": "sv39x4" }, "walkCache": walk_cache });
+        let program = json!([read("0"), leaf_is(0x5f), read("0x1000"), leaf_is(0xdf)]);
+        let registers = json!({ "guestRoot": 0x1000, "hostRoot": 0x20000 });
+        let scenario = json!({ "schemes": [scheme], "machine": machine, "registers": registers, "memory": memory, "program": program });
+        assert_eq!(record(start(&parse(&scenario), 0)).endings(), ["ok"; 4]);
     }
 }

@@ -91,3 +91,13 @@ fn a_program_that_writes_its_own_table_as_data_is_trapped() {
         json!({ "fill": 3, "tableWrite": 1, "flush": 1 })
     );
 }
+
+#[test]
+fn kvm_prefetches_the_pieces_of_a_huge_guest_page() {
+    let machine = json!({ "guest": { "pageSize": "2MiB" } });
+    let program = json!([read("heap+0x3000"), read("heap"), read("heap+0x7000"), read("heap+0x8000")]);
+    assert_eq!(
+        run(json!({ "scheme": "shadow", "sync": "kvm" }), machine, program).exits(),
+        json!({ "fill": 2 })
+    );
+}

@@ -96,3 +96,38 @@ impl Recorded {
         json!(self.breakdowns.vm_exits)
     }
 }
+
+/// Each access is an operation and an address, with "s" before the operation for the supervisor.
+pub fn program_of(accesses: &[(&str, u64)]) -> Vec<Value> {
+    let access = |&(op, address): &(&str, u64)| match op.strip_prefix("s ") {
+        Some(op) => json!({ "op": op, "address": format!("{address:#x}"), "mode": "supervisor" }),
+        None => json!({ "op": op, "address": format!("{address:#x}") }),
+    };
+    accesses.iter().map(access).collect()
+}
+
+pub fn dump(machine: Value, registers: Value, memory: Value, accesses: &[(&str, u64)]) -> Recorded {
+    let program = program_of(accesses);
+    record(start(
+        &parse(&json!({ "machine": machine, "registers": registers, "memory": memory, "program": program })),
+        0,
+    ))
+}
+
+/// Each access as its physical address, or as its fault's code.
+pub fn results(recorded: &Recorded) -> Vec<String> {
+    let result = |(outcome, ending): (_, String)| {
+        json!(outcome)["physical"].as_str().map_or(ending, |physical| format!("at {physical}"))
+    };
+    recorded
+        .outcomes
+        .iter()
+        .zip(recorded.endings())
+        .map(result)
+        .map(|text| text.replace("page-fault ", ""))
+        .collect()
+}
+
+pub fn native(guest: Value, root: u64, memory: Value, accesses: &[(&str, u64)]) -> Vec<String> {
+    results(&dump(json!({ "guest": guest }), json!({ "guestRoot": root }), memory, accesses))
+}

@@ -1,7 +1,7 @@
 //! The Arm Architecture Reference Manual's short descriptors, and its VMSAv8-64 with the 4 KiB granule.
 
 use super::x86::{nine_bit_levels, page_bits};
-use crate::paging::{Architecture, Field, Format, Geometry, Level, Rights, Role};
+use crate::paging::{Architecture, Field, Format, Geometry, Level, PageSize, Rights, Role};
 
 const NO_EFFECT: &str = "Cacheability or security. No effect here.";
 const NOT_GLOBAL: Field =
@@ -12,11 +12,17 @@ const KERNEL_NEVER: Field =
     Field::bit("PXN", 53, Role::NoKernelExecute, "Privileged execute never. A 1 stops the kernel's fetches.");
 const NEVER: Field = Field::bit("XN", 54, Role::NoExecute, "Execute never. A 1 stops fetches.");
 
+const SUPERSECTION: Field =
+    Field::bit("super", 18, Role::Other, "If 1, a 16 MiB supersection, whose entry is repeated 16 times.");
+
 const fn other(name: &'static str, low: u8, end: u8) -> Field {
     Field::span(name, low, end, Role::Other, NO_EFFECT)
 }
 
-/// Sections and small pages, with every domain a client and the access flag off.
+pub const DOMAIN: Field =
+    Field::span("domain", 5, 9, Role::Other, "Every domain is a client here, so the AP bits decide.");
+
+/// Short descriptors, with every domain a client and the access flag off.
 pub fn armv7() -> Format {
     let geometry = Geometry {
         index_bits: vec![12, 8],
@@ -25,8 +31,13 @@ pub fn armv7() -> Format {
         ..nine_bit_levels(2, 32)
     };
     let mut format = Format::new("armv7", Architecture::Armv7, geometry, short_descriptor);
-    // Without bit 1 a leaf is a 64 KiB page, which is not modelled.
-    format.forbid(&|bits, leaf| leaf && bits & 2 == 0);
+    format.add_repeated_leaf(Level::LEAF, (0b11, 0b01), PageSize(16), large_page());
+    format.add_repeated_leaf(
+        Level(2),
+        (SUPERSECTION.mask(), SUPERSECTION.mask()),
+        PageSize(24),
+        supersection(),
+    );
     format.deny_in_leaves(
         Rights::READ | Rights::WRITE | Rights::EXECUTE,
         &[(Role::User, false), (Role::UserWrite, false)],
@@ -37,8 +48,6 @@ pub fn armv7() -> Format {
 }
 
 fn short_descriptor(level: Level, leaf: bool) -> Vec<Field> {
-    let domain =
-        Field::span("domain", 5, 9, Role::Other, "Every domain is a client here, so the AP bits decide.");
     if !leaf {
         let table = Field::bit(
             "table",
@@ -52,7 +61,7 @@ fn short_descriptor(level: Level, leaf: bool) -> Vec<Field> {
             section,
             Field { low: 2, ..KERNEL_NEVER },
             other("NS", 3, 4),
-            domain,
+            DOMAIN,
             Field::frame(10, 32, false),
         ];
     }
@@ -77,22 +86,33 @@ fn short_descriptor(level: Level, leaf: bool) -> Vec<Field> {
             "page",
             1,
             Role::Present,
-            "A small page. With this bit and XN both 0, the walk stops with a fault.",
+            "A small page. If 0, bit 0 makes it a 64 KiB page; with both 0 the walk stops with a fault.",
         );
         fields.extend([Field { low: 0, ..NEVER }, page, Field::frame(12, 32, true)]);
     } else {
         let section =
             Field::bit("sect", 1, Role::Present, "A section. If 0, the entry is a table's or is absent.");
-        let supersection = Field::bit(
-            "super",
-            18,
-            Role::Reserved,
-            "A 16 MiB supersection, which is not modelled: the walk fails.",
-        );
-        fields.extend([Field { low: 0, ..KERNEL_NEVER }, section, Field { low: 4, ..NEVER }, domain]);
-        fields.extend([supersection, other("NS", 19, 20), Field::frame(20, 32, true)]);
+        fields.extend([Field { low: 0, ..KERNEL_NEVER }, section, Field { low: 4, ..NEVER }, DOMAIN]);
+        fields.extend([SUPERSECTION, other("NS", 19, 20), Field::frame(20, 32, true)]);
     }
     fields
+}
+
+/// The attributes of the leaves of `level`, but for those named, which a larger page has in other places.
+fn attributes_without(level: Level, moved: &[&str]) -> Vec<Field> {
+    short_descriptor(level, true).into_iter().filter(|field| !moved.contains(&field.name)).collect()
+}
+
+fn large_page() -> Vec<Field> {
+    let large = Field::bit("large", 0, Role::Present, "A 64 KiB page, whose entry is repeated 16 times.");
+    let own = vec![large, other("TEX", 12, 15), Field { low: 15, ..NEVER }, Field::frame(16, 32, true)];
+    [attributes_without(Level::LEAF, &["XN", "TEX", "frame"]), own].concat()
+}
+
+/// Its domain is 0. The reserved bits would extend its address past 32 bits, which is optional.
+fn supersection() -> Vec<Field> {
+    let own = vec![Field::reserved(5, 9), Field::reserved(20, 24), Field::frame(24, 32, true)];
+    [attributes_without(Level(2), &["domain", "frame"]), own].concat()
 }
 
 /// Stage 1 from TTBR0, with the access flag managed by hardware.
@@ -106,20 +126,38 @@ pub fn aarch64(levels: usize, physical_bits: u8) -> Format {
             "Unprivileged execute never. A 1 stops a user's fetches.",
         );
         let own = if leaf {
-            vec![other("attr", 2, 6), USER, READ_ONLY, NOT_GLOBAL, KERNEL_NEVER, user_never]
+            let user = Field { meaning: "If 1, a user may read it. A user's fetch heeds only UXN.", ..USER };
+            let managed =
+                Field::bit("DBM", 51, Role::Other, "Lets hardware clear AP2 at a write, which is off here.");
+            let contiguous =
+                Field::bit("cont", 52, Role::Other, "A hint that 16 entries are contiguous. No effect here.");
+            vec![
+                other("attr", 2, 6),
+                user,
+                READ_ONLY,
+                NOT_GLOBAL,
+                managed,
+                contiguous,
+                KERNEL_NEVER,
+                user_never,
+            ]
         } else {
             vec![
                 Field { name: "PXNT", low: 59, ..KERNEL_NEVER },
                 Field { name: "UXNT", low: 60, ..user_never },
-                Field::bit("APT0", 61, Role::NoUser, "APTable[0]. If 1, a user may access nothing below."),
+                Field::bit(
+                    "APT0",
+                    61,
+                    Role::NoUser,
+                    "APTable[0]. If 1, a user may read and write nothing below.",
+                ),
                 Field::bit("APT1", 62, Role::ReadOnly, "APTable[1]. If 1, nobody may write anything below."),
             ]
         };
         [long_descriptor(level, leaf, physical_bits), own].concat()
     });
     format.deny_in_leaves(Rights::EXECUTE, &[(Role::NoUserExecute, true), (Role::NoKernelExecute, true)]);
-    // The kernel never executes what a user can write.
-    format.deny_in_leaves(Rights::KERNEL_EXECUTE, &[(Role::User, true), (Role::ReadOnly, false)]);
+    format.deny_if_user_writable(Rights::KERNEL_EXECUTE);
     format.set_in_leaves(INNER_SHAREABLE);
     format
 }

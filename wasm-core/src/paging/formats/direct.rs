@@ -49,7 +49,7 @@ fn direct(name: &'static str, guest: &Format, extra_fields: impl Fn(bool) -> Vec
     // Pages under 4 KiB have longer frame numbers, which must end below the size field.
     let output_bits = MAX_PHYSICAL_BITS.min(GUEST_SIZE.low - 12 + offset_bits);
     let geometry = Geometry { entry_bytes: 8, frame_shift: 12, output_bits, ..guest.geometry.clone() };
-    Format::new(name, Architecture::X86, geometry, |level, leaf| {
+    let mut format = Format::new(name, Architecture::X86, geometry, |level, leaf| {
         let frame = Field::frame(12, 12 + output_bits - offset_bits, leaf);
         let mut fields = extra_fields(leaf);
         fields.extend([PRESENT, WRITABLE, USER, NO_EXECUTE, frame]);
@@ -62,7 +62,9 @@ fn direct(name: &'static str, guest: &Format, extra_fields: impl Fn(bool) -> Vec
         fields.extend((level > Level::LEAF && level <= guest.geometry.highest_leaf).then_some(HUGE));
         fields.extend(leaf.then_some([GLOBAL, GUEST_SIZE]).into_iter().flatten());
         fields
-    })
+    });
+    format.deny_if_user_writable(guest.leaf(Level::LEAF).denied_if_user_writable);
+    format
 }
 
 pub fn with_guest_size(entry: u64, size: PageSize) -> u64 {

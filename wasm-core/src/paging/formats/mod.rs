@@ -7,7 +7,7 @@ mod ept;
 mod riscv;
 mod x86;
 
-pub use arm::{aarch64, aarch64_stage_2, armv7};
+pub use arm::{DOMAIN, aarch64, aarch64_stage_2, armv7};
 pub use custom::CustomFormat;
 pub use direct::{agile, guest_size_in, shadow, twin, with_guest_size};
 pub use ept::{ept, flat, flattened_ept};

@@ -141,6 +141,7 @@ impl Agile {
                 level: end.level.below(),
                 table: table.0,
                 space: Space::HostPhysical,
+                own_address: None,
                 rights: end.rights,
             };
             mmu.remember(address, at);

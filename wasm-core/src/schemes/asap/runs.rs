@@ -81,10 +81,8 @@ impl Runs {
         registers: usize,
     ) -> Flow {
         let (format, known) = (cx.formats.guest.clone(), self.runs.len());
-        let mut regions: Vec<&Region> = layout.regions.iter().collect();
-        regions.sort_by_key(|region| !region.extent.bytes());
         self.registers.clear();
-        for &Region { ref name, extent, leaf_level, .. } in regions.into_iter().take(registers) {
+        for &Region { ref name, extent, leaf_level, .. } in layout.regions.largest_first().take(registers) {
             let mut bases = ArrayVec::new();
             for level in (leaf_level.0..format.root_level().0).take(LEVELS.into()).map(Level) {
                 let Some(table) = self.provide(cx, &mut layout, blocks, level, extent)? else { continue };

@@ -137,7 +137,7 @@ impl<R: Recorder> Fetcher<'_, '_, R> {
         end.page(format, layer).map_err(|cause| {
             let (address, for_table, rights) = (Gpa(input), seeks.is_some(), end.rights);
             Stop::Trap(Trap::Failed(match layer {
-                Layer::Guest => Failure::Page { layer, level: end.level, cause, from_tlb: false },
+                Layer::Guest => Failure::Page { layer, level: end.level, cause },
                 _ => Failure::Host { layer, level: end.level, cause, address, for_table, needs, rights },
             }))
         })
@@ -167,12 +167,15 @@ impl<R: Recorder> Fetcher<'_, '_, R> {
             self.overlapping.then_some(self.group),
         );
         // The levels above are never read, so they neither restrict the access nor get their A bits.
-        let rights = format.rights_in(level, entry);
+        let rights = format.rights_under(Rights::ALL, level, entry);
         let verdict = verdict_on(format, level, entry, || rights.allow(needs));
         let marks =
             if format.is_leaf(level, entry) { marks_for(format.leaf(level), verdict, needs) } else { 0 };
         let marked =
             if entry & marks == marks { entry } else { self.mmu.mark(format, location, entry, marks) };
+        if marked != entry && space != Space::HostPhysical {
+            self.mmu.mark_backing_dirty(layer, address);
+        }
 
         let index = format.index(level, input);
         self.mmu.recorder.record(Event::EntryRead(EntryRead {

@@ -1,5 +1,6 @@
 //! pvDMT's gTEA table (§4.5.2): where each of a guest's TEAs really is. Only its host writes it.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use crate::memory::Memory;
@@ -28,7 +29,9 @@ pub fn row(memory: &Memory, table: u64, id: u16) -> [u64; 2] {
 #[derive(Clone, Debug)]
 pub struct GteaTable {
     pub address: u64,
-    taken: Vec<bool>,
+    rows: u16,
+    /// The IDs below `rows` that are not in use.
+    free: BTreeSet<u16>,
 }
 
 impl GteaTable {
@@ -36,37 +39,35 @@ impl GteaTable {
     pub fn new(platform: &Platform, number: u64) -> GteaTable {
         GteaTable {
             address: platform.host_zones.private.end + number * u64::from(IDS) * ROW_BYTES,
-            taken: Vec::new(),
+            rows: 0,
+            free: BTreeSet::new(),
         }
     }
 
     /// Gives an ID to the pinned `block` in `space`, while there are any left.
     pub fn enter(&mut self, platform: &mut Platform, space: Space, block: Range<u64>) -> Option<u16> {
         let base = platform.locate_in(space, block.start)?;
-        let id = self.taken.iter().position(|&taken| !taken).unwrap_or(self.taken.len());
-        if id == usize::from(IDS) {
-            return None;
-        }
-        self.taken.resize(self.taken.len().max(id + 1), true);
-        self.write(platform, id as u16, [base.0, block.end - block.start]);
-        Some(id as u16)
+        let id = self.free.pop_first().or((self.rows < IDS).then_some(self.rows))?;
+        self.rows = self.rows.max(id + 1);
+        self.write(platform, id, [base.0, block.end - block.start]);
+        Some(id)
     }
 
     pub fn remove(&mut self, platform: &mut Platform, id: u16) {
+        self.free.insert(id);
         self.write(platform, id, [0, 0]);
     }
 
     /// One more than the highest ID that was ever used.
     pub fn rows(&self) -> u16 {
-        self.taken.len() as u16
+        self.rows
     }
 
     pub fn bytes_held(&self) -> u64 {
-        self.taken.iter().filter(|&&taken| taken).count() as u64 * ROW_BYTES
+        (u64::from(self.rows) - self.free.len() as u64) * ROW_BYTES
     }
 
-    fn write(&mut self, platform: &mut Platform, id: u16, words: [u64; 2]) {
-        self.taken[usize::from(id)] = words[1] > 0;
+    fn write(&self, platform: &mut Platform, id: u16, words: [u64; 2]) {
         for (value, word) in words.into_iter().zip(0..) {
             platform.hardware.memory.write(word_address(self.address, id, word), 8, value);
         }

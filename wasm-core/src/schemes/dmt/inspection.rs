@@ -59,8 +59,10 @@ impl Dmt {
 
     pub(super) fn list_teas(&self, platform: &Platform, focus: Gva) -> Listing {
         let format = &platform.formats.guest;
-        let teas =
-            self.areas(platform.hardware.registers.guest_root).into_iter().flat_map(|areas| &areas.teas);
+        let teas = self
+            .areas(platform.hardware.registers.guest_root)
+            .into_iter()
+            .flat_map(|areas| areas.teas.iter());
         let rows = teas.filter_map(|tea| {
             let extent = tea.extent(format);
             let register = match tea.register {

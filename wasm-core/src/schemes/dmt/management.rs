@@ -4,21 +4,22 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::Dmt;
+use super::gtea::GteaTable;
 use super::placing::{describe, place, release};
-use super::plan::{Tea, overlapping, plan};
-use super::registers::{DmtRegister, by_size, choose};
-use crate::events::{Actor, Event, ExitReason, Flow, Layer, TeaChange, TeaChangeKind};
+use super::plan::{Tea, overlapping, replan};
+use super::registers::DmtRegister;
+use super::teas::Teas;
+use crate::events::{Actor, Event, ExitReason, Flow, Layer, TeaChangeKind};
 use crate::paging::{Format, Gpa, Level, Space};
 use crate::schemes::moving::{is_empty, linked_tables, move_table, table_size};
-use crate::system::guest::Layout;
+use crate::system::guest::{Extent, Layout};
 use crate::system::{AddressSpace, Backend, Backing, Bare, Context};
 
 /// The TEAs of one process.
 #[derive(Clone, Debug)]
 pub struct Areas {
     pub space: AddressSpace,
-    /// In order of level, and then of address.
-    pub teas: Vec<Tea>,
+    pub teas: Teas,
     /// Blocks that are held until the tables in them have migrated.
     pub retired: Vec<Range<u64>>,
 }
@@ -27,7 +28,7 @@ impl Areas {
     /// The place in a TEA of the table of `level` for `address`.
     pub fn home(&self, format: &Format, level: Level, address: u64) -> Option<u64> {
         let number = format.table_span(level).number(address);
-        overlapping(&self.teas, level.0, &(number..number + 1)).first()?.place(format, number)
+        self.teas.overlapping(level.0, &(number..number + 1)).next()?.place(format, number)
     }
 }
 
@@ -36,23 +37,43 @@ impl Dmt {
         self.spaces.iter().find(|areas| areas.space.root == root).map(Rc::as_ref)
     }
 
+    /// Takes a process's TEAs out, to change them.
+    fn take_areas(&mut self, root: Gpa) -> Option<Areas> {
+        let position = self.spaces.iter().position(|areas| areas.space.root == root)?;
+        Some(Rc::unwrap_or_clone(self.spaces.remove(position)))
+    }
+
     pub(super) fn follow_regions(&mut self, cx: &mut Context, mut layout: Layout) -> Flow {
         let (format, space) = (cx.formats.guest.clone(), layout.space);
-        let Areas { teas: old, mut retired, .. } =
-            self.areas(space.root).cloned().unwrap_or(Areas { space, teas: Vec::new(), retired: Vec::new() });
-        let mut teas = plan(&format, layout.regions, self.policy)?;
-        let changes = place(&format, &mut self.blocks, &old, &mut teas)?;
+        let changed = match (self.areas(space.root), layout.changed) {
+            (None, _) => Extent { start: 0, last: u64::MAX },
+            (Some(_), Some(changed)) => changed,
+            (Some(_), None) => return self.reload_if_changed(cx),
+        };
+        let none = Teas::default();
+        let teas = self.areas(space.root).map_or(&none, |areas| &areas.teas);
+        let (old, mut new) = replan(&format, layout.regions, self.policy, teas, changed)?;
+        let changes = place(&format, &mut self.blocks, &old, &mut new)?;
         cx.add_memory(&mut Bare, self.blocks.in_use())?;
-        retired.extend(release(&format, &mut self.blocks, &old, &teas));
+        let retired = release(&format, &mut self.blocks, &old, &new);
         if !changes.is_empty() {
-            self.ask_host(cx, &old, &mut teas)?;
+            self.ask_host(cx, differing(&old, &new))?;
+            self.back_new(cx, &new)?;
         }
 
-        let areas = self.keep(&format, Areas { space, teas, retired });
+        let mut areas =
+            self.take_areas(space.root).unwrap_or(Areas { space, teas: none, retired: Vec::new() });
+        areas.retired.extend(retired);
+        old.iter().for_each(|tea| areas.teas.remove(tea.key()));
+        new.iter().for_each(|tea| areas.teas.insert(tea.clone()));
+        if let Some(gteas) = self.gteas.as_mut().filter(|_| !changes.is_empty()) {
+            give_ids(cx, gteas, &mut areas.teas);
+        }
+        let areas = self.keep(&format, areas);
         changes.iter().try_for_each(|&change| cx.record(Event::Tea(change)))?;
-        let changed = differing(&old, &areas.teas).chain(differing(&areas.teas, &old));
         cx.in_one_step(Actor::Guest, Layer::Guest, |cx| {
-            changed.into_iter().try_for_each(|tea| settle(cx, &mut layout, &areas, tea))
+            let mut changed = beyond(&old, &new).chain(beyond(&new, &old));
+            changed.try_for_each(|part| settle(cx, &mut layout, &areas, &part))
         })?;
         self.reload_if_changed(cx)
     }
@@ -60,31 +81,29 @@ impl Dmt {
     /// The background thread of §4.3, which here takes exactly until the next tick.
     pub(super) fn finish_migrations(&mut self, cx: &mut Context) -> Flow {
         let format = cx.formats.guest.clone();
-        for areas in self.spaces.clone().into_iter().filter(|areas| !areas.retired.is_empty()) {
-            let moving = || areas.teas.iter().filter(|tea| tea.migrating);
+        let busy = self.spaces.iter().filter(|areas| !areas.retired.is_empty());
+        for root in busy.map(|areas| areas.space.root).collect::<Vec<_>>() {
+            let Some(areas) = self.areas(root) else { continue };
+            let moving: Vec<Tea> = areas.teas.migrating().cloned().collect();
             cx.in_one_step(Actor::Guest, Layer::Guest, |cx| {
-                moving().try_for_each(|tea| migrate(cx, &areas, tea))
+                moving.iter().try_for_each(|tea| migrate(cx, areas, tea))
             })?;
-            areas.retired.iter().for_each(|block| self.blocks.free(block.clone()));
-            let teas = areas.teas.iter().map(|tea| Tea { migrating: false, ..tea.clone() }).collect();
-            self.keep(&format, Areas { space: areas.space, teas, retired: Vec::new() });
-            for tea in moving() {
-                cx.record(Event::Tea(TeaChange {
-                    migrating: false,
-                    ..describe(&format, tea, TeaChangeKind::Arrive)
-                }))?;
-            }
+
+            let Some(mut areas) = self.take_areas(root) else { continue };
+            areas.retired.drain(..).for_each(|block| self.blocks.free(block));
+            let arrived = || moving.iter().map(|tea| Tea { migrating: false, ..tea.clone() });
+            arrived().for_each(|tea| areas.teas.insert(tea));
+            self.keep(&format, areas);
+            arrived()
+                .try_for_each(|tea| cx.record(Event::Tea(describe(&format, &tea, TeaChangeKind::Arrive))))?;
         }
         self.reload_if_changed(cx)
     }
 
     pub(super) fn free_all(&mut self, cx: &mut Context, root: Gpa) -> Flow {
-        let Some(position) = self.spaces.iter().position(|areas| areas.space.root == root) else {
-            return Ok(());
-        };
-        let (areas, format) = (self.spaces.remove(position), cx.formats.guest.clone());
-        if areas.teas.iter().any(|tea| tea.base.is_some()) {
-            self.ask_host(cx, &areas.teas, &mut [])?;
+        let (Some(areas), format) = (self.take_areas(root), cx.formats.guest.clone()) else { return Ok(()) };
+        if areas.teas.placed() > 0 {
+            self.ask_host(cx, areas.teas.iter())?;
         }
         // Leaves come first, while the tables above them still lead there.
         for tea in areas.teas.iter().filter(|tea| tea.base.is_some()) {
@@ -117,45 +136,64 @@ impl Dmt {
     /// And the number of TEAs that they were chosen from.
     fn wanted_registers(&self, cx: &Context) -> (Vec<DmtRegister>, u64) {
         let mut registers = vec![DmtRegister::default(); self.registers[0].len()];
-        let teas = self.areas(cx.hardware.registers.guest_root).map_or(&[][..], |areas| &areas.teas);
+        let Some(Areas { teas, .. }) = self.areas(cx.hardware.registers.guest_root) else {
+            return (registers, 0);
+        };
         let gtea_table = self.gteas.as_ref().map_or(0, |gteas| gteas.address);
-        for (tea, number) in teas.iter().filter_map(|tea| Some((tea, tea.register?))) {
-            registers[usize::from(number)] = DmtRegister::new(&cx.formats.guest, tea, gtea_table);
+        for (register, tea) in registers.iter_mut().zip(teas.loaded()) {
+            *register = DmtRegister::new(&cx.formats.guest, tea, gtea_table);
         }
-        (registers, teas.iter().filter(|tea| tea.base.is_some()).count() as u64)
+        (registers, teas.placed() as u64)
     }
 
-    /// Chooses a process's registers, and stores its TEAs in place of those that it had.
+    /// Chooses a process's registers, and puts its TEAs back.
     fn keep(&mut self, format: &Format, mut areas: Areas) -> Rc<Areas> {
-        let needs_id = self.gteas.is_some();
-        choose(format, &mut areas.teas, self.registers[0].len(), &|tea| {
-            tea.base.is_some() && (tea.id.is_some() || !needs_id)
-        });
+        areas.teas.choose(format, self.registers[0].len(), self.gteas.is_some());
         let areas = Rc::new(areas);
-        self.spaces.retain(|other| other.space.root != areas.space.root);
         self.spaces.push(areas.clone());
         areas
     }
 
-    /// pvDMT's one hypercall for a change: the host pins the new TEAs, and enters them in the gTEA table.
-    fn ask_host(&mut self, cx: &mut Context, old: &[Tea], new: &mut [Tea]) -> Flow {
+    /// pvDMT's one hypercall for a change. The host first takes the TEAs that are `gone` out of the gTEA table.
+    fn ask_host<'a>(&mut self, cx: &mut Context, gone: impl Iterator<Item = &'a Tea>) -> Flow {
         let Some(gteas) = &mut self.gteas else { return Ok(()) };
         if self.folded.is_some() {
             cx.forward_exit()?;
         }
         cx.exit(if self.folded.is_some() { ExitReason::Cascade } else { ExitReason::Hypercall })?;
-        let backend: &mut dyn Backend = if let Some(folded) = &mut self.folded { folded } else { &mut Bare };
-        differing(old, new).filter_map(|tea| tea.id).for_each(|id| gteas.remove(cx, id));
-        let format = cx.formats.guest.clone();
-        for position in by_size(new) {
-            let (tea, block) = (&new[position], new[position].block(&format, &new[position].tables));
-            if tea.id.is_none() && !block.is_empty() {
-                back_at_once(cx, backend, block.clone())?;
-                new[position].id = gteas.enter(cx, Space::GuestPhysical, block);
-            }
-        }
+        gone.filter_map(|tea| tea.id).for_each(|id| gteas.remove(cx, id));
         Ok(())
     }
+
+    /// The rest of that hypercall: the host gives memory to the `new` TEAs that lack it.
+    fn back_new(&mut self, cx: &mut Context, new: &[Tea]) -> Flow {
+        let backend: &mut dyn Backend = if let Some(folded) = &mut self.folded { folded } else { &mut Bare };
+        let format = cx.formats.guest.clone();
+        let mut unpinned =
+            new.iter().filter(|tea| self.gteas.is_some() && tea.base.is_some() && tea.id.is_none());
+        unpinned.try_for_each(|tea| back_at_once(cx, backend, tea.block(&format, &tea.tables)))
+    }
+}
+
+/// Enters the largest TEAs that have no ID in the gTEA table, while it has room.
+fn give_ids(cx: &mut Context, gteas: &mut GteaTable, teas: &mut Teas) {
+    let format = cx.formats.guest.clone();
+    let entered = teas.largest_first(false).map_while(|tea| {
+        let id = gteas.enter(cx, Space::GuestPhysical, tea.block(&format, &tea.tables))?;
+        Some(Tea { id: Some(id), ..tea.clone() })
+    });
+    entered.collect::<Vec<_>>().into_iter().for_each(|tea| teas.insert(tea));
+}
+
+/// The parts of `teas` that have memory, and that none of `others` covers.
+fn beyond<'a>(teas: &'a [Tea], others: &'a [Tea]) -> impl Iterator<Item = Tea> {
+    teas.iter().filter(|tea| tea.base.is_some()).flat_map(|tea| {
+        let covered = overlapping(others, tea.level, &tea.tables);
+        let starts = [tea.tables.start].into_iter().chain(covered.iter().map(|other| other.tables.end));
+        let ends = covered.iter().map(|other| other.tables.start).chain([tea.tables.end]);
+        let gaps = starts.zip(ends).filter(|(start, end)| start < end);
+        gaps.map(|(start, end)| Tea { level: tea.level, tables: start..end, ..Tea::default() })
+    })
 }
 
 /// Those of `teas` that have memory, and no exact counterpart among `others`.

@@ -5,10 +5,10 @@ mod fetch;
 mod gtea;
 mod inspection;
 mod management;
-
 mod placing;
 mod plan;
 mod registers;
+mod teas;
 mod view;
 
 use std::rc::Rc;

@@ -81,7 +81,7 @@ fn claim_in_place(format: &Format, blocks: &mut BlockAllocator, before: &[Tea], 
 fn change_of(tea: &Tea, old: &[Tea], new: &[Tea]) -> Option<TeaChangeKind> {
     Some(match overlapping(old, tea.level, &tea.tables) {
         [before] if before.tables == tea.tables => return None,
-        _ if tea.is_part => TeaChangeKind::Split,
+        _ if tea.is_part() => TeaChangeKind::Split,
         [] => TeaChangeKind::Create,
         [before] if overlapping(new, tea.level, &before.tables).len() > 1 => TeaChangeKind::Split,
         [before] if tea.len() < before.len() => TeaChangeKind::Shrink,

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::registers::has_tea;
+use super::teas::{Key, Teas};
 use crate::paging::{Format, Level};
 use crate::refusal::Refusal;
 use crate::system::guest::{Extent, Region, Regions};
@@ -28,8 +29,8 @@ pub struct Tea {
     pub used: (u64, u64),
     /// Tables that no region needs.
     pub bubbles: u64,
-    /// It is a part of what would be one TEA, if memory were not fragmented.
-    pub is_part: bool,
+    /// The tables of what would be one TEA, if memory were not fragmented.
+    pub cluster: Range<u64>,
     /// Where its first table is. None if tables of its level cannot lie in a TEA.
     pub base: Option<u64>,
     pub migrating: bool,
@@ -41,6 +42,14 @@ pub struct Tea {
 impl Tea {
     pub fn level(&self) -> Level {
         Level(self.level)
+    }
+
+    pub fn key(&self) -> Key {
+        (self.level, self.tables.start)
+    }
+
+    pub fn is_part(&self) -> bool {
+        self.tables != self.cluster
     }
 
     pub fn len(&self) -> u64 {
@@ -102,39 +111,94 @@ fn tables_for(format: &Format, level: Level, extent: Extent) -> Range<u64> {
     span.number(extent.start)..span.number(extent.last) + 1
 }
 
-/// In order of level, and then of address. None has a place yet.
-pub fn plan(format: &Format, regions: &Regions, policy: Policy) -> Result<Vec<Tea>, Refusal> {
-    let mut teas = Vec::new();
+/// Plans again around the `changed` addresses. Returns the TEAs that were there, and those to have instead, which
+/// have no place yet. Both are in order of level, and then of address.
+pub fn replan(
+    format: &Format,
+    regions: &Regions,
+    policy: Policy,
+    teas: &Teas,
+    changed: Extent,
+) -> Result<(Vec<Tea>, Vec<Tea>), Refusal> {
+    let (mut old, mut new) = (Vec::new(), Vec::new());
     for level in format.leaf_levels() {
-        let most_tables = if has_tea(format, level) {
-            (policy.largest_block / format.table_bytes(level)).max(1)
-        } else {
-            u64::MAX
-        };
-        let needs = regions
-            .iter()
-            .filter(|region| region.has_pages_of(level))
-            .map(|region| tables_for(format, level, region.extent));
-        for cluster in clusters(needs, policy.bubble) {
-            let mut halves = vec![cluster.clone()];
-            while let Some(tables) = halves.pop() {
-                let tea =
-                    Tea { is_part: tables != cluster, ..Tea::over(format, regions, level, tables.clone()) };
-                if tea.regions > 0 && tea.len() > most_tables {
-                    let middle = tables.start.midpoint(tables.end);
-                    halves.extend([middle..tables.end, tables.start..middle]);
-                } else if tea.regions > 0 {
-                    teas.push(tea);
-                }
-                if teas.len() > MAX_TEAS {
-                    let message =
-                        format!("The process would have more than {MAX_TEAS} TEAs, which is the limit.");
-                    return Err(Refusal::new(message, "Raise the machine's \"fragmentation\", or map less."));
-                }
-            }
+        let (window, clusters) =
+            recluster(format, regions, policy, teas, level, tables_for(format, level, changed));
+        old.extend(teas.overlapping(level.0, &window).cloned());
+        for cluster in clusters {
+            new.extend(split(format, regions, policy, level, cluster).take(MAX_TEAS + 1));
         }
     }
-    Ok(teas)
+    if teas.len() - old.len() + new.len() > MAX_TEAS {
+        let message = format!("The process would have more than {MAX_TEAS} TEAs, which is the limit.");
+        return Err(Refusal::new(message, "Raise the machine's \"fragmentation\", or map less."));
+    }
+    Ok((old, new))
+}
+
+/// The clusters of a window around the `changed` tables, and that window. It is widened until the cluster at each
+/// of its ends comes out as it was, since nothing beyond such a cluster can have changed.
+fn recluster(
+    format: &Format,
+    regions: &Regions,
+    policy: Policy,
+    teas: &Teas,
+    level: Level,
+    changed: Range<u64>,
+) -> (Range<u64>, Vec<Range<u64>>) {
+    let touched = teas.overlapping(level.0, &changed).map(|tea| &tea.cluster);
+    let mut window = touched.fold(changed.clone(), |all, one| all.start.min(one.start)..all.end.max(one.end));
+    loop {
+        let (below, above) =
+            (teas.cluster_below(level.0, window.start), teas.cluster_above(level.0, window.end));
+        let wider =
+            below.map_or(window.start, |below| below.start)..above.map_or(window.end, |above| above.end);
+        let whole = Tea { level: level.0, tables: wider.clone(), ..Tea::default() };
+        let mut needs: Vec<_> =
+            whole.members(format, regions).map(|region| tables_for(format, level, region.extent)).collect();
+        needs.reverse();
+        let mut found: Vec<_> = clusters(needs.into_iter(), policy.bubble).collect();
+
+        let holds_below = below.is_none_or(|below| found.first() == Some(below));
+        let holds_above = above.is_none_or(|above| found.last() == Some(above));
+        if holds_below && holds_above {
+            found.retain(|cluster| window.contains(&cluster.start));
+            return (window, found);
+        }
+        window = if holds_below { window.start } else { wider.start }..if holds_above {
+            window.end
+        } else {
+            wider.end
+        };
+    }
+}
+
+/// Halves a cluster until each part fits in a block, and leaves out the parts that no region needs.
+fn split(
+    format: &Format,
+    regions: &Regions,
+    policy: Policy,
+    level: Level,
+    cluster: Range<u64>,
+) -> impl Iterator<Item = Tea> {
+    let most_tables = if has_tea(format, level) {
+        (policy.largest_block / format.table_bytes(level)).max(1)
+    } else {
+        u64::MAX
+    };
+    let mut halves = vec![cluster.clone()];
+    std::iter::from_fn(move || {
+        loop {
+            let tea = Tea { cluster: cluster.clone(), ..Tea::over(format, regions, level, halves.pop()?) };
+            if tea.regions > 0 && tea.len() <= most_tables {
+                return Some(tea);
+            }
+            if tea.regions > 0 {
+                let middle = tea.tables.start.midpoint(tea.tables.end);
+                halves.extend([middle..tea.tables.end, tea.tables.start..middle]);
+            }
+        }
+    })
 }
 
 /// Joins ranges of tables, given in order: always if they share one, and otherwise while bubbles are few.

@@ -1,4 +1,4 @@
-//! A DMT register, in the layout of the paper's Figure 13, and the choice of TEAs to load.
+//! A DMT register, in the layout of the paper's Figure 13.
 //!
 //! ```text
 //! word 0:  | VMA base VPN  63:12 | reserved | SZ 2:1 | P |
@@ -92,51 +92,4 @@ impl DmtRegister {
     pub fn covers(&self, address: u64) -> bool {
         address.wrapping_sub(self.vma_base()) < self.vma_bytes()
     }
-}
-
-/// Positions in `teas`, from the one that maps the most. Of equals, larger pages and lower addresses come first.
-pub fn by_size(teas: &[Tea]) -> Vec<usize> {
-    let mut order: Vec<_> =
-        teas.iter().zip(0..).map(|(tea, position)| (!tea.mapped, !tea.level, position)).collect();
-    order.sort_unstable();
-    order.into_iter().map(|(_, _, position)| position).collect()
-}
-
-/// Gives `count` registers to the largest TEAs that are `usable`.
-///
-/// A huge page leaves the entries of smaller ones absent. So a TEA is loaded, and present, only together with
-/// those of larger pages in its range: without them its fetch would fault on a page that is mapped.
-pub fn choose(format: &Format, teas: &mut [Tea], count: usize, usable: &dyn Fn(&Tea) -> bool) {
-    teas.iter_mut().for_each(|tea| tea.register = None);
-    let mut taken = 0;
-    for position in by_size(teas) {
-        if taken == count {
-            break;
-        }
-        let mut wanted = with_larger_pages(format, teas, position);
-        wanted.retain(|&member| teas[member].register.is_none());
-        if taken + wanted.len() <= count && wanted.iter().all(|&member| usable(&teas[member])) {
-            for member in wanted {
-                teas[member].present =
-                    with_larger_pages(format, teas, member).iter().all(|&other| !teas[other].migrating);
-                teas[member].register = Some(taken as u8);
-                taken += 1;
-            }
-        }
-    }
-}
-
-/// `position`, and those of the TEAs of larger pages that it depends on, directly or not.
-fn with_larger_pages(format: &Format, teas: &[Tea], position: usize) -> Vec<usize> {
-    let mut group = vec![position];
-    for larger in teas.partition_point(|tea| tea.level <= teas[position].level)..teas.len() {
-        let Tea { level, used: (start, last), .. } = teas[larger];
-        let needs_it = |tea: &Tea| {
-            tea.level < level && start <= tea.extent(format).last && tea.extent(format).start <= last
-        };
-        if group.iter().any(|&member| needs_it(&teas[member])) {
-            group.push(larger);
-        }
-    }
-    group
 }

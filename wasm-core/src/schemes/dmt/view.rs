@@ -5,7 +5,7 @@ use std::rc::Rc;
 use serde::Serialize;
 
 use super::plan::Tea;
-use super::registers::by_size;
+use super::teas::rank;
 use super::{Dmt, LAYERS};
 use crate::events::Layer;
 use crate::paging::{Format, Gva, Hex, Hpa, Level};
@@ -100,21 +100,16 @@ impl Dmt {
         else {
             return Picture { registers, radix, teas: Vec::new(), total: 0, retired: Vec::new() };
         };
-        let mut chosen = by_size(&areas.teas);
-        chosen.retain(|&position| areas.teas[position].base.is_some());
-        let total = chosen.len();
-        let in_focus = |position: usize| areas.teas[position].extent(format).range().contains(&focus.0);
-        let mut room =
-            TEAS_DRAWN.saturating_sub(chosen.iter().filter(|&&position| in_focus(position)).count());
-        chosen.retain(|&position| {
-            in_focus(position) || room.checked_sub(1).inspect(|&left| room = left).is_some()
-        });
-        let drawn = areas.teas.iter().enumerate().filter(|(position, _)| chosen.contains(position));
+        let mut drawn: Vec<&Tea> = areas.teas.iter().filter(|tea| tea.base.is_some()).collect();
+        let in_focus = |tea: &Tea| tea.extent(format).range().contains(&focus.0);
+        drawn.sort_unstable_by_key(|tea| (!in_focus(tea), rank(tea)));
+        drawn.truncate(TEAS_DRAWN);
+        drawn.sort_unstable_by_key(|tea| tea.key());
         Picture {
             registers,
             radix,
-            teas: drawn.map(|(_, tea)| view_of(format, tea, process)).collect(),
-            total,
+            teas: drawn.into_iter().map(|tea| view_of(format, tea, process)).collect(),
+            total: areas.teas.placed(),
             retired: areas
                 .retired
                 .iter()

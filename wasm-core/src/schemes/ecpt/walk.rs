@@ -115,7 +115,7 @@ impl Side {
                 let slot = Slot::read(&hardware.memory, location.physical).filter(|slot| slot.tag == tag);
                 let entry = slot.map(|slot| slot.entries[place]).filter(|&entry| format.is_present(entry));
                 if let Some(entry) = entry {
-                    let rights = format.rights_in(level, entry);
+                    let rights = format.rights_under(Rights::ALL, level, entry);
                     let verdict = verdict_on(format, level, entry, || rights.allow(needs));
                     let marks = marks_for(format.leaf(level), verdict, needs);
                     let word =

@@ -17,7 +17,7 @@ use crate::events::{
     Actor, Emulation, Event, Failure, Flow, Holdings, HostChangeKind, Invalidation, Layer, Recorder, Trap,
 };
 use crate::hardware::{Mmu, Translation};
-use crate::paging::{Gpa, Gva, Hpa, Hva, Level, Mode, Request};
+use crate::paging::{AccessKind, Gpa, Gva, Hpa, Hva, Level, Mode, Request};
 use crate::system::guest::Process;
 use crate::system::{AddressSpace, Backend, Context, EntryEdit, HostChange, Platform};
 
@@ -184,6 +184,9 @@ impl Scheme for Hspt {
     fn emulate(&mut self, cx: &mut Context, request: Request) -> Result<Hva, Trap> {
         let Request { address, mode, .. } = request;
         self.window_mut().has_supervisor |= mode == Mode::Supervisor;
+        if request.kind != AccessKind::Execute {
+            self.window_mut().unmap_execute_only(cx)?;
+        }
         cx.hardware.tally.emulation.host_instructions += self.instructions;
         let (base, sum) = (self.window().base(mode), self.window().address(cx, address, mode));
         cx.record(Event::Emulation(Emulation::Rebase { address, base, sum }))?;

@@ -1,11 +1,12 @@
 //! Filling a window: by the SIGSEGV handler at a first touch (Algorithm 1), or ahead of time by prefill.
 
-use super::Hspt;
+use super::{Hspt, Organization};
 use crate::events::{Cause, Emulation, Event, Failure, Flow, SignalCause, Trap};
-use crate::hardware::report;
 use crate::paging::{AccessKind, Gva, Hpa, Hva, Mode, Request};
 use crate::schemes::Resolution;
-use crate::schemes::emulation::{PAGE, drop_faulted, file_offset, file_page, frame_of, no_ram, page_in};
+use crate::schemes::emulation::{
+    PAGE, SLOW_PATH_INSTRUCTIONS, drop_faulted, file_offset, file_page, frame_of, no_ram, page_in,
+};
 use crate::system::Context;
 
 impl Hspt {
@@ -35,7 +36,16 @@ impl Hspt {
             Err(Trap::Halt(halt)) => Err(halt),
             Err(Trap::Failed(failure @ Failure::Host { .. })) => Ok(Resolution::Abandon(failure)),
             Err(Trap::Failed(failure)) => {
-                cx.record(Event::Inject { fault: report(failure, request, &cx.formats) })?;
+                // ESPT's module delivers no guest fault: it lets the software MMU's code run (§2).
+                if self.organization == Organization::Embedded {
+                    let tally = &mut cx.hardware.tally.emulation;
+                    tally.soft_tlb_misses += 1;
+                    tally.host_instructions += SLOW_PATH_INSTRUCTIONS;
+                    cx.record(Event::Emulation(Emulation::SlowPath {
+                        instructions: SLOW_PATH_INSTRUCTIONS,
+                    }))?;
+                }
+                cx.record(Event::Inject { fault: cx.report(failure, request) })?;
                 Ok(Resolution::Pass(failure))
             }
         }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use crate::events::{Flow, Layer, TableRef};
 use crate::paging::formats::{guest_size_in, with_guest_size};
 use crate::paging::{Gva, Hpa, Hva, Level, Meaning, Mode, PageSize, Rights};
-use crate::schemes::emulation::Found;
+use crate::schemes::emulation::{Found, PAGE};
 use crate::system::{AddressSpace, Bare, Context, HostEditor, Platform, TableEditor};
 
 /// A bit that hardware ignores, which marks the mirror of a global page.
@@ -29,6 +29,8 @@ pub struct Window {
     pub pages: u64,
     /// Bit n is set if it has mirrored a piece of a guest page of 2^n bytes.
     guest_sizes: u64,
+    /// Offsets of pages that a user may only run. The host cannot map those unreadable, so they go at the next load or store.
+    execute_only: Vec<u64>,
 }
 
 /// The addresses of one half.
@@ -44,6 +46,7 @@ impl Window {
             owner: None,
             pages: 0,
             guest_sizes: 0,
+            execute_only: Vec::new(),
         }
     }
 
@@ -84,7 +87,17 @@ impl Window {
             editor.store(at, entry).map(|()| u64::from(is_new))
         })?;
         self.guest_sizes |= found.guest_size.bytes();
+        if mode == Mode::User && !found.rights.allow(Rights::USER) {
+            self.execute_only.push(span(cx).offset(address.0));
+        }
         Ok(rights)
+    }
+
+    pub fn unmap_execute_only(&mut self, cx: &mut Context) -> Flow {
+        while let Some(page) = self.execute_only.pop() {
+            self.unmap(cx, page..=PAGE.last(page), &|_| true)?;
+        }
+        Ok(())
     }
 
     /// Returns how many entries it had.

@@ -1,12 +1,14 @@
 //! The exit after a miss in the shadow table: walk the guest's table in software, then fill or inject.
 
-use super::{Shadowing, key_of};
+use super::{Shadowing, SyncPolicy, key_of};
 use crate::events::{Actor, Cause, EntryRead, Event, ExitReason, Failure, Flow, Layer, TableRef};
-use crate::hardware::report;
 use crate::paging::{Hpa, Level, MAX_LEVELS, Meaning, Request, Rights};
 use crate::schemes::probe::Probe;
 use crate::schemes::{Protection, Resolution};
 use crate::system::{Bare, Context, Platform};
+
+/// KVM shadows an aligned group of this many entries at once.
+const PREFETCH_GROUP: u64 = 8;
 
 /// Says of a guest table whether walks are to go on nested from there.
 pub type SwitchPoints<'a> = &'a dyn Fn(TableRef) -> bool;
@@ -42,7 +44,7 @@ impl Shadowing {
             None => self.fill_path(cx, &probe.upper, switch).map(|()| Resolution::Retry),
             Some(failure @ Failure::Host { .. }) => Ok(Resolution::Abandon(failure)),
             Some(failure) => {
-                cx.record(Event::Inject { fault: report(failure, request, &cx.formats) })?;
+                cx.record(Event::Inject { fault: cx.report(failure, request) })?;
                 Ok(Resolution::Pass(failure))
             }
         }
@@ -91,17 +93,22 @@ impl Shadowing {
 
     pub fn fill_path(&mut self, cx: &mut Context, path: &[EntryRead], switch: Option<Hpa>) -> Flow {
         let owner = cx.hardware.registers.guest_root;
-        let (mut changed, mut protected) = (false, 0);
+        let mut protected = 0;
         for (position, read) in path.iter().enumerate() {
             let at = self.mirror(read.table, owner)?.table.for_input(read.table.input.0);
             let rights = self.tables.original.rights_in(at.level, read.marked.0);
-            changed |= match (path.get(position + 1), switch) {
+            match (path.get(position + 1), switch) {
                 (Some(next), _) => self.link(cx, at, rights, next.table)?,
                 (None, Some(table)) => {
-                    self.tables.put(cx, at, self.switching_entry(at.level, table, rights))?
+                    self.tables.put(cx, at, self.switching_entry(at.level, table, rights))?;
                 }
-                (None, None) => self.fill_leaf(cx, at, read.marked.0)?,
-            };
+                (None, None) => {
+                    let filled = self.fill_leaf(cx, at, read.marked.0)?;
+                    if let Some(leaf) = filled.filter(|_| self.policy == SyncPolicy::Kvm) {
+                        self.prefetch_around(cx, leaf, read.table)?;
+                    }
+                }
+            }
         }
         for read in path {
             let mirror = self.mirror(read.table, owner)?;
@@ -111,11 +118,6 @@ impl Shadowing {
                 protected += 1;
             }
         }
-        if !changed {
-            // The path was right all along, so the walk must have started from a stale pointer.
-            let layer = self.tables.layer;
-            cx.hardware.drop_pointers(&|pointer| pointer.layer.is_physical() == layer.is_physical());
-        }
         if protected > 0 {
             cx.record(Event::Protection { layer: self.watched(), tables: protected, on: true })
         } else {
@@ -124,7 +126,7 @@ impl Shadowing {
     }
 
     /// Points the shadow entry `at` to the mirror of `guest_table`.
-    fn link(&mut self, cx: &mut Context, at: TableRef, rights: Rights, guest_table: TableRef) -> Flow<bool> {
+    fn link(&mut self, cx: &mut Context, at: TableRef, rights: Rights, guest_table: TableRef) -> Flow {
         let format = self.tables.format.clone();
         let child = self.mirror(guest_table, cx.hardware.registers.guest_root)?;
         let (entry, unsynced) = (
@@ -134,21 +136,38 @@ impl Shadowing {
         if !child.links.iter().any(|link| link.entry_address(&format) == at.entry_address(&format)) {
             child.links.push(at);
         }
-        let changed = self.tables.put(cx, at, entry)?;
-        if changed && unsynced {
+        if self.tables.put(cx, at, entry)? && unsynced {
             // The guest owes no invalidation for addresses that were not mapped until now.
-            self.drop_outdated(cx, key_of(guest_table))?;
+            self.sync_table(cx, key_of(guest_table))?;
         }
-        Ok(changed)
+        Ok(())
     }
 
-    /// Shadows `guest_entry`, through fragment tables if the host's page is the smaller.
-    fn fill_leaf(&mut self, cx: &mut Context, mut at: TableRef, guest_entry: u64) -> Flow<bool> {
-        let Some((level, leaf)) = self.leaf_for(cx, at, guest_entry) else { return Ok(false) };
+    /// Shadows `guest_entry`, through fragment tables if the host's page is the smaller. Returns where it put the leaf.
+    fn fill_leaf(&mut self, cx: &mut Context, mut at: TableRef, guest_entry: u64) -> Flow<Option<TableRef>> {
+        let Some((level, leaf)) = self.leaf_for(cx, at, guest_entry) else { return Ok(None) };
         while at.level > level {
             at = self.tables.split(cx, at)?;
         }
-        self.tables.put(cx, at, leaf)
+        self.tables.put(cx, at, leaf).map(|_| Some(at))
+    }
+
+    /// Shadows the missing neighbours of a small page's `leaf`, where the guest's entries have been accessed.
+    fn prefetch_around(&mut self, cx: &mut Context, leaf: TableRef, guest_table: TableRef) -> Flow {
+        let format = self.tables.format.clone();
+        let group =
+            if leaf.level == Level::LEAF { PREFETCH_GROUP.min(format.entries(leaf.level)) } else { 1 };
+        let first = leaf.index(&format) / group * group;
+        for at in (first..first + group).map(|index| leaf.at_index(&format, index)) {
+            let original = guest_table.for_input(at.input.0);
+            let wanted = self.leaf_for(cx, original, cx.load(&self.tables.original, original));
+            if let Some((_, entry)) =
+                wanted.filter(|&(level, _)| level == at.level && self.tables.load(cx, at) == 0)
+            {
+                self.tables.put(cx, at, entry)?;
+            }
+        }
+        Ok(())
     }
 
     /// The shadow leaf for the address of `at`, whose guest entry is `guest_entry`; and its level.
@@ -163,8 +182,8 @@ impl Shadowing {
         if guest_entry & guest.masks.accessed != guest.masks.accessed {
             return None;
         }
-        let backing =
-            platform.backing_in(self.watched().beneath(), frame | guest.span(at.level).offset(at.input.0))?;
+        let offset = guest.page_size(at.level, guest_entry).offset(at.input.0);
+        let backing = platform.backing_in(self.watched().beneath(), frame | offset)?;
 
         // It is huge only if both pages are.
         let level =

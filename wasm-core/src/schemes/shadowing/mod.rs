@@ -1,4 +1,4 @@
-//! Shadow tables and their upkeep, after KVM's MMU. Every scheme that shadows is built on this.
+//! Shadow tables and their upkeep. Every scheme that shadows is built on this.
 //!
 //! Each guest table in use has a mirror: a shadow table with the same indices. To an outer hypervisor
 //! the inner one is just such a guest, whose host tables it mirrors in the same way.
@@ -18,8 +18,12 @@ use crate::system::{Context, Platform};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SyncPolicy {
+    /// Every write to a shadowed table exits.
     WriteProtect,
+    /// A leaf table is left writable from its first write until the next flush.
     Unsync,
+    /// Linux 6.1's form of `Unsync`, which prefetches entries, and updates those that the textbook's drops.
+    Kvm,
 }
 
 /// A guest table, and the level at which it is used: a table that maps itself has several.

@@ -1,11 +1,10 @@
 //! Keeping mirrors true as the guest and the host change their tables.
 
 use super::{MirrorKey, Shadowing, SyncPolicy, key_of, original_of};
-use crate::events::{Actor, Event, ExitReason, Flow, Invalidation, Layer, TableRef, Verdict};
-use crate::hardware::verdict_on;
-use crate::paging::{Gpa, Gva, Hpa, Level};
+use crate::events::{Actor, Event, ExitReason, Flow, Invalidation, Layer, TableRef};
+use crate::paging::{Gpa, Gva, Level};
 use crate::schemes::Protection;
-use crate::system::{Context, HostChange};
+use crate::system::{Context, HostChange, Platform};
 
 impl Shadowing {
     /// A store to a table of the layer that it mirrors.
@@ -28,7 +27,7 @@ impl Shadowing {
         }
         match invalidation {
             Invalidation::Page { address, everywhere: false } => {
-                self.drop_if_unsynced(cx, cx.hardware.registers.guest_root, address)
+                self.sync_page(cx, cx.hardware.registers.guest_root, address)
             }
             Invalidation::Page { address, everywhere: true } => {
                 let roots: Vec<_> = self
@@ -37,7 +36,7 @@ impl Shadowing {
                     .filter(|(_, level)| *level == self.tables.format.root_level())
                     .copied()
                     .collect();
-                roots.into_iter().try_for_each(|(root, _)| self.drop_if_unsynced(cx, root, address))
+                roots.into_iter().try_for_each(|(root, _)| self.sync_page(cx, root, address))
             }
             Invalidation::Space { root, .. } => self.resync(cx, Some(root)),
             Invalidation::Everything => self.resync(cx, None),
@@ -46,30 +45,8 @@ impl Shadowing {
 
     /// Drops every entry that leads to a frame which the host has taken or moved.
     pub fn drop_lost_frames(&mut self, cx: &mut Context, change: &HostChange) -> Flow {
-        let tables: Vec<TableRef> = self.mirrors.values().map(|mirror| mirror.table).collect();
-        change.update(cx, Actor::Hypervisor, Layer::Shadow, &mut |cx| {
-            tables.iter().try_for_each(|&table| self.drop_lost_in(cx, table, change))
-        })
-    }
-
-    // KVM finds these entries through a reverse map. A search finds the same ones.
-    fn drop_lost_in(&mut self, cx: &mut Context, table: TableRef, change: &HostChange) -> Flow {
-        for at in self.tables.entries(table) {
-            match verdict_on(&self.tables.format, at.level, self.tables.load(cx, at), || true) {
-                Verdict::Page { address, .. } | Verdict::Switch { address }
-                    if change.lost(Hpa(address.0)) =>
-                {
-                    self.tables.put(cx, at, 0)?;
-                }
-                Verdict::Table { .. } => {
-                    self.tables
-                        .fragment_under(cx, at)
-                        .map_or(Ok(()), |fragment| self.drop_lost_in(cx, fragment, change))?;
-                }
-                _ => {}
-            }
-        }
-        Ok(())
+        let lost = self.tables.entries_lost(cx, self.mirrors.values().map(|mirror| mirror.table), change);
+        change.update(cx, Actor::Hypervisor, Layer::Shadow, &mut |cx| self.drop_entries(cx, lost.clone()))
     }
 
     /// Exits if the write falls in a protected table. Returns the shadow entries that it outdates.
@@ -112,11 +89,15 @@ impl Shadowing {
         entries.into_iter().try_for_each(|at| self.tables.put(cx, at, 0).map(drop))
     }
 
-    fn drop_if_unsynced(&mut self, cx: &mut Context, root: Gpa, address: Gva) -> Flow {
+    /// The guest has invalidated `address`, whose shadow entry is stale only if its table is unsynced.
+    fn sync_page(&mut self, cx: &mut Context, root: Gpa, address: Gva) -> Flow {
         let table = cx.path(&cx.formats.guest, cx.guest_root(root, address)).last().table;
         match self.mirrors.get(&key_of(table)) {
             Some(mirror) if mirror.protection == Protection::Unsynced => {
-                self.tables.put(cx, mirror.table.for_input(address.0), 0).map(drop)
+                let at = mirror.table.for_input(address.0);
+                let current =
+                    self.current_entry(cx, key_of(table), at).filter(|_| self.policy == SyncPolicy::Kvm);
+                self.tables.put(cx, at, current.unwrap_or(0)).map(drop)
             }
             _ => Ok(()),
         }
@@ -129,7 +110,7 @@ impl Shadowing {
         });
         let keys: Vec<MirrorKey> = unsynced.map(|(&key, _)| key).collect();
         for &key in &keys {
-            self.drop_outdated(cx, key)?;
+            self.sync_table(cx, key)?;
             self.set_protection(key, Protection::ReadOnly);
         }
         if keys.is_empty() {
@@ -139,19 +120,23 @@ impl Shadowing {
         }
     }
 
-    /// Drops each entry of a leaf mirror that a fill would no longer write.
-    pub(super) fn drop_outdated(&mut self, cx: &mut Context, key: MirrorKey) -> Flow {
-        let table = self.mirrors[&key].table;
-        for at in self.tables.entries(table) {
-            let entry = self.tables.load(cx, at);
-            let original = original_of(key, at);
-            if entry != 0
-                && self.leaf_for(cx, at, cx.load(&cx.formats.guest, original)) != Some((at.level, entry))
-            {
-                self.tables.put(cx, at, 0)?;
+    /// Drops each entry of a leaf mirror that a fill would no longer write, or under KVM's policy updates it.
+    pub(super) fn sync_table(&mut self, cx: &mut Context, key: MirrorKey) -> Flow {
+        for at in self.tables.entries(self.mirrors[&key].table) {
+            let held = self.tables.load(cx, at);
+            if held != 0 {
+                let current = self.current_entry(cx, key, at);
+                let kept = current.filter(|&current| current == held || self.policy == SyncPolicy::Kvm);
+                self.tables.put(cx, at, kept.unwrap_or(0))?;
             }
         }
         Ok(())
+    }
+
+    /// What a fill would write now to the entry `at` of a leaf mirror.
+    fn current_entry(&self, platform: &Platform, key: MirrorKey, at: TableRef) -> Option<u64> {
+        let original = platform.load(&platform.formats.guest, original_of(key, at));
+        self.leaf_for(platform, at, original).map(|(_, entry)| entry)
     }
 
     fn set_protection(&mut self, key: MirrorKey, protection: Protection) {

@@ -71,7 +71,7 @@ impl Tpt {
     fn repair(&mut self, cx: &mut Context) -> Flow {
         let Some(change) = self.unrepaired.take() else { return Ok(()) };
         cx.record(Event::Protocol { step: 4, change: change.kind })?;
-        change.update(cx, Actor::Guest, Layer::Twin, &mut |cx| self.twins.refresh_all(cx))?;
+        change.update(cx, Actor::Guest, Layer::Twin, &mut |cx| self.twins.follow_address_map(cx))?;
         cx.exit(ExitReason::Hypercall)?;
         self.vm_tag = THIS_VM;
         cx.record(Event::Protocol { step: 5, change: change.kind })

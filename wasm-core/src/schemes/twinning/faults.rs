@@ -39,11 +39,11 @@ impl Twins {
             }
             _ => {
                 // The fault is told in the terms of the guest's own table, where an illegal entry has no twin.
-                let Failure::Page { layer, cause, from_tlb, .. } = failure else {
+                let Failure::Page { layer, cause, .. } = failure else {
                     return Ok(Resolution::Pass(failure));
                 };
                 let cause = if own.last().verdict == Verdict::Malformed { Cause::Malformed } else { cause };
-                Ok(Resolution::Pass(Failure::Page { layer, level: own.last().table.level, cause, from_tlb }))
+                Ok(Resolution::Pass(Failure::Page { layer, level: own.last().table.level, cause }))
             }
         }
     }

@@ -4,7 +4,7 @@ mod faults;
 mod records;
 mod view;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub use records::{OWNER, Records, TAG_BYTES, THIS_VM, WHOLE};
 pub use view::{MapRow, TagRow};
@@ -13,6 +13,7 @@ use super::Tree;
 use crate::events::{Actor, ExitReason, Flow, Layer, TableRef};
 use crate::paging::{Gpa, Hpa, Layout, Level, Meaning, formats};
 use crate::schemes::direct::DirectTables;
+use crate::schemes::reverse_map::ReverseMap;
 use crate::schemes::shadowing::{Mirror, MirrorKey, key_of, original_of};
 use crate::system::{Context, Platform};
 
@@ -21,6 +22,8 @@ pub struct Twins {
     pub tables: DirectTables,
     pub records: Records,
     twins: BTreeMap<MirrorKey, Mirror>,
+    /// The guest's leaves, by guest frame. It is made when the host first takes one.
+    reverse_map: Option<ReverseMap>,
 }
 
 /// The accessed and dirty bits of `entry`, moved to their places in another kind of entry.
@@ -36,7 +39,7 @@ impl Twins {
         let mut tables = DirectTables::of_guest(cx, formats::twin(&cx.formats.guest), Layer::Twin)?;
         tables.writer = writer;
         records.enter_all(cx)?;
-        Ok(Twins { tables, records, twins: BTreeMap::new() })
+        Ok(Twins { tables, records, twins: BTreeMap::new(), reverse_map: None })
     }
 
     /// `loaded` is the register from which hardware walks, which a poke may have changed.
@@ -101,7 +104,23 @@ impl Twins {
         self.copy(cx, at, self.merged_entry(cx, at))
     }
 
-    pub fn refresh_all(&mut self, cx: &mut Context) -> Flow {
+    /// Writes again the twins of the pages whose host frames have changed.
+    pub fn follow_address_map(&mut self, cx: &mut Context) -> Flow {
+        let (Some(changed), Some(map)) = (self.records.changed.replace(Vec::new()), &self.reverse_map) else {
+            return self.refresh_all(cx);
+        };
+        let guest = cx.formats.guest.clone();
+        let mut leaves = BTreeSet::new();
+        for range in changed {
+            // A huge page of the guest's may start before the host's page does.
+            let around = guest.page_sizes().map(|size| size.base(range.start)).map(|start| start..start + 1);
+            leaves.extend(around.chain([range.clone()]).flat_map(|frames| map.entries(frames)));
+        }
+        leaves.into_iter().try_for_each(|at| self.refresh(cx, at))
+    }
+
+    fn refresh_all(&mut self, cx: &mut Context) -> Flow {
+        self.reverse_map = Some(ReverseMap::new(Vec::new()));
         self.entries_of(None).into_iter().try_for_each(|(key, table)| {
             self.tables.entries(table).try_for_each(|at| self.refresh(cx, original_of(key, at)))
         })
@@ -203,7 +222,12 @@ impl Twins {
         let (at, owner) = (twin.table.for_input(original.input.0), twin.owner);
         let (guest, format) = (cx.formats.guest.clone(), self.tables.format.clone());
         let copy = match guest.meaning(at.level, entry) {
-            Meaning::Page(_) => return self.copy_page(cx, at, at.level, entry),
+            Meaning::Page(frame) => {
+                if let Some(map) = &mut self.reverse_map {
+                    map.insert(frame, original.at_index(&guest, original.index(&guest)));
+                }
+                return self.copy_page(cx, at, at.level, entry);
+            }
             Meaning::Table(table) => {
                 let table = self.twin_of(cx, original.below(table), owner)?.address.0;
                 let pointer = format.pointer_entry(at.level, table, guest.rights_in(at.level, entry));
@@ -217,7 +241,7 @@ impl Twins {
     /// Copies the part of a guest page that `at` covers, in pieces if the host's pages are smaller.
     fn copy_page(&mut self, cx: &mut Context, at: TableRef, guest_level: Level, entry: u64) -> Flow {
         let (guest, format) = (cx.formats.guest.clone(), self.tables.format.clone());
-        let offset = guest.span(guest_level).offset(guest.span(at.level).base(at.input.0));
+        let offset = guest.page_size(guest_level, entry).offset(guest.span(at.level).base(at.input.0));
         let backing = self.records.look_up(cx, Gpa(guest.page_in(guest_level, entry) | offset));
         if backing.map_or(cx.smallest_backing(), |backing| backing.size) < guest.span(at.level)
             && at.level > Level::LEAF

@@ -42,6 +42,8 @@ pub struct Records {
     /// Host-physical addresses that belong to the VM's devices, and have no tags.
     pub devices: Range<u64>,
     guest_frames: u64,
+    /// The guest's addresses whose words in the map have changed since the twins followed. None stands for all.
+    pub(super) changed: Option<Vec<Range<u64>>>,
 }
 
 impl Records {
@@ -57,7 +59,7 @@ impl Records {
             .host
             .as_ref()
             .map_or(0..0, |host| host.placement.frames_of(&platform.guest_zones.devices));
-        Records { frame, tags, map, reverse, devices, guest_frames: 0 }
+        Records { frame, tags, map, reverse, devices, guest_frames: 0, changed: None }
     }
 
     pub fn tag_address(&self, physical: Hpa) -> Option<Hpa> {
@@ -116,6 +118,7 @@ impl Records {
     /// Takes lost frames out of both arrays. After a migration, it enters the new ones.
     pub fn apply(&mut self, cx: &mut Context, change: &HostChange) -> Flow {
         let migrated = change.kind == HostChangeKind::Migrate;
+        self.changed.take_if(|_| migrated);
         for (&frame, &page) in &change.frames {
             self.tag(cx, Hpa(frame), change.page, if migrated { 0 } else { OTHER_VM });
             self.enter(cx, Gpa(page), change.page, 0);
@@ -151,6 +154,7 @@ impl Records {
         let frames = self.frame.number(size.bytes()).min((self.map.end - start.0) / MAP_BYTES);
         let held = if self.look_up(platform, page).is_some() { frames } else { 0 };
         let (step, holds) = if first_word == 0 { (0, 0) } else { (self.frame.bytes(), frames) };
+        self.changed.iter_mut().for_each(|changed| changed.push(page.0..page.0 + size.bytes()));
         self.guest_frames = (self.guest_frames + holds).saturating_sub(held);
         platform.hardware.memory.write_words(start, frames, MAP_BYTES, first_word, step);
     }

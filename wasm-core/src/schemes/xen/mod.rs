@@ -166,7 +166,7 @@ impl Scheme for Xen {
         if change.kind == HostChangeKind::Balloon {
             return Ok(());
         }
-        change.update(cx, Actor::Hypervisor, Layer::Twin, &mut |cx| self.twins.refresh_all(cx))
+        change.update(cx, Actor::Hypervisor, Layer::Twin, &mut |cx| self.twins.follow_address_map(cx))
     }
 
     fn add_holdings(&self, holdings: &mut Holdings) {

@@ -8,7 +8,7 @@ use crate::system::{Path, TableEditor};
 
 impl Kernel<'_, '_> {
     /// Returns whether the access should be tried again.
-    pub fn handle_fault(&mut self, request: Request, from_tlb: bool) -> Flow<bool> {
+    pub fn handle_fault(&mut self, request: Request) -> Flow<bool> {
         let (format, address) = (self.format(), request.address);
         let region = self.process().regions.at(address.0).cloned();
         let path = self.cx.guest_path(address);
@@ -30,12 +30,8 @@ impl Kernel<'_, '_> {
                     self.invalidate_page(address.0, false)?;
                 }
             }
-            // The fault has already dropped the TLB's entry; only a walk cache or PAE's registers can still be stale.
-            (Handling::Spurious, _) if from_tlb => {}
-            (Handling::Spurious, _) => {
-                self.cx.load_root_entries();
-                self.invalidate_page(address.0, false)?;
-            }
+            // The fault has dropped what the caches held. Only PAE's registers can still be stale.
+            (Handling::Spurious, _) => self.cx.load_root_entries(),
             _ => return Ok(false),
         }
         Ok(true)

@@ -53,12 +53,20 @@ impl<'a, 'b> Kernel<'a, 'b> {
         task(
             self.backend,
             self.cx,
-            Layout { space: *space, regions, pool: &mut self.os.frames.tables, tables },
+            Layout {
+                space: *space,
+                changed: regions.changed,
+                regions,
+                pool: &mut self.os.frames.tables,
+                tables,
+            },
         )
     }
 
     pub(super) fn announce_regions(&mut self) -> Flow {
-        self.with_layout(|backend, cx, layout| backend.regions_changed(cx, layout))
+        self.with_layout(|backend, cx, layout| backend.regions_changed(cx, layout))?;
+        self.process_mut().regions.changed = None;
+        Ok(())
     }
 
     /// Shows a scheme that has just started the regions that were set up without it.

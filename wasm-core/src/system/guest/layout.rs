@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::regions::Regions;
+use super::regions::{Extent, Regions};
 use crate::events::Flow;
 use crate::memory::TableAllocator;
 use crate::paging::{Gpa, Level, PageSize};
@@ -11,6 +11,8 @@ use crate::system::{AddressSpace, Backend, Context};
 pub struct Layout<'a> {
     pub space: AddressSpace,
     pub regions: &'a Regions,
+    /// Covers the regions that differ from those that the scheme was last shown.
+    pub changed: Option<Extent>,
     pub(super) pool: &'a mut TableAllocator,
     /// The level of each table that the process has from the pool, by address.
     pub(super) tables: &'a mut BTreeMap<u64, u64>,

@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
@@ -135,6 +135,10 @@ pub struct Regions {
     by_start: BTreeMap<u64, Region>,
     /// A name outlives its region, so that a scenario can show an access after `unmap`.
     names: BTreeMap<Rc<str>, Extent>,
+    /// The start of each, after its size inverted, so that the largest is first.
+    by_size: BTreeSet<(u64, u64)>,
+    /// Covers all that has changed since the scheme was last told.
+    pub(super) changed: Option<Extent>,
 }
 
 impl Regions {
@@ -144,6 +148,11 @@ impl Regions {
 
     pub fn iter(&self) -> impl Iterator<Item = &Region> {
         self.by_start.values()
+    }
+
+    /// Of equals, the lowest is first.
+    pub fn largest_first(&self) -> impl Iterator<Item = &Region> {
+        self.by_size.iter().map(|(_, start)| &self.by_start[start])
     }
 
     pub fn at(&self, address: u64) -> Option<&Region> {
@@ -166,7 +175,23 @@ impl Regions {
     }
 
     pub fn put_back(&mut self, piece: Region) {
+        self.remove(piece.extent.start);
+        self.note_change(piece.extent);
+        self.by_size.insert((!piece.extent.bytes(), piece.extent.start));
         self.by_start.insert(piece.extent.start, piece);
+    }
+
+    fn remove(&mut self, start: u64) {
+        if let Some(Region { extent, .. }) = self.by_start.remove(&start) {
+            self.by_size.remove(&(!extent.bytes(), start));
+            self.note_change(extent);
+        }
+    }
+
+    fn note_change(&mut self, extent: Extent) {
+        let before = self.changed.unwrap_or(extent);
+        self.changed =
+            Some(Extent { start: before.start.min(extent.start), last: before.last.max(extent.last) });
     }
 
     /// Removes whatever lies in `extent`, splitting regions at its edges, and returns the pieces in order.
@@ -174,7 +199,7 @@ impl Regions {
         let mut pieces: Vec<Region> = self.overlapping(extent).cloned().collect();
         for piece in &mut pieces {
             let whole = piece.extent;
-            self.by_start.remove(&whole.start);
+            self.remove(whole.start);
             if whole.start < extent.start {
                 self.put_back(Region { extent: Extent { last: extent.start - 1, ..whole }, ..piece.clone() });
             }
