@@ -117,7 +117,26 @@ test.each([
     ["0x1bd", "0X1BD", "1bd", "1BDh", "$1bd", "445", "0b1_1011_1101", "1 1011 1101", " hPA = 0x01bd. "],
   ],
   ["address", 0x7f0000123456, ["0x7f00_0012_3456", "7f00`00123456", "0x7F00 0012 3456"]],
-  ["count", 1024, ["1024", "1,024", "1 024", "0x400", "1024 references", "１０２４"]],
+  ["count", 1024, ["1024", "1,024", "1 024", "0x400", "1024 references", "１０２４", "1 KiB"]],
+  ["count", 0, ["none", "Zero", "no exits", "0 VM exits."]],
+  [
+    "count",
+    24,
+    [
+      "twenty-four",
+      "Twenty four reads",
+      "24refs",
+      "24 (not counting the data)",
+      "5*5-1 = 24",
+      "24 (20 host, 4 guest)",
+      "Answer: 24",
+      "(24)",
+    ],
+  ],
+  ["count", 4, ["four", "four entries", "about 4", "4.0"]],
+  ["decimal", 176.4, ["~176", "≈ 176.4", "approx. 176 ns", "176.4 ns/access", "0.1764 µs"]],
+  ["decimal", 0.024, [".024", "2.4e-2", "0,024", "0.024 faults per 1,000 instructions", "0.024/1000"]],
+  ["letters", "MMHMM", ["MMHM | M", "MMHM / M", "A: MMHM, B: M", "[M, M, H, M, M]", "m–m–h–m–m"]],
   ["decimal", 84.2, ["84.2", "84,2", "84.20 ns", "84.2ns", "84"]],
   ["letters", "MMH", ["mmh", "M, M, H", "miss miss hit"]],
 ])("the %s %s is taken as people type it", (type, answer, spellings) => {
@@ -125,6 +144,71 @@ test.each([
   expect(spellings.filter((typed) => !isRight(typed))).toEqual([]);
   expect(["", "0x", "7", "?", `${answer} or 3`, "MMM"].filter(isRight)).toEqual([]);
 });
+
+test.each([
+  [
+    24,
+    ["24 or more", "not 24", "-24", ">24", "<= 24", "2,4", "2 4", "24 thousand", "24k", "11000", "24 (or 25)", "24%"],
+  ],
+  [22, ["2²"]],
+  [0, ["no idea", "no clue", "0x", "n/a"]],
+  [1, ["one hundred", "one two"]],
+])("what only looks like %i earns nothing", (answer, spellings) => {
+  expect(spellings.filter((typed) => markValue({ type: "count", answer }, typed)[0].verdict === "right")).toEqual([]);
+});
+
+test("a size may have any unit that makes it right", async () => {
+  const [, size] = (await make("table-size", 1)).questions;
+  const typed = [
+    `${size.answer}KiB`,
+    `${size.answer} kB`,
+    `${size.answer * 1024} bytes`,
+    `${size.answer} MiB`,
+    `${size.answer} B`,
+  ];
+  expect(typed.map((text) => markValue(size, text)[0].verdict)).toEqual(["right", "right", "right", "wrong", "wrong"]);
+});
+
+test("a set may be typed as its bits", async () => {
+  for (const seed of seeds(8)) {
+    const [set] = (await make("tlb-worksheet", seed)).questions;
+    const rights = ["00", "01", "10", "11"].map((bits) => markValue(set, bits)[0].verdict === "right");
+    expect(rights).toEqual([0, 1, 2, 3].map((number) => number === set.answer));
+  }
+});
+
+test("a choice is its own answer, whatever its letters", () => {
+  const choices = ["2²⁰ entries…", "gPA", "GPA", "It faults"];
+  for (const answer of choices)
+    expect(
+      choices.filter((typed) => markValue({ type: "choice", choices, answer }, typed)[0].verdict === "right"),
+    ).toEqual([answer]);
+});
+
+test("a known slip never passes for rounding", async () => {
+  for (const seed of seeds(40))
+    for (const question of (await make("access-time", seed)).questions) {
+      for (const value of Object.values(question.slips))
+        expect(markValue(question, value.toFixed(2))[0]).toMatchObject({ verdict: "wrong", slip: expect.any(String) });
+      expect(markValue(question, question.answer.toFixed(1))[0].verdict).toBe("right");
+    }
+});
+
+test.each(["raw-dump", "two-level-flags", "superpage", "nested-walk", "table-size", "break-even", "direct-arithmetic"])(
+  "%s carries nothing from answers without a method",
+  async (kind) => {
+    for (const seed of seeds(20)) {
+      const exercise = await make(kind, seed);
+      const { questions } = exercise;
+      // The last is what each step would give if memory outside the dump held zeros: the address's own digits.
+      const digits = questions.map(
+        ({ answer }, step) => (Number(answer) % (kind === "nested-walk" ? 16 : 32)) * Number(step > 0),
+      );
+      const guesses = [questions.map(() => 0), ...(/dump|walk/.test(kind) ? [digits] : [])];
+      for (const guess of guesses) expect(await verdicts(exercise, guess.map(String))).not.toContain("carried");
+    }
+  },
+);
 
 describe("a construction", () => {
   const reads = (count, region = "buffer") => ({ op: "workload", pattern: "random", region, count });

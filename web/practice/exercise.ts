@@ -31,9 +31,13 @@ export type Value = number | string;
 
 export interface Question extends Blank {
   answer?: Value;
+  /** What the answer counts, if another unit might be typed. */
+  unit?: "KiB";
+  /** A count that is cut from an address, and so may be typed as its bits. */
+  isBitField?: boolean;
   /** What each known mistake would give. */
   slips?: Partial<Record<Slip, Value>>;
-  /** What follows from the student's own earlier answers, right or wrong. */
+  /** What follows from the student's own earlier answers, right or wrong. Nothing, if following them takes no method. */
   carry?(earlier: (Value | undefined)[]): Value | undefined;
   /** What a constructed scenario must achieve. */
   goal?: string[];

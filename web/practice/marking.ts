@@ -23,29 +23,39 @@ export function earns({ verdict }: Mark): boolean {
 }
 
 /** The share by which a decimal may be off, since people round. */
-export const decimalTolerance = 0.005;
-function agrees(given: Value, wanted: Value | undefined, { type }: Question): boolean {
-  return type === "decimal" ? Math.abs(Number(given) / Number(wanted) - 1) <= decimalTolerance : given === wanted;
+const decimalTolerance = 0.005;
+
+/** How far from `wanted` a value may be. It stops halfway to any known slip, which is no rounding. */
+export function marginOf(wanted: number, { type, answer, slips = {} }: Question): number {
+  if (type !== "decimal") return 0;
+  const gaps = wanted === answer ? Object.values(slips).map((slip) => Math.abs(Number(slip) - wanted)) : [];
+  return Math.min(wanted * decimalTolerance, ...gaps.filter((gap) => gap > 0).map((gap) => gap / 2));
 }
 
 /** Also gives the value that the student is taken to have meant. */
 export function markValue(question: Question, typed: string, earlier: (Value | undefined)[] = []): [Mark, Value?] {
   const readings = readingsOf(typed, question);
   const reading = (wanted: Value | undefined): Value | undefined =>
-    readings.find((given) => agrees(given, wanted, question));
+    readings.find((given) =>
+      typeof wanted === "number" ? Math.abs(Number(given) - wanted) <= marginOf(wanted, question) : given === wanted,
+    );
   if (readings.length === 0)
     return [
       { verdict: "wrong", remark: `That could not be read. ${ways[question.type] ?? "Write one number, such as 24."}` },
     ];
-  if (reading(question.answer) !== undefined) return [{ verdict: "right", remark: "Right." }, question.answer];
+  const right = reading(question.answer);
+  if (right !== undefined) return [{ verdict: "right", remark: "Right." }, right];
   const carried = reading(question.carry?.(earlier));
   if (carried !== undefined)
     return [
       { verdict: "carried", remark: "This follows from your earlier answer, which is where the mistake is." },
       carried,
     ];
-  for (const [slip, value] of Object.entries(question.slips ?? {}) as [Slip, Value][])
-    if (reading(value) !== undefined) return [{ verdict: "wrong", remark: slips[slip], slip }, value];
+  const offBy = (value: Value): number => Math.abs(Number(reading(value)) - Number(value)) || 0;
+  const [nearest] = (Object.entries(question.slips ?? {}) as [Slip, Value][])
+    .filter(([, value]) => reading(value) !== undefined)
+    .sort(([, a], [, b]) => offBy(a) - offBy(b));
+  if (nearest) return [{ verdict: "wrong", remark: slips[nearest[0]], slip: nearest[0] }, reading(nearest[1])];
   // Without 0x the base is open, and a wrong address is most often near the right one.
   const distance = (given: Value): number => Math.abs(Number(given) - Number(question.answer));
   return [{ verdict: "wrong", remark: "Not yet." }, readings.toSorted((a, b) => distance(a) - distance(b))[0]];

@@ -15,6 +15,8 @@ export interface ProblemFile {
   assignment: string;
   title: string;
   student: { id: string; name: string };
+  /** Tells the grader which of this student's draws was handed out. Only the salt can make one. */
+  seal?: string;
   parts: Part[];
   /** For each part, what was typed in each blank. */
   answers: string[][];
@@ -33,8 +35,10 @@ function textsIn(value: Parameters<typeof listIn>[0]): string[] {
 
 /** Whatever the text holds, the result has the right shape. */
 export function problemFileIn(text: string): ProblemFile {
+  if (text.startsWith("PK\u0003")) refuse("It is a zip archive, which must be unpacked first.", again);
+  const unfenced = text.trim().replace(/^```\w*|```$/g, "");
   const file = objectIn(
-    treeOf(text)?.value ?? refuse(text.trim() ? "It is not JSON, or it is cut short." : "It is empty.", again),
+    treeOf(unfenced)?.value ?? refuse(text.trim() ? "It is not JSON, or it is cut short." : "It is empty.", again),
   );
   if (file.pagewalk !== "problems") refuse("It is not a file of problems and answers.", again);
   if (Number(file.version) !== 1)
@@ -74,6 +78,7 @@ export function problemFileIn(text: string): ProblemFile {
     assignment,
     title,
     student: { id: textIn(id), name: textIn(name) },
+    seal: textIn(file.seal) || undefined,
     parts,
     answers,
   };

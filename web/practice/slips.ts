@@ -7,6 +7,8 @@ export const slips = {
   "offset-dropped": "That is where the page starts. The offset within the page carries over unchanged.",
   "data-access-counted": "You counted the read of the data too. References are the reads that translate.",
   "data-access-left-out": "After the translation, the data itself must still be read from memory.",
+  "data-left-out-of-miss": "A miss reads the data too, once its walk is over.",
+  "tlb-lookup-left-out": "Every access pays for the TLB, whether it hits or misses.",
   "levels-multiplied":
     "That counts host entries for the guest’s tables only. Add the guest’s own entries, and the data’s host walk.",
   "levels-added": "The host’s table is walked once for every guest table, and again for the data.",

@@ -1,36 +1,43 @@
-// Answers as people type them.
-import type { Blank, Value } from "./exercise.ts";
+// Answers as people type them, for Practice, lessons and the grader alike.
+import type { Question, Value } from "./exercise.ts";
+import { numbersIn } from "./typed-numbers.ts";
 
-const marked: [RegExp, number][] = [
-  [/^(?:0x|\$|#)([\da-f]+)$/, 16],
-  [/^([\da-f]+)h$/, 16],
-  [/^0b([01]+)$/, 2],
-];
+const mostLetters = 200;
 
-/** Every way to read it, the likeliest first. An address without 0x may be meant in any base. */
-export function readingsOf(typed: string, { type, choices }: Blank): Value[] {
-  const text = typed.slice(0, 200).normalize("NFKC").trim().toLowerCase();
-  if (type === "choice") return choices?.filter((choice) => choice.toLowerCase() === text) ?? [];
-  if (type === "letters") {
-    const letters = text
-      .replace(/hit/g, "h")
-      .replace(/miss/g, "m")
-      .replace(/[\s,;.-]/g, "");
-    return /^[hm]+$/.test(letters) ? [letters.toUpperCase()] : [];
-  }
-  // What surrounds a number: "hPA = 0x1bd.", "24 references".
-  const number = text.replace(/^([ghm]?[pv]a)?\s*[=:]?\s*|\.$/g, "").replace(/(?:\s+[a-z]*[g-z][a-z]+|ns)+$/, "");
-  if (type === "decimal") {
-    const spellings = [number.replace(/,(?=\d{3}\b)|[\s_]/g, ""), number.replace(",", ".")];
-    return spellings.filter((spelling) => /^\d*\.?\d+(e-?\d+)?$/.test(spelling)).map(Number);
-  }
-  const digits = number.replace(/[\s_,'’`]/g, "").replace(/^0×/, "0x");
-  const plain: [RegExp, number][] = [
-    [type === "address" ? /^([\da-f]+)$/ : /^$/, 16],
-    [/^(\d+)(?:\.0+)?$/, 10],
-    [type === "address" ? /^([01]+)$/ : /^([01]{4,})$/, 2],
-  ];
-  return [...marked, ...plain]
-    .map(([pattern, base]) => Number.parseInt(pattern.exec(digits)?.[1] ?? "", base))
-    .filter((value) => Number.isSafeInteger(value));
+/** Without its punctuation and its "it" or "an". */
+function gistOf(choice: string): string {
+  return choice
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/^\s*(it|an?|the)\s+|[.!]\s*$/g, "")
+    .replace(/\s/g, "");
+}
+
+function choicesIn(typed: string, choices: string[]): string[] {
+  if (choices.includes(typed)) return [typed];
+  const alike = choices.filter((choice) => gistOf(choice) === gistOf(typed));
+  return alike.length === 1 ? alike : [];
+}
+
+function lettersIn(text: string): string[] {
+  const letters = text
+    .replace(/\b(process\s+)?[ab]\s*[:=]/g, "")
+    .replace(/hit/g, "h")
+    .replace(/miss/g, "m")
+    .replace(/[\s,;.|/_>→·()[\]"'`\p{Pd}]/gu, "");
+  return /^[hm]+$/.test(letters) ? [letters.toUpperCase()] : [];
+}
+
+/** Every way to read it, the likeliest first. */
+export function readingsOf(typed: string, question: Question): Value[] {
+  if (question.type === "choice") return choicesIn(typed, question.choices ?? []);
+  // Normalizing would make 2² into 22.
+  if (typed.trim().length > mostLetters || /\p{No}/u.test(typed)) return [];
+  const text = typed
+    .normalize("NFKC")
+    .replace(/\p{Cf}/gu, "")
+    .replace(/\s+/g, " ")
+    .trim()
+    .toLowerCase();
+  return question.type === "letters" ? lettersIn(text) : numbersIn(text, question);
 }

@@ -41,8 +41,9 @@ export const tableSize: Maker = async (random, framer) => {
       {
         label: "KiB that they take",
         type: "count",
+        unit: "KiB",
         answer: kibibytes,
-        carry: ([tables]) => Number(tables) * 4,
+        carry: ([tables]) => (Number.isInteger(tables) && Number(tables) > 1 ? Number(tables) * 4 : undefined),
         proof: proof(),
       },
     ],
@@ -129,7 +130,12 @@ export const accessTime: Maker = async (random, framer) => {
       scheme,
     );
     const answer = timeFor(grown("references"));
-    const slips = { "data-access-counted": timeFor(grown("references") + 1), "data-access-left-out": answer - memory };
+    const slips = {
+      "data-access-counted": timeFor(grown("references") + 1),
+      "data-access-left-out": answer - memory,
+      "data-left-out-of-miss": timeFor(grown("references") - 1),
+      "tlb-lookup-left-out": answer - lookup,
+    };
     questions.push({
       label: `Nanoseconds for an average access, ${scheme}`,
       type: "decimal",
@@ -191,7 +197,7 @@ export const breakEven: Maker = async (random, framer) => {
         label: "Faults per 1,000 instructions at which they tie (three digits)",
         type: "decimal",
         answer: (misses * perMiss) / perFault,
-        carry: ([cycles]) => ((Number(cycles) - 1) * 1000) / perFault,
+        carry: ([cycles]) => (Number(cycles) > 1 ? ((Number(cycles) - 1) * 1000) / perFault : undefined),
       },
     ],
   };

@@ -32,6 +32,7 @@ export function indicesOf(address: number, { indexBits, offsetBits }: Layout): n
 
 /**
  * The address that comes after those `taken`: of the next entry or, at the end, of the data. A `slip` touches only that one.
+ * It is NaN if it depends on an entry that the dump does not show, or on a gPA too wide to be one: no method leads on from there.
  */
 export function nextAddress(
   { layout, memory, guestRoot, hostRoot }: Dump,
@@ -40,13 +41,14 @@ export function nextAddress(
   slip?: Slip,
 ): number {
   const { offsetBits, pageBits, entryBytes, frameShift, frameBits } = layout;
+  const addressLimit = slip ? Infinity : 2 ** layout.indexBits.reduce((sum, more) => sum + more, offsetBits);
   const proposed: number[] = [];
   const slipsHere = (which: Slip): boolean => slip === which && proposed.length === taken.length;
   const frameOf = (entry: number): number => {
     if (slipsHere("flags-left-in-frame")) return entry * 2 ** (pageBits - frameShift);
     return bits(entry, frameShift, frameBits) * (slipsHere("frame-not-shifted") ? 1 : 2 ** pageBits);
   };
-  const load = (at: number): number => memory.get(taken[proposed.push(at) - 1] ?? at) ?? 0;
+  const load = (at: number): number => memory.get(taken[proposed.push(at) - 1] ?? at) ?? Number.NaN;
   const walk = (root: number, input: number, locate: (at: number) => number): number => {
     const page = indicesOf(input, layout).reduce(
       (table, index) => frameOf(load(locate(table + index * (slipsHere("index-not-scaled") ? 1 : entryBytes)))),
@@ -56,7 +58,8 @@ export function nextAddress(
   };
   const inMemory = (at: number): number => {
     const isSkipped = slipsHere("gpa-used-as-hpa");
-    const real = hostRoot === undefined || isSkipped ? at : walk(hostRoot, at, (entry) => entry);
+    const real =
+      hostRoot === undefined || isSkipped ? at : walk(hostRoot, at < addressLimit ? at : Number.NaN, (entry) => entry);
     return slipsHere("gpa-used-as-hpa") ? at : real;
   };
   proposed.push(inMemory(walk(guestRoot, address, inMemory)));

@@ -131,7 +131,7 @@ export const directArithmetic: Maker = async (random, framer) => {
         type: "address",
         answer: entry,
         slips: { "index-not-scaled": base + index },
-        carry: ([own]) => base + Number(own) * 8,
+        carry: ([own]) => (Number(own) > 0 ? base + Number(own) * 8 : undefined),
         proof: direct.proof("reference 1"),
       },
       {

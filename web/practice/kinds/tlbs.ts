@@ -32,7 +32,7 @@ export const tlbWorksheet: Maker = async (random, framer) => {
     ];
     const [name, choices, lookup] = [hex(address, 4), ["Hit", "Miss"], proof("step 2")];
     questions.push(
-      { label: `${name}: set`, type: "count", answer: set, proof: lookup },
+      { label: `${name}: set`, type: "count", isBitField: true, answer: set, proof: lookup },
       { label: `${name}: tag`, type: "address", answer: tag, proof: lookup },
       {
         label: `${name}: TLB`,
