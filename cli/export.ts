@@ -15,6 +15,7 @@ import { print, report } from "./output.ts";
 import { reporting } from "./scenario-file.ts";
 import { siteFile } from "./site.ts";
 import { sourceIn, theFramer } from "./source-file.ts";
+import { picturesLike, stamped } from "./stamps.ts";
 import { writeAll } from "./write.ts";
 
 interface Options {
@@ -80,7 +81,7 @@ export async function exportFile(file: string, options: Options): Promise<void> 
       warn: (message, hint) => report(file, "warning", plainProblem(message, hint)),
     };
     const files = await filesOf(await openWalkthrough(theFramer(), await sourceIn(file), order), order, means);
-    await writeAll(folder, files, options.force);
+    await writeAll(folder, await Promise.all(files.map(stamped)), options.force, picturesLike(files, target.stem));
     await print(files.map(({ name }) => join(folder, name)));
   });
 }

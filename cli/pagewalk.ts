@@ -72,7 +72,7 @@ program
   .option("--theme <theme>", "light or dark")
   .option("--numbers <kind>", "hex, binary or decimal")
   .option("--panels <list>", "some of stage,caption,counters,transport")
-  .option("--force", "replace files that exist")
+  .option("--force", "replace files that exist, and remove what is left of an earlier run")
   // On demand, since its fonts and libraries would slow every other command.
   .action(async (file, options) => (await import("./export.ts")).exportFile(file, options));
 
@@ -86,7 +86,7 @@ function coursework(name: string, description: string, out: string): Command {
     .option("--salt <phrase>", "private, and the same for generate and grade")
     .addOption(new Option("--salt-file <file>", "holds the phrase").conflicts("salt"))
     .option("-o, --out <folder>", "where to write", out)
-    .option("--force", "replace files that exist");
+    .option("--force", "replace files that exist, and remove what is left of an earlier run");
 }
 
 coursework(

@@ -1,27 +1,10 @@
-import { spawnSync } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
-import Papa from "papaparse";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { rosterIn } from "../cli/coursework/roster.ts";
+import { cpSync, existsSync, readdirSync } from "node:fs";
+import { beforeAll, describe, expect, test } from "vitest";
+import { templateIn } from "../cli/coursework/template.ts";
+import { at, course, pagewalk, put, rowsOf, solvedIn } from "./support/coursework.ts";
 import { jsonOf, textOf } from "./support/files.ts";
 
-const folder = mkdtempSync(join(tmpdir(), "pagewalk-"));
-afterAll(() => rmSync(folder, { recursive: true }));
-
-const at = (path) => join(folder, path);
-const rowsOf = (path) => Papa.parse(textOf(at(path)), { header: true, skipEmptyLines: true }).data;
-const pagewalk = (...args) =>
-  spawnSync(process.execPath, [jsonOf("package.json").bin.pagewalk, ...args], { encoding: "utf8" });
-const course = (roster, out, salt = "a private phrase") => ["--roster", roster, "--salt", salt, "--out", at(out)];
 const shipped = "public/problem-set.json";
-
-function put(path, contents) {
-  mkdirSync(dirname(at(path)), { recursive: true });
-  writeFileSync(at(path), typeof contents === "string" ? contents : JSON.stringify(contents));
-  return at(path);
-}
 
 describe("a class of 200", () => {
   const ids = Array.from({ length: 200 }, (_, number) => `s${1000 + number}`);
@@ -182,25 +165,87 @@ test("a template that is not JSON is refused at its line", () => {
   expect(stderr).toMatch(/broken\.json:3\b.*not JSON/);
 });
 
-describe("a roster", () => {
-  test.each([
-    "id,name\n007,Zoë A\n",
-    "Week 3, section B\n# Exported: 2026-01-19\n\nid;name\n007;Zoë A\n",
-    "id,name\n007.0,Zoë A\n",
-    "ID: 4411\nid,name\n007,Zoë A\n",
-    "sep=;\r\nStudent ID;Full name\r\n007;Zoë A\r\n;\r\n",
-    "First name\tLast name\tID number\nZoë\tA\t007",
-    'Student,ID,SIS User ID\n    Points Possible,,\n"Zoë A",55,007\n',
-  ])("opens as saved: %j", (text) => expect(rosterIn(text)).toMatchObject([{ id: "007", name: "Zoë A" }]));
+test("a template's empty values are not taken for a title or for points", () => {
+  expect(templateIn('{ "assignment": "a", "title": null, "parts": ["raw-dump"] }').title).toBe("a");
+  expect(() => templateIn('{ "assignment": "a", "parts": [{ "kind": "raw-dump", "points": "" }] }')).toThrow(/Points/);
+});
+
+describe("what is handed back", () => {
+  const template = put("prose.json", { assignment: "prose", parts: ["raw-dump", "model-limits"] });
+  const roster = put("prose.csv", 'id,name\nalee,Ann Lee\nabsent,"=1+1\nx"\nidle,I\ncopier,C\n');
+  const feedback = (id) => textOf(at(`back/feedback/student-${id}.txt`));
+  let files = {};
+
+  beforeAll(() => {
+    pagewalk("generate", template, ...course(roster, "prose"));
+    files = solvedIn("prose");
+    files.alee.answers[1] = ["Caches."];
+    put("essays/a.json", files.alee);
+    put("essays/b.json", { ...files.idle, answers: [["", " ", ""], [""]] });
+    put("essays/copier.json", files.alee);
+    put("essays/=2+2\ny.json", "");
+    pagewalk("grade", template, at("essays"), ...course(roster, "back"));
+  });
+
+  test("holds no key for a student who has yet to answer", () => {
+    expect(rowsOf("back/marks.csv").map(({ status }) => status)).toEqual([
+      "graded",
+      "missing",
+      "check",
+      "check",
+      "malformed",
+    ]);
+    for (const id of ["absent", "idle", "copier"])
+      expect(feedback(id) + textOf(at(`back/gradescope/student-${id}/results.json`))).not.toContain("The answer is");
+  });
+
+  test("shows no 0 for prose that waits", () => {
+    expect(feedback("alee")).toMatch(
+      /10 of 20 points so far\. 10 of the points are not marked.*leaves out: not marked yet/s,
+    );
+    expect(jsonOf(at("back/gradescope/student-alee/results.json")).tests.map(({ score }) => score)).toEqual([
+      10,
+      undefined,
+    ]);
+    expect(rowsOf("back/marks.csv")[0]).toMatchObject({ unmarked: "10", "2. What the model leaves out": "" });
+  });
+
+  test("has no formula behind a line break", () => {
+    const rows = rowsOf("back/marks.csv");
+    expect([rows[1].name, rows[4].file]).toEqual(["'=1+1 x", "'=2+2 y.json"]);
+  });
 
   test.each([
-    ["id,name\n7,a\n007,b", /also in row 2/],
-    ["id,name\n1.23E+11,a", /rounded this ID/],
-    ["name\na", /No column/],
-    ["Matrikel,name\nid1001,a\nid1002,b", /No column/],
-    ['id,name\n1,"a\n2,b', /never closed/],
-    ["id,name\n1,Zo\ufffd", /not UTF-8/],
-  ])("is refused with its cause: %j", (text, cause) => expect(() => rosterIn(text)).toThrow(cause));
+    ["a name", { users: [{ email: "x@example.edu", id: 1234, name: "Ann Lee" }] }, 10, /received/],
+    ["a middle name", { users: [{ email: "x@example.edu", name: "Ann B. Lee" }] }, 10, /received/],
+    ["a login", { users: [{ email: "alee@example.edu", name: "Annie" }] }, 10, /received/],
+    ["a group", { users: [{ sid: "idle" }, { sid: "alee" }] }, 10, /received/],
+    ["a friend's file", { users: [{ email: "copier@example.edu" }] }, 0, /not the ones made for you/],
+    ["a stranger", { users: [{ email: "x@example.edu", name: "Student User" }] }, 0, /no mark.*x@example.edu/],
+    ["broken metadata", "{", 0, /no mark/],
+  ])("Gradescope gets a result for %s", (name, metadata, score, output) => {
+    put("sent/answers.json", files.alee);
+    pagewalk("grade", template, at("sent"), ...course(roster, name), "--gradescope", put("metadata.json", metadata));
+    expect(jsonOf(at(`${name}/results.json`))).toMatchObject({ score, output: expect.stringMatching(output) });
+  });
 
-  test("keeps an ID whose thousands are set off", () => expect(rosterIn("id;name\n12.000;a")[0].id).toBe("12.000"));
+  test("--force removes what we wrote for a student who has left, and nothing else", () => {
+    for (const out of ["prose", "back"]) cpSync(at(out), at("again"), { recursive: true });
+    const gone = [
+      "problems/student-absent.json",
+      "sheets/student-absent.html",
+      "feedback/student-absent.txt",
+      "gradescope/student-absent",
+    ];
+    const kept = [
+      put("again/problems/student-idle.json", files.idle),
+      put("again/feedback/student-notes.txt", "mine"),
+      put("again/feedback/student-alee-copy.txt", feedback("alee")),
+      put("again/gradescope/student-idle/notes.txt", "mine"),
+    ];
+    const flags = [...course(put("fewer.csv", "id\nalee"), "again"), "--force"];
+    pagewalk("generate", template, ...flags);
+    pagewalk("grade", template, at("essays"), ...flags);
+    expect([...gone.map((path) => at(`again/${path}`)), ...kept].filter(existsSync)).toEqual(kept);
+  });
 });

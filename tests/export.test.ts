@@ -70,6 +70,20 @@ test("nothing is written if a file exists or a stop is wrong", () => {
   expect(wrong.list()).toEqual(["s.json"]);
 });
 
+test.each(["svg", "png"])(
+  "--force removes our surplus %s pictures, but none that the user made or changed",
+  (ending) => {
+    const { pagewalk, read, list, cwd } = folderWith([{}, {}, {}]);
+    const [first, , third, copy] = [1, 2, 3, 4].map((number) => `s-0${number}.${ending}`);
+    pagewalk("export", "s.json", "--format", ending);
+    writeFileSync(join(cwd, copy), read(first));
+    writeFileSync(join(cwd, third), read(third).with(100, 32 ^ read(third)[100]));
+    writeFileSync(join(cwd, "s.json"), JSON.stringify({ ...coldMiss, stops: [{}] }));
+    expect(pagewalk("export", "s.json", "--format", ending, "--force").status).toBe(0);
+    expect(list()).toEqual([first, third, copy, "s.json"]);
+  },
+);
+
 test("letters that the fonts lack are named", () => {
   expect(folderWith([{ say: "页表" }]).pagewalk("export", "s.json", "-o", "t.png").stderr).toContain("lack 页 表");
 });

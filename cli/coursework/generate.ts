@@ -1,17 +1,41 @@
-import { csvOf, jsonOf } from "../../web/engine/results.ts";
+import { treeOf } from "../../web/edit/jsonc.ts";
+import { objectIn } from "../../web/engine/json.ts";
+import { jsonOf } from "../../web/engine/results.ts";
 import { counted } from "../../web/narration/notation.ts";
 import { valueText } from "../../web/practice/exercise.ts";
 import { print } from "../output.ts";
 import { reporting } from "../scenario-file.ts";
-import { writeAll } from "../write.ts";
+import { type Series, writeAll } from "../write.ts";
 import { type CourseFlags, courseOf } from "./course.ts";
 import { moodleOf } from "./moodle.tsx";
+import { papersOf, problemFileOf } from "./papers.ts";
 import { sheetOf } from "./sheet.tsx";
+import { spreadsheetOf } from "./spreadsheet.ts";
+import { isNamedFor, stemOf } from "./students.ts";
+
+/** One that holds answers is a student's work, and stays. */
+function isHandout(contents: Buffer, entry: string): boolean {
+  const { pagewalk, student, answers } = objectIn(treeOf(`${contents}`)?.value);
+  return (
+    pagewalk === "problems" && JSON.stringify(answers) === "[]" && entry === `${stemOf(`${objectIn(student).id}`)}.json`
+  );
+}
+
+function isSheet(contents: Buffer, entry: string): boolean {
+  const heading = /<\/style><\/head><body><h1>.*?<\/h1><p>(.*?)<\/p><section><h2>1\. /s.exec(`${contents}`)?.[1] ?? "";
+  return isNamedFor(heading.replaceAll("&#x27;", "'").replaceAll("&amp;", "&"), entry);
+}
+
+const handouts: Series[] = [
+  { within: "problems", fileOf: (entry) => /^student-[\w-]*\.json$/.exec(entry)?.[0], isOurs: isHandout },
+  { within: "sheets", fileOf: (entry) => /^student-[\w-]*\.html$/.exec(entry)?.[0], isOurs: isSheet },
+];
 
 export async function generate(template: string, flags: CourseFlags): Promise<void> {
   const course = await courseOf(template, flags);
-  if (!course) return;
-  const key = course.papers.flatMap(({ student: { id, name, stem }, exercises }) =>
+  const papers = course && (await reporting(template, () => papersOf(course)));
+  if (!course || !papers) return;
+  const key = papers.flatMap(({ student: { id, name, stem }, exercises }) =>
     exercises.flatMap(({ questions }, index) =>
       questions.map((question) => ({
         id,
@@ -24,17 +48,17 @@ export async function generate(template: string, flags: CourseFlags): Promise<vo
     ),
   );
   const files = [
-    ...course.papers.flatMap(({ student, file }) => [
-      new File([jsonOf(file)], `problems/${student.stem}.json`),
-      new File([sheetOf(file)], `sheets/${student.stem}.html`),
-    ]),
-    new File(["\ufeff", csvOf(key)], "key/answers.csv"),
-    new File([moodleOf(course)], "key/moodle.xml"),
+    ...papers.flatMap((paper) => {
+      const [file, { stem }] = [problemFileOf(course, paper), paper.student];
+      return [new File([jsonOf(file)], `problems/${stem}.json`), new File([sheetOf(file)], `sheets/${stem}.html`)];
+    }),
+    spreadsheetOf(key, "key/answers.csv"),
+    new File([moodleOf(course.template, papers)], "key/moodle.xml"),
   ];
   await reporting(flags.out, async () => {
-    await writeAll(flags.out, files, flags.force);
+    await writeAll(flags.out, files, flags.force, handouts);
     await print([
-      `Wrote problems and sheets for ${counted(course.papers.length, "student")} in ${flags.out}. Keep its key folder to yourself.`,
+      `Wrote problems and sheets for ${counted(papers.length, "student")} in ${flags.out}. Keep its key folder to yourself.`,
     ]);
   });
 }

@@ -1,23 +1,22 @@
-import { treeOf } from "../../web/edit/jsonc.ts";
-import { listIn, objectIn } from "../../web/engine/json.ts";
-import { refuse } from "../../web/engine/problems.ts";
-import { csvOf, jsonOf } from "../../web/engine/results.ts";
+import { jsonOf } from "../../web/engine/results.ts";
 import { slips } from "../../web/practice/slips.ts";
-import { readText } from "../files.ts";
 import { print } from "../output.ts";
 import { reporting } from "../scenario-file.ts";
 import { writeAll } from "../write.ts";
-import { type CourseFlags, courseOf, type Paper } from "./course.ts";
-import { identityOf } from "./roster.ts";
-import { feedbackOf, gradescopeOf, type Score, scoreOf, total } from "./scores.ts";
-import { type Submission, submissionsIn } from "./submissions.ts";
+import { type Course, type CourseFlags, courseOf } from "./course.ts";
+import { feedbackOf, feedbackSeries, gradescopeOf, isUnmarked } from "./feedback.ts";
+import { notSetUp, resultOf } from "./gradescope.ts";
+import { type Owned, withOwners } from "./owners.ts";
+import { type Score, scoresOf, total } from "./scores.ts";
+import { spreadsheetOf } from "./spreadsheet.ts";
+import { Directory } from "./students.ts";
+import { submissionsIn } from "./submissions.ts";
 
 interface Flags extends CourseFlags {
   gradescope?: string;
 }
 
-function rowOf({ paper: { student }, status, note, path, parts }: Score): Record<string, string | number> {
-  const { id, name, email } = student;
+function rowOf({ student: { id, name, email }, status, note, path, parts }: Score): Record<string, string | number> {
   const sums = { score: total(parts, "score"), outOf: total(parts, "points"), unmarked: total(parts, "unmarked") };
   return {
     id,
@@ -25,77 +24,60 @@ function rowOf({ paper: { student }, status, note, path, parts }: Score): Record
     email,
     status,
     ...sums,
-    ...Object.fromEntries(parts.map(({ name, score }) => [name, score])),
+    ...Object.fromEntries(parts.map((part) => [part.name, isUnmarked(part) ? "" : part.score])),
     file: path,
     note,
   };
 }
 
-function batchFiles(scores: Score[], strays: Submission[]): File[] {
-  const strayRows = strays.map(({ path, flaw, file }) => ({
-    status: flaw?.status ?? "unknown",
-    file: path,
-    note: flaw?.note ?? `The roster has no "${file?.student.id.slice(0, 80)}".`,
-  }));
+function strayRowOf({ path, flaw, file, others }: Owned): Record<string, string> {
+  const why =
+    others.length > 0
+      ? `It may belong to any of ${others.map(({ id }) => id).join(", ")}.`
+      : `The roster has no "${file?.student.id.slice(0, 80)}".`;
+  return { status: flaw?.status ?? "unknown", file: path, note: flaw?.note ?? why };
+}
+
+function batchFiles(title: string, scores: Score[], strays: Owned[]): File[] {
   const tally = Object.entries(slips).map(([slip, meaning]) => {
     const students = scores.filter(({ parts }) =>
       parts.some(({ marks }) => marks.some((mark) => mark.slip === slip)),
     ).length;
     return { slip, students, meaning };
   });
+  tally.sort((a, b) => b.students - a.students);
   return [
-    new File(["\ufeff", csvOf([...scores.map(rowOf), ...strayRows])], "marks.csv"),
-    new File(["\ufeff", csvOf(tally.sort((a, b) => b.students - a.students))], "slips.csv"),
+    spreadsheetOf([...scores.map(rowOf), ...strays.map(strayRowOf)], "marks.csv"),
+    spreadsheetOf(tally, "slips.csv"),
     ...scores.flatMap((score) => [
-      new File([feedbackOf(score)], `feedback/${score.paper.student.stem}.txt`),
-      new File([jsonOf(gradescopeOf(score))], `gradescope/${score.paper.student.stem}/results.json`),
+      new File([feedbackOf(title, score)], `feedback/${score.student.stem}.txt`),
+      new File([jsonOf(gradescopeOf(score))], `gradescope/${score.student.stem}/results.json`),
     ]),
   ];
 }
 
-/** Gradescope names the sender in its metadata. */
-async function senderIn(metadata: string, papers: Paper[]): Promise<Paper> {
-  const { email, sid } = objectIn(listIn(objectIn(treeOf(await readText(metadata))?.value).users)[0]);
-  const names = [email, sid].flatMap((name) => (name ? identityOf(String(name)) : []));
-  const paper = papers.find(({ student }) =>
-    [student.id, student.email].some((own) => names.includes(identityOf(own))),
+function printSummary(statuses: string[], out: string): Promise<void> {
+  const counts = [...new Set(statuses)].map(
+    (status) => `${statuses.filter((other) => other === status).length} ${status.replace("check", "to check")}`,
   );
-  return (
-    paper ?? refuse(`The roster has nobody called "${names.join('" or "')}".`, "Add the student at the roster’s end.")
-  );
+  return print([`${counts.join(", ")}. The results are in ${out}.`]);
+}
+
+async function gradeClass(course: Course, folder: string, { out, force }: Flags): Promise<void> {
+  const { template, students } = course;
+  const submissions = withOwners(await submissionsIn(folder, out), new Directory(students), template.assignment);
+  const [scores, strays] = [await scoresOf(course, students, submissions), submissions.filter(({ owner }) => !owner)];
+  await writeAll(out, batchFiles(template.title, scores, strays), force, feedbackSeries);
+  await printSummary([...scores.map(({ status }) => status), ...strays.map(() => "from nobody on the roster")], out);
 }
 
 export async function grade(template: string, folder: string, flags: Flags): Promise<void> {
-  const { papers } = (await courseOf(template, flags)) ?? {};
-  const { gradescope } = flags;
-  const sender = papers && gradescope ? await reporting(gradescope, () => senderIn(gradescope, papers)) : undefined;
-  if (!papers || (gradescope && !sender)) return;
-  await reporting(folder, async () => {
-    const submissions = await submissionsIn(
-      folder,
-      papers.map(({ student }) => student),
-      sender?.student,
-    );
-    const scores: Score[] = [];
-    for (const paper of sender ? [sender] : papers)
-      scores.push(
-        await scoreOf(
-          paper,
-          submissions.filter(({ student }) => student === paper.student),
-        ),
-      );
-    const strays = submissions.filter(({ student }) => !student);
-    await writeAll(
-      flags.out,
-      sender
-        ? scores.map((score) => new File([jsonOf(gradescopeOf(score))], "results.json"))
-        : batchFiles(scores, strays),
-      flags.force,
-    );
-    const statuses = [...scores.map(({ status }) => status), ...strays.map(() => "from nobody on the roster")];
-    const counts = [...new Set(statuses)].map(
-      (status) => `${statuses.filter((other) => other === status).length} ${status.replace("check", "to check")}`,
-    );
-    await print([`${counts.join(", ")}. The results are in ${flags.out}.`]);
+  const [course, { gradescope, out, force }] = [await courseOf(template, flags), flags];
+  if (gradescope === undefined) return course && reporting(folder, () => gradeClass(course, folder, flags));
+  // Without a results.json, Gradescope tells the student only that the autograder failed.
+  const result = (course && (await resultOf(course, folder, gradescope, out))) ?? notSetUp;
+  await reporting(out, async () => {
+    await writeAll(out, [new File([jsonOf(gradescopeOf(result))], "results.json")], force);
+    await printSummary([result.status], out);
   });
 }

@@ -4,15 +4,17 @@ import { renderToStaticMarkup } from "react-dom/server";
 import { legal } from "../../web/export/stills.ts";
 import { type Exercise, hex, type Question, valueText } from "../../web/practice/exercise.ts";
 import { Givens } from "../../web/practice/Givens.tsx";
-import { decimalTolerance } from "../../web/practice/marking.ts";
-import type { Course } from "./course.ts";
+import { marginOf } from "../../web/practice/marking.ts";
+import type { Paper } from "./papers.ts";
+import type { Template } from "./template.ts";
 
 function clozeOf(question: Question): string {
   const { type, answer = 0, choices = [] } = question;
   if (type === "choice")
     return `{1:MULTICHOICE:${choices.map((choice) => (choice === answer ? `=${choice}` : choice)).join("~")}}`;
-  if (type === "count" || type === "decimal")
-    return `{1:NUMERICAL:=${valueText(answer, question)}:${type === "count" ? 0 : (Number(answer) * decimalTolerance).toPrecision(2)}}`;
+  if (type === "count") return `{1:NUMERICAL:=${answer}:0${question.isBitField ? `~=${answer.toString(2)}:0` : ""}}`;
+  if (type === "decimal")
+    return `{1:NUMERICAL:=${valueText(answer, question)}:${marginOf(Number(answer), question).toPrecision(2)}}`;
   const padded = (): string[] =>
     [1, 2, 3, 4, 8, 16].flatMap((digits) => [hex(answer, digits), hex(answer, digits).slice(2)]);
   return `{1:SHORTANSWER:${[...new Set([...(type === "address" ? padded() : []), `${answer}`])].map((spelling) => `=${spelling}`).join("~")}}`;
@@ -40,7 +42,7 @@ function questionOf(name: string, exercise: Exercise): ReactElement {
 }
 
 /** Constructions and prose are left out, since Moodle could not mark them. */
-export function moodleOf({ template, papers }: Course): string {
+export function moodleOf(template: Template, papers: Paper[]): string {
   const questions = template.parts.flatMap(({ kind }, index) => {
     const variants = papers.map(({ exercises }) => exercises[index] as Exercise);
     if (variants[0]?.questions.some(({ answer }) => answer === undefined)) return [];

@@ -1,10 +1,14 @@
-// One student's marks, and the forms in which they are handed back.
-import { valueText } from "../../web/practice/exercise.ts";
+// Each student's marks.
+import { type Exercise, statementOf, valueText } from "../../web/practice/exercise.ts";
 import { earns, type Mark, marksOf } from "../../web/practice/marking.ts";
+import type { ProblemFile } from "../../web/practice/problem-file.ts";
 import { theFramer } from "../source-file.ts";
-import type { Paper } from "./course.ts";
-import { identityOf } from "./roster.ts";
-import type { Submission } from "./submissions.ts";
+import { answersIn, attemptToGrade, isFor } from "./attempts.ts";
+import type { Course } from "./course.ts";
+import { issuedPapers } from "./issued.ts";
+import type { Owned } from "./owners.ts";
+import { fingerprintOf } from "./papers.ts";
+import { indexOf, type Student } from "./students.ts";
 
 export interface PartScore {
   name: string;
@@ -17,9 +21,12 @@ export interface PartScore {
 }
 
 export interface Score {
-  paper: Paper;
+  student: Student;
   status: "graded" | "check" | "missing" | "malformed" | "too large";
+  /** For the teacher, since it may name classmates. */
   note: string;
+  /** For the student. */
+  message: string;
   path: string;
   parts: PartScore[];
 }
@@ -32,77 +39,95 @@ function rounded(points: number): number {
   return Math.round(points * 100) / 100;
 }
 
-/** What a person should look at, although it was graded. */
-function doubtsAbout({ student, file }: Paper, handed: Submission, others: Submission[]): string[] {
-  const isOwn = identityOf(handed.file?.student.id ?? "") === identityOf(student.id);
-  const givens = (parts = file.parts): string => JSON.stringify(parts.map(({ text, tables }) => [text, tables]));
-  return [
-    !isOwn && `The file was made for ${handed.file?.student.id.slice(0, 80) || "nobody"}.`,
-    isOwn &&
-      givens(handed.file?.parts) !== givens() &&
-      "Its problems are not the ones made now. Check the salt, the template and the roster.",
-    others.length > 0 && `Not graded: ${others.map(({ path }) => path).join(", ")}.`,
-  ].filter((doubt) => typeof doubt === "string");
+function unanswered({ template }: Course): PartScore[] {
+  return template.parts.map(({ kind, points }, index) => ({
+    name: `${index + 1}. ${kind.title}`,
+    points,
+    score: 0,
+    unmarked: 0,
+    marks: [],
+    feedback: "",
+  }));
 }
 
-/** Of a file, only the answers are believed. Of several, the one with the most of them is graded. */
-export async function scoreOf(paper: Paper, submissions: Submission[]): Promise<Score> {
-  const filled = ({ file }: Submission): number => file?.answers.flat().filter(Boolean).length ?? -1;
-  const [handed, ...others] = submissions.toSorted((a, b) => filled(b) - filled(a));
-  const parts: PartScore[] = [];
-  for (const [index, exercise] of paper.exercises.entries()) {
-    const [{ title = "", points = 0 } = {}, answers = []] = [paper.file.parts[index], handed?.file?.answers[index]];
-    const marks = await marksOf(theFramer(), exercise, answers);
-    const share = (counts: (mark: Mark) => boolean): number =>
-      rounded((points * marks.filter(counts).length) / marks.length);
-    const lines = exercise.questions.map((question, number) => {
-      const [mark, typed] = [marks[number] as Mark, question.type === "scenario" ? "" : (answers[number] ?? "")];
-      const right =
-        mark.verdict === "right" || question.answer === undefined
-          ? ""
-          : ` The answer is ${valueText(question.answer, question)}.`;
-      return `${question.label}: ${typed.slice(0, question.type === "essay" ? 10_000 : 80)}\n  ${mark.remark.replace("Not yet.", "Wrong.")}${right}`;
-    });
-    const feedback = lines.join("\n").replace(/(?!\n)\p{Cc}/gu, " ");
-    parts.push({
-      name: `${index + 1}. ${title}`,
-      points,
-      score: share(earns),
-      unmarked: share(({ verdict }) => verdict === "unmarked"),
-      marks,
-      feedback,
+/** A student whose file posed other problems may yet answer their own, so they are not told its key. */
+async function marked(part: PartScore, exercise: Exercise, file: ProblemFile, index: number): Promise<PartScore> {
+  const answers = file.answers[index] ?? [];
+  const marks = await marksOf(theFramer(), exercise, answers);
+  const wasPosed = fingerprintOf(file.parts.slice(index, index + 1)) === fingerprintOf([statementOf(exercise)]);
+  const share = (counts: (mark: Mark) => boolean): number =>
+    rounded((part.points * marks.filter(counts).length) / marks.length);
+  const lines = exercise.questions.map((question, number) => {
+    const [mark, typed] = [marks[number] as Mark, question.type === "scenario" ? "" : (answers[number] ?? "")];
+    const isTold = wasPosed && mark.verdict !== "right" && question.answer !== undefined;
+    const right = isTold ? ` The answer is ${valueText(question.answer, question)}.` : "";
+    return `${question.label}: ${typed.slice(0, question.type === "essay" ? 10_000 : 80)}\n  ${mark.remark.replace("Not yet.", "Wrong.")}${right}`;
+  });
+  return {
+    ...part,
+    score: share(earns),
+    unmarked: share(({ verdict }) => verdict === "unmarked"),
+    marks,
+    feedback: lines.join("\n").replace(/(?!\n)\p{Cc}/gu, " "),
+  };
+}
+
+/** Why there is nothing to mark in it, if so. */
+function lackIn(handed: Owned | undefined, assignment: string): Pick<Score, "status" | "note"> | undefined {
+  if (!handed?.file) return handed?.flaw ?? { status: "missing", note: "No file was found." };
+  if (!isFor(assignment, handed.file))
+    return { status: "check", note: `The file is for another assignment, "${handed.file.assignment.slice(0, 80)}".` };
+  if (answersIn(handed.file) > 0) return undefined;
+  return {
+    status: "check",
+    note: "The file holds no answer. It may be the one handed out, not the one that Save answers made.",
+  };
+}
+
+/** A second copy from the same sender leaves nothing to decide. */
+function isCopyOf(handed: Owned | undefined, other: Owned): boolean {
+  const [one, two] = [handed, other].map((each) => JSON.stringify([each?.file, each?.receipt?.senders, each?.doubt]));
+  return other === handed || (other.file !== undefined && one === two);
+}
+
+export async function scoresOf(course: Course, students: Student[], submissions: Owned[]): Promise<Score[]> {
+  const { assignment } = course.template;
+  const owned = indexOf(submissions, ({ owner }) => [owner?.id ?? ""]);
+  const disputed = indexOf(submissions, ({ others }) => others.map(({ id }) => id));
+  const chosen = new Map(students.map((student) => [student, attemptToGrade(owned.get(student.id) ?? [], assignment)]));
+  const files = new Map<Student, ProblemFile>();
+  for (const [student, handed] of chosen)
+    if (handed?.file && !lackIn(handed, assignment)) files.set(student, handed.file);
+  const issued = await issuedPapers(course, files);
+
+  const scores: Score[] = [];
+  for (const [student, handed] of chosen) {
+    const [{ paper, doubt } = {}, file, lack] = [issued.get(student), files.get(student), lackIn(handed, assignment)];
+    const parts = unanswered(course);
+    for (const [index, exercise] of paper?.exercises.entries() ?? [])
+      if (file) parts[index] = await marked(parts[index] as PartScore, exercise, file, index);
+    const passedOver = owned.get(student.id)?.filter((other) => !isCopyOf(handed, other)) ?? [];
+    const doubts = [
+      doubt,
+      handed?.doubt,
+      passedOver.length > 0 && `Not graded: ${passedOver.map(({ path }) => path).join(", ")}.`,
+    ].filter(Boolean);
+    const disputes = (disputed.get(student.id) ?? []).map(
+      ({ path, owner }) => `${path} points to this student too, but is taken for ${owner?.id ?? "nobody"}’s.`,
+    );
+    const isDoubtful = handed ? !lack && doubts.length > 0 : disputes.length > 0;
+    scores.push({
+      student,
+      status: isDoubtful ? "check" : (lack?.status ?? "graded"),
+      note: [lack?.note, ...doubts, ...disputes].filter(Boolean).join(" "),
+      message: lack?.note ?? (isDoubtful ? checkMessage(paper?.fingerprint === fingerprintOf(file?.parts ?? [])) : ""),
+      path: handed?.path ?? "",
+      parts,
     });
   }
-  const doubts = handed?.file ? doubtsAbout(paper, handed, others) : [];
-  const status = handed ? (handed.flaw?.status ?? (doubts.length > 0 ? "check" : "graded")) : "missing";
-  return {
-    paper,
-    status,
-    note: handed ? (handed.flaw?.note ?? doubts.join(" ")) : "No file was found.",
-    path: handed?.path ?? "",
-    parts,
-  };
+  return scores;
 }
 
-export function feedbackOf({ paper: { file }, note, parts }: Score): string {
-  const heading = `${file.title}: ${file.student.name} (${file.student.id})\n${total(parts, "score")} of ${total(parts, "points")} points. ${note}`;
-  return `${[heading.trim(), ...parts.map(({ name, score, points, feedback }) => `${name}: ${score} of ${points}\n${feedback}`)].join("\n\n")}\n`;
-}
-
-/** The feedback holds answers, so it stays hidden until the grades are published. */
-export function gradescopeOf({ status, note, parts }: Score): object {
-  const visibility = "after_published";
-  return {
-    score: total(parts, "score"),
-    output: status === "graded" ? "Your answers were received." : note,
-    output_format: "text",
-    tests: parts.map(({ name, score, points, feedback }) => ({
-      name,
-      score,
-      max_score: points,
-      output: feedback,
-      output_format: "text",
-      visibility,
-    })),
-  };
+function checkMessage(wasPosed: boolean): string {
+  return `${wasPosed ? "" : "The problems in this file are not the ones made for you. "}Your teacher should check this mark.`;
 }

@@ -24,7 +24,7 @@ export function templateIn(text: string): Template {
     for (const key of Object.keys(object))
       if (!known.includes(key)) wrong([...path, key], `There is no key "${key}".`, `Use: ${known.join(", ")}.`);
   };
-  const { version = 1, assignment, title = assignment } = root;
+  const { version = 1, assignment, title } = root;
   if (Number(version) !== 1)
     wrong(
       ["version"],
@@ -44,7 +44,8 @@ export function templateIn(text: string): Template {
       String(part.kind ?? "")
         .trim()
         .toLowerCase(),
-      Number(part.points ?? 10),
+      // As text, so that true and "" are not taken for 1 and 0.
+      Number(`${part.points ?? 10}`.trim() || Number.NaN),
     ];
     const kind =
       kinds.get(name) ??
@@ -57,5 +58,5 @@ export function templateIn(text: string): Template {
       wrong(["parts", index, "points"], "Points are a number from 0 to 1,000.", 'Write it as "points": 10.');
     return { name, kind, points };
   });
-  return { assignment: String(assignment), title: String(title), parts };
+  return { assignment: String(assignment), title: String(title || assignment), parts };
 }
