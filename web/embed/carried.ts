@@ -1,6 +1,7 @@
 // A walkthrough inside the single file.
 import { fromBase64, toBase64 } from "@exodus/bytes/base64.js";
-import { gunzipSync, gzipSync, strFromU8, strToU8 } from "fflate";
+import { gzipSync, strFromU8, strToU8 } from "fflate";
+import { ungzip } from "pako";
 import { attach } from "../engine/attachments.ts";
 import { refuse } from "../engine/problems.ts";
 import { hashOf } from "../share/links.ts";
@@ -58,7 +59,7 @@ export async function withCarried(
 export function carried(): (Cargo & { source: Source }) | undefined {
   const packed = globalThis.document?.getElementById("carried")?.textContent;
   if (!packed) return undefined;
-  const cargo: Cargo = JSON.parse(strFromU8(gunzipSync(fromBase64(packed))));
+  const cargo: Cargo = JSON.parse(strFromU8(ungzip(fromBase64(packed))));
   const attachments = attach(cargo.traces.map(([name, file]) => new File([fromBase64(file) as BlobPart], name)));
   return { ...cargo, source: { name: cargo.name, text: cargo.text, attachments, inside: true } };
 }

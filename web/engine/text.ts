@@ -1,6 +1,5 @@
 // Files as text: plain or gzipped, whole or in pieces.
 import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-browser.js";
-import { Gunzip } from "fflate";
 import { refuse } from "./problems.ts";
 
 interface Limit {
@@ -14,8 +13,10 @@ const wholeFile: Limit = { bytes: 32 * 2 ** 20, text: "32 MiB", hint: "Check tha
 const trace: Limit = { bytes: 2 ** 31, text: "2 GiB", hint: "Keep a part of it, as with `head`." };
 
 const pieceBytes = 2 ** 20;
-/** Deflate expands at most about a thousand times, so this bounds what one piece becomes. */
+/** Small, so that the rate of unpacking is known early. */
 const packedPieceBytes = 2 ** 14;
+/** How far a file is unpacked only to look for damage. */
+const mostCheckedBytes = 2 ** 27;
 
 function checkSize(bytes: number, limit: Limit, unpacked = false): void {
   if (bytes > limit.bytes)
@@ -41,29 +42,35 @@ async function bytesIn(file: Blob, start: number, end: number): Promise<Uint8Arr
   return new Uint8Array(buffer);
 }
 
+async function isPacked(file: Blob): Promise<boolean> {
+  return (await bytesIn(file, 0, 2)).join() === "31,139";
+}
+
 /** Each piece comes with how many bytes of the file have been read. */
 async function* piecesOf(file: Blob, limit: Limit): AsyncGenerator<[Uint8Array, number]> {
   checkSize(file.size, limit);
-  const packed = file.size > 4 && (await bytesIn(file, 0, 2)).join() === "31,139";
-  let [pieces, total]: [Uint8Array[], number] = [[], 0];
-  const gunzip = new Gunzip((piece) => pieces.push(piece));
-  for (let start = 0; start < file.size; ) {
+  const packed = await isPacked(file);
+  const gunzip = packed ? new (await import("./gunzip.ts")).Gunzip() : undefined;
+  for (let [start, total] = [0, 0]; start < file.size; ) {
     const bytes = await bytesIn(file, start, start + (packed ? packedPieceBytes : pieceBytes));
     start += bytes.length;
-    try {
-      if (packed) gunzip.push(bytes, start >= file.size);
-      else pieces.push(bytes);
-    } catch (error) {
-      refuse(`The gzip data is cut or damaged (${(error as Error).message}).`, "Copy or compress the file again.");
-    }
-    for (const piece of pieces) {
+    for (const piece of gunzip?.push(bytes, start >= file.size) ?? [bytes]) {
       total += piece.length;
       checkSize(total, limit, packed);
       // The rate so far foretells the size, which gives a bomb away long before it has gone off.
       if (packed && total > 2 ** 24) checkSize((total / start) * file.size * 0.9, limit, true);
       yield [piece, start];
     }
-    pieces = [];
+  }
+}
+
+/** Damage spoils the text long before the CRC shows it, so a line is blamed only after this. */
+export async function checkPacking(file: Blob): Promise<void> {
+  if (!(await isPacked(file))) return;
+  let total = 0;
+  for await (const [piece] of piecesOf(file, { ...trace, bytes: Infinity })) {
+    total += piece.length;
+    if (total > mostCheckedBytes) return;
   }
 }
 
