@@ -121,3 +121,50 @@ test.each([
 ])("a file that is no scenario says so (%#)", async (text, message) => {
   expect((await problemIn(text)).message).toContain(message);
 });
+
+describe("a value of another type", () => {
+  const scenario = (change) =>
+    JSON.stringify({
+      schemes: change.schemes ?? ["nested"],
+      machine: { tlb: change.tlb ?? false },
+      processes: [
+        { name: "app", regions: [{ name: "heap", start: 0, size: "1MiB", populate: change.populate ?? true }] },
+      ],
+      program: [
+        {
+          op: "workload",
+          pattern: "zipf",
+          region: "heap",
+          count: change.count ?? 50,
+          skew: change.skew ?? 0.9,
+          writes: change.writes ?? 0.25,
+        },
+        { op: "read", address: "heap", expect: { fault: change.fault ?? false } },
+      ],
+    });
+
+  test.each([
+    { skew: "0.9" },
+    { writes: "25%" },
+    { count: "50.0" },
+    { populate: "True" },
+    { populate: 1 },
+    { tlb: "false" },
+    { fault: "false" },
+  ])("is read if it is clear: %j", async (change) =>
+    expect(await run(scenario(change))).toEqual(await run(scenario({}))),
+  );
+
+  test.each([
+    [{ skew: "0,9" }, 'Expected a number, but found "0,9". Write it as 0.9'],
+    [{ skew: "NaN" }, "Expected a number"],
+    [{ writes: true }, "Expected a number, but found true"],
+    [{ count: "1e3" }, "Expected a whole number"],
+    [{ populate: 2 }, "but found 2. Write true or false"],
+    [{ schemes: "nested" }, "square brackets"],
+    [{ schemes: "nested, shadow" }, "no quotes around the whole"],
+  ])("is refused with its cause if not: %j", async (change, words) => {
+    const { message, hint } = await problemIn(scenario(change));
+    expect(`${message} ${hint}`).toContain(words);
+  });
+});

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::reader::{Either, describe};
-use super::spelling::Size;
+use super::spelling::{Size, truth};
 use crate::events::Supplier;
 use crate::hardware::{CachePlan, LINE, Replacement, Serves, Shape};
 use crate::paging::Format;
@@ -30,10 +30,8 @@ impl TryFrom<Value> for Off {
     type Error = Refusal;
 
     fn try_from(value: Value) -> Result<Off, Refusal> {
-        if value == false
-            || value
-                .as_str()
-                .is_some_and(|word| ["off", "none"].contains(&word.to_ascii_lowercase().as_str()))
+        if truth(&value) == Some(false)
+            || value.as_str().is_some_and(|word| word.eq_ignore_ascii_case("none"))
         {
             return Ok(Off);
         }

@@ -2,7 +2,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::reader::{describe, recognize};
-use super::spelling::Number;
+use super::spelling::{Number, truth};
 use crate::events::{Fault, Outcome};
 use crate::paging::Hex;
 use crate::refusal::Refusal;
@@ -32,8 +32,10 @@ impl TryFrom<Value> for ExpectedFault {
     type Error = Refusal;
 
     fn try_from(value: Value) -> Result<ExpectedFault, Refusal> {
+        if let Some(any) = truth(&value) {
+            return Ok(ExpectedFault::Any(any));
+        }
         match &value {
-            Value::Bool(any) => Ok(ExpectedFault::Any(*any)),
             Value::String(name) => {
                 recognize("fault", name, Fault::NAMES).map(|name| ExpectedFault::Named(name.to_owned()))
             }

@@ -8,7 +8,7 @@ use serde::de::value::StrDeserializer;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Error, Visitor};
 use serde_json::Value;
 
-use super::spelling::whole_number;
+use super::spelling::{real_number, truth, whole_number};
 use crate::refusal::{Refusal, excerpt};
 
 /// The keys that every operation may have, whichever it is.
@@ -143,20 +143,31 @@ impl<'a> Deserializer<'a> for Reader<'a> {
     read_integers!(deserialize_u8 u8, deserialize_u16 u16, deserialize_u32 u32, deserialize_u64 u64);
 
     fn deserialize_bool<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Refusal> {
-        visitor.visit_bool(
-            self.value.as_bool().ok_or_else(|| self.mismatch("true or false", "Write it without quotes."))?,
-        )
+        let bit = || whole_number(self.value).ok().filter(|&bit| bit < 2).map(|bit| bit == 1);
+        let wrong = || self.mismatch("true or false", "Write true or false.");
+        visitor.visit_bool(truth(self.value).or_else(bit).ok_or_else(wrong)?)
+    }
+
+    fn deserialize_f64<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Refusal> {
+        visitor.visit_f64(real_number(self.value)?)
     }
 
     fn deserialize_string<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Refusal> {
-        visitor.visit_str(self.value.as_str().ok_or_else(|| self.mismatch("text", "Put it in quotes."))?)
+        let hint = match self.value {
+            Value::Array(_) | Value::Object(_) => "Write one piece of text in quotes, without brackets.",
+            _ => "Put it in quotes.",
+        };
+        visitor.visit_str(self.value.as_str().ok_or_else(|| self.mismatch("text", hint))?)
     }
 
     fn deserialize_seq<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Refusal> {
-        let items = self
-            .value
-            .as_array()
-            .ok_or_else(|| self.mismatch("a list", "Put it in square brackets, even if it has one item."))?;
+        let hint = match self.value.as_str() {
+            Some(text) if text.contains([',', '[']) => {
+                "Write it as [\"a\", \"b\"] or [1, 2], with no quotes around the whole."
+            }
+            _ => "Put it in square brackets, even if it has one item.",
+        };
+        let items = self.value.as_array().ok_or_else(|| self.mismatch("a list", hint))?;
         visitor.visit_seq(Items(items.iter().enumerate()))
     }
 
@@ -196,7 +207,7 @@ impl<'a> Deserializer<'a> for Reader<'a> {
 
     serde::forward_to_deserialize_any! {
         <W: Visitor<'a>>
-        i8 i16 i32 i64 f32 f64 char str bytes byte_buf unit unit_struct tuple tuple_struct identifier ignored_any
+        i8 i16 i32 i64 f32 char str bytes byte_buf unit unit_struct tuple tuple_struct identifier ignored_any
     }
 }
 

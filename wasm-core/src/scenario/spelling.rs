@@ -26,13 +26,41 @@ fn exact(number: f64) -> Option<u64> {
 pub fn whole_number(value: &Value) -> Result<u64, Refusal> {
     let number = match value {
         Value::Number(number) => number.as_u64().or_else(|| exact(number.as_f64()?)),
-        Value::String(text) => parse_integer(text),
+        // "16.0" is exact up to 2^53. "1e3" could be hexadecimal without its 0x.
+        Value::String(text) => parse_integer(text).or_else(|| {
+            exact(text.trim().parse().ok().filter(|_| text.contains('.'))?).filter(|&number| number < 1 << 53)
+        }),
         _ => None,
     };
     number.ok_or_else(|| {
         let message = format!("Expected a whole number from 0 to 2^64 − 1, but found {}.", describe(value));
         Refusal::new(message, "Write it as 4096 or \"0x1000\"; hexadecimal needs its 0x.")
     })
+}
+
+pub fn real_number(value: &Value) -> Result<f64, Refusal> {
+    let written = |text: &str| match text.trim().strip_suffix('%') {
+        Some(percent) => percent.trim().parse().ok().map(|percent: f64| percent / 100.0),
+        None => text.trim().parse().ok(),
+    };
+    let number = value.as_f64().or_else(|| written(value.as_str()?));
+    number.filter(|number| number.is_finite()).ok_or_else(|| {
+        let message = format!("Expected a number, but found {}.", describe(value));
+        Refusal::new(message, "Write it as 0.9, with a point.")
+    })
+}
+
+/// `true` or `false`, as JSON, a spreadsheet or another language writes it.
+pub fn truth(value: &Value) -> Option<bool> {
+    match value {
+        Value::Bool(truth) => Some(*truth),
+        Value::String(word) => match word.trim().to_ascii_lowercase().as_str() {
+            "true" | "yes" | "on" => Some(true),
+            "false" | "no" | "off" => Some(false),
+            _ => None,
+        },
+        _ => None,
+    }
 }
 
 /// Units are binary however they are spelled.

@@ -45,7 +45,7 @@ export function Field(props: Props): ReactElement {
         <input
           type="checkbox"
           {...common}
-          checked={value === true}
+          checked={/^\s*(true|yes|on|1)\s*$/i.test(String(value))}
           onChange={({ target }) => onChoose(target.checked || undefined)}
         />
         {label}
