@@ -3,13 +3,12 @@ import "./load-core.ts";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { description, version } from "../package.json";
 import { formats } from "../web/export/formats.ts";
-import { kindNames } from "../web/import/kinds.ts";
+import { columnsIn, kindNames } from "../web/import/kinds.ts";
 import { counterTerms } from "../web/narration/terms.ts";
 import { check } from "./check.ts";
 import { importFile } from "./import.ts";
 import { Status } from "./output.ts";
 import { run } from "./run.ts";
-import { serve } from "./serve.ts";
 import { sweep } from "./sweep.ts";
 
 const program = new Command("pagewalk").description(description).version(version).exitOverride().showHelpAfterError();
@@ -54,7 +53,8 @@ program
   .addOption(
     new Option("--as <kind>", "what the file is, if it is taken for something else").choices(Object.keys(kindNames)),
   )
-  .addOption(new Option("--base <base>", "of a trace's addresses without 0x").choices(["hex", "decimal"]))
+  .addOption(new Option("--base <base>", "of a trace's addresses without 0x").choices(["hex", "decimal", "binary"]))
+  .option("--columns <list>", "what a trace's columns hold, such as pc,kind,address,size", columnsIn)
   .option("--unit <size>", "what a trace's numbers count, such as 4KiB for page numbers")
   .option("--fetches", "replay a trace's instruction fetches too")
   .action(importFile);
@@ -104,7 +104,7 @@ program
   .command("serve")
   .description("serve the built site on this computer only")
   .option("--port <number>", "0 takes any free port", parsePort, 4173)
-  .action(serve);
+  .action(async (flags) => (await import("./serve.ts")).serve(flags));
 
 function collect(name: string, earlier: string[] = []): string[] {
   return [...earlier, name];

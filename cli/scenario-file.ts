@@ -2,7 +2,7 @@ import { dirname, isAbsolute, join } from "node:path";
 import type { LaneInfo, TraceSummary } from "../web/engine/generated.ts";
 import { plainProblem, Refused } from "../web/engine/problems.ts";
 import { type LaneResult, type RunOptions, runScenario } from "../web/engine/runs.ts";
-import { describeTrace } from "../web/import/kinds.ts";
+import { describeTrace, needsTelling } from "../web/import/kinds.ts";
 import { besideScenario, readText } from "./files.ts";
 import { failWith, report, Status } from "./output.ts";
 import { ProgressLine } from "./progress.ts";
@@ -37,10 +37,8 @@ export function runFile(file: string, options: RunOptions = {}): Promise<LaneRes
       await options.onLane?.(lane);
     };
     const onTraces = async (traces: TraceSummary[]): Promise<void> => {
-      for (const trace of traces.filter(
-        ({ baseIsGuess, skippedLines, accesses }) => baseIsGuess || skippedLines > 0 || accesses === 0,
-      )) {
-        const hint = 'If that is wrong, set the trace\'s "dialect", "base" or "fetches".';
+      for (const trace of traces.filter(needsTelling)) {
+        const hint = 'If that is wrong, set the trace\'s "dialect", "columns", "base" or "fetches".';
         await report(file, "warning", plainProblem(`"${trace.file}" was read as ${describeTrace(trace)}.`, hint));
       }
     };

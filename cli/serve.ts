@@ -4,13 +4,15 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 
-import sirv from "sirv";
+import send from "send";
 import { failWith, print, Status } from "./output.ts";
 import { site } from "./site.ts";
 
 export async function serve({ port }: { port: number }): Promise<void> {
   if (!existsSync(join(site, "index.html"))) return refuse("The site is not built. Run `npm run build` first.");
-  const server = createServer(sirv(site, { dev: true })).listen(port, "127.0.0.1");
+  const server = createServer((request, response) =>
+    send(request, (request.url ?? "/").replace(/[?#].*/, ""), { root: site, extensions: ["html"] }).pipe(response),
+  ).listen(port, "127.0.0.1");
   try {
     await once(server, "listening");
   } catch (error) {

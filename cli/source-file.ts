@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { treeOf } from "../web/edit/jsonc.ts";
-import { attach, baseName } from "../web/engine/attachments.ts";
+import { attach, attachmentName } from "../web/engine/attachments.ts";
 import { Framer } from "../web/engine/framer.ts";
 import { tracesIn } from "../web/engine/json.ts";
 import type { Source } from "../web/walk/source.ts";
@@ -17,6 +17,7 @@ export function theFramer(): Framer {
 /** A scenario with its traces, as the page would hold it. */
 export async function sourceIn(file: string): Promise<Source> {
   const [text, find, traces] = [await readText(file), besideScenario(file), [] as File[]];
-  for (const path of tracesIn(treeOf(text)?.value)) traces.push(new File([(await find(path)) ?? ""], baseName(path)));
+  const paths = tracesIn(treeOf(text)?.value);
+  for (const path of paths) traces.push(new File([(await find(path)) ?? ""], attachmentName(path, paths)));
   return { name: basename(file), text, attachments: attach(traces) };
 }

@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, onTestFinished, test } from "vitest";
@@ -105,6 +105,44 @@ test("serve offers the built site on loopback, and says when its port is taken",
   expect(url.hostname).toBe("127.0.0.1");
   expect(await (await fetch(url)).text()).toContain("<title>Pagewalk</title>");
   expect(pagewalk("serve", "--port", url.port)).toMatchObject({ status: 2, stderr: expect.stringContaining("--port") });
+});
+
+test("no request ends serve", async () => {
+  const server = spawn(process.execPath, [command, "serve", "--port", "0"]);
+  onTestFinished(() => server.kill());
+  const [url] = /http:\S+/.exec(await once(server.stderr, "data"));
+  const ask = async (path, range) => {
+    const response = await fetch(url + path, { headers: range && { range } });
+    return [response.status, await response.text()];
+  };
+  const [, page] = await ask("");
+  expect((await ask("", "bytes=500-100"))[0]).toBe(416);
+  expect([await ask("", "bytes=0-0"), await ask("", "bytes=-5")]).toEqual([
+    [206, page[0]],
+    [206, page.slice(-5)],
+  ]);
+  for (const range of ["bytes=0-99999999999999999999", "bytes=--", "bytes=1-2,5-6", "pages"]) await ask("", range);
+  for (const path of ["%00", "%", "..%2fpackage.json", "index.html/x", "x".repeat(5000)])
+    expect((await ask(path))[0], path).toBeGreaterThanOrEqual(400);
+  expect(await ask("?a=1")).toEqual([200, page]);
+});
+
+test("check refuses more stops than export takes", () => {
+  const checked = (count) => pagewalk("check", variant("stops.json", { stops: Array(count).fill({}) }));
+  expect([checked(200), checked(201)]).toMatchObject([
+    { status: 0 },
+    { status: 2, stderr: expect.stringContaining("more than 200 stops") },
+  ]);
+});
+
+test("traces of one name in two folders are kept apart", () => {
+  for (const [name, text] of Object.entries({ a: "R 0x10\n", b: "R 0x10\nR 0x20\n" })) {
+    mkdirSync(join(folder, name));
+    writeFileSync(join(folder, name, "t"), text);
+  }
+  const program = ["a/t", "b/t"].map((file) => ({ op: "trace", file }));
+  const file = variant("two.json", { program, expect: {}, stops: [{ operation: 2, iteration: 2 }] });
+  expect([pagewalk("check", file).status, pagewalk("import", file).status]).toEqual([0, 0]);
 });
 
 test("import prints a scenario that runs from anywhere, and offers the other reading", () => {

@@ -6,7 +6,7 @@ import { jsonOf, textOf } from "./support/files.ts";
 
 async function imported(text) {
   const { kind, text: scenario } = await convert("pasted", new Blob([text]));
-  const [{ accesses, mismatches }] = await runScenario(scenario, { accesses: true });
+  const [{ accesses, mismatches }] = await runScenario(scenario, { accesses: true, find: () => new Blob([text]) });
   return { kind, accesses, mismatches, ...JSON.parse(scenario) };
 }
 
@@ -92,4 +92,87 @@ test.skipIf(!existsSync(vectors))("real homework gets the book's answers, and a 
   }
   const listing = textOf(`${vectors}/formats/maps-python.txt`);
   expect((await imported(listing)).processes[0].regions).toHaveLength(listing.trim().split("\n").length);
+});
+
+const pastes = jsonOf("tests/vectors/pastes/answers.json");
+const paste = (name) => textOf(`tests/vectors/pastes/${name}`);
+const passedOn = (text) => [
+  text,
+  text.replaceAll(" ", "\u00a0"),
+  `\`\`\`\n${text.replace(/^/gm, "> ")}\n\`\`\`\n`,
+  text.replace(/^.+$/gm, '"$&"').replaceAll("\n", "\r\n"),
+];
+
+test.each(["vmprint-equals.txt", "vmprint-sign-extended.txt"])(
+  "%s maps its addresses, however quoted",
+  async (name) => {
+    const { addresses } = pastes[name];
+    const text = paste(name);
+    for (const pasted of [...passedOn(text), text.replace(/^/gm, "[  1.50] "), text.replaceAll("..", "||")]) {
+      const { accesses, mismatches } = await imported(pasted);
+      expect([accesses.slice(1), mismatches]).toMatchObject([
+        addresses.map(({ address, physical }) => ({ address, physical })),
+        [],
+      ]);
+    }
+  },
+);
+
+test("a vmprint that lost a line or part of one is refused", async () => {
+  const text = paste("vmprint-sign-extended.txt");
+  expect(await refusal(text.slice(0, text.lastIndexOf(": pte")))).toMatch(/^9: .* not a whole entry/);
+  expect(await refusal(text.replace(/.*ffc0000000.*\n/, ""))).toMatch(/^6: .* outside the table above it/);
+});
+
+test("a maps listing loses no line to quoting or damage", async () => {
+  for (const text of [...passedOn(maps), maps.replace(/^/gm, "/proc/7/maps:")])
+    expect((await imported(text)).processes[0].regions).toHaveLength(4);
+  expect(await refusal(maps.replace("7f8000000000-", "7g8000000000-"))).toMatch(/^5: .* is not a whole mapping/);
+});
+
+const pagesIn = (name) => pastes[name].pages.map((page) => `0x${(page * 4096).toString(16)}`);
+
+test.each([
+  ["reference-string-commas.txt", pagesIn("reference-string-commas.txt")],
+  ["reference-string-spaces.txt", pagesIn("reference-string-spaces.txt")],
+  ["binary-addresses.txt", pastes["binary-addresses.txt"].virtualAddresses],
+])("%s gives its accesses", async (name, addresses) => {
+  for (const text of passedOn(paste(name)))
+    expect(
+      (await imported(text)).accesses.map(({ address }) => address),
+      text,
+    ).toEqual(addresses);
+});
+
+test.each([
+  ["pid-and-page.txt", /could be a process/],
+  ["ostep-base-and-bounds.txt", /segmentation or base and bounds/],
+  ["ostep-replacement.txt", /page replacement/],
+  ["x86-oops-reserved.txt", /crash report/],
+  ["arm64-oops-16k.txt", /crash report/],
+  ["xen-walk-read-only.txt", /Xen’s/],
+  ["kvm-ept-sound.txt", /KVM’s/],
+  ["windbg-pte-32.txt", /WinDbg’s/],
+  ["windbg-vtop-64.txt", /WinDbg’s/],
+  ["gdb-mappings.txt", /gdb’s/],
+  ["pmap-x.txt", /pmap’s/],
+])("%s is refused as what it is", async (name, cause) => {
+  for (const text of passedOn(paste(name))) expect(await refusal(text)).toMatch(cause);
+});
+
+test.each([
+  ["00000000: 7f45 4c46 0201 0100 0000 0000 0000 0000  .ELF............\n", /hex dump/],
+  ["00000000  7f 45 4c 46 02 01 01 00  00 00 00 00 00 00 00 00  |.ELF............|\n00000010\n", /hex dump/],
+  ["0000000 457f 464c 0102 0001 0000 0000 0000 0000\n0000020 0003 003e 0001 0000 6130 0000 0000 0000\n", /hex dump/],
+  [
+    "(gdb) x/4gx $sp\n0x7ffe1000:\t0x0000000000002007\t0x0000000000000000\n0x7ffe1010:\t0x0000000000003007\t0x0000000000000000\n",
+    /hex dump/,
+  ],
+  ["40: 7f cd 88 7f\n44: 7f 7f 01 02\n", /hex dump/],
+  ["0000000000400000: 0000000002c17000 X--DA--UW\n", /QEMU’s monitor/],
+  ["ARG seed 0\nARG address space size 1k\n\nSegment register information:\n", /segmentation/],
+  ["ARG policy FIFO\nARG jobs 3\nARG seed 0\n", /none that gives a page table/],
+  ["Page 1: frame 5\nPage 2: frame 9\n", /no format that Pagewalk knows/],
+])("other text is refused as what it is (%#)", async (text, cause) => {
+  expect(await refusal(text)).toMatch(cause);
 });

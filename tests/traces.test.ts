@@ -1,28 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
+import { attach } from "../web/engine/attachments.ts";
 import { runScenario } from "../web/engine/runs.ts";
+import { Shelf } from "../web/engine/shelf.ts";
 import { jsonFilesIn, jsonOf } from "./support/files.ts";
-
-/** The accesses that a file comes to, as "write 0x10 8", and what it was taken for. */
-async function replay(contents, keys = {}, scenario = {}) {
-  const [accesses, seen] = [[], {}];
-  const [result] = await runScenario(
-    JSON.stringify({ schemes: ["native"], program: [{ op: "trace", file: "t", fetches: true, ...keys }], ...scenario }),
-    {
-      find: () => new Blob([contents]),
-      onTraces: ([trace]) => void Object.assign(seen, trace),
-      onAction: ([{ access, address, bytes }]) => void accesses.push(`${access} ${address} ${bytes}`),
-    },
-  );
-  return { ...seen, accesses, counters: result.counters };
-}
-
-const refusal = (...args) =>
-  replay(...args).then(
-    () => "accepted",
-    ({ problem }) => `${problem.line}: ${problem.message}`,
-  );
+import { refusal, replay } from "./support/traces.ts";
 
 describe.each(jsonFilesIn("tests/vectors/cachegrind"))("%s", (path) => {
   const { trace, records } = jsonOf(path);
@@ -148,4 +131,10 @@ test("declared regions are kept to, and inferred ones hold every access", async 
   const processes = [{ name: "a", regions: [{ name: "low", start: 0, size: 4096, populate: true }] }];
   const faults = async (...args) => (await replay(trace, ...args)).counters.guestFaults;
   expect([await faults(), await faults({ populate: false }), await faults({}, { processes })]).toEqual([0, 4, 2]);
+});
+
+test("a page, which knows no folders, refuses two traces of one name", async () => {
+  const text = JSON.stringify({ program: ["a/t", "b/t"].map((file) => ({ op: "trace", file })) });
+  const attachments = attach([new File(["R 0x10"], "t")]);
+  await expect(new Shelf().openInput({ text, attachments }, [], () => {})).rejects.toThrow(/have one name/);
 });

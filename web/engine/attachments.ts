@@ -15,3 +15,14 @@ export function attach(files: File[], held?: Attachments): Attachments {
 export function baseName(path: string): string {
   return path.replace(/^.*[\\/]/, "");
 }
+
+/** Another of `paths` that has this one's name, in another folder. */
+export function namesakeOf(path: string, paths: string[]): string | undefined {
+  const plain = (written: string): string => written.replaceAll("\\", "/").replace(/(?<=^|\/)\.\//g, "");
+  return paths.find((other) => baseName(other) === baseName(path) && plain(other) !== plain(path));
+}
+
+/** What to call a trace that was fetched by its path. */
+export function attachmentName(path: string, paths: string[]): string {
+  return namesakeOf(path, paths) ? path : baseName(path);
+}

@@ -35,7 +35,7 @@ right?: number | null, };
 
 export type Backing = "eager" | "lazy";
 
-export type Base = "hex" | "decimal";
+export type Base = "hex" | "decimal" | "binary";
 
 /**
  * The parts of the counters. Parts that are zero are left out.
@@ -124,10 +124,7 @@ export type CuckooWays = { slots: number, ways: Array<Array<CuckooSlot>>, };
  */
 export type Detail = { "scheme": "agile", tree: Array<TreeLevel>, } | { "scheme": "asap" } & AsapPicture | { "scheme": "dmt" } & DmtPicture | { "scheme": "ecpt" } & EcptPicture | { "scheme": "dsp", shadow: boolean, samples: Array<Sample>, } | { "scheme": "hspt" } & HsptPicture | { "scheme": "soft-mmu" } & SoftMmuPicture | { "scheme": "tpt", tags: Array<TagRow>, map: MapRow | null, } | { "scheme": "xen" } & XenPicture;
 
-/**
- * Where two read a file equally well, the earlier is taken.
- */
-export type Dialect = "lackey" | "dynamorio" | "pin" | "dinero" | "address-kind" | "kind-address" | "list";
+export type Dialect = "lackey" | "dynamorio" | "pin" | "dinero" | "gem5" | "address-kind" | "kind-address" | "list" | "columns" | "reference-string";
 
 export type DmtPicture = {
 /**
@@ -753,13 +750,25 @@ export type TlbVerdict = { "is": "miss" } | { "is": "hit", part: number, physica
  */
 export type TraceSummary = { file: string, dialect: Dialect,
 /**
+ * What each column of a table was taken to hold.
+ */
+columns: Array<string>,
+/**
+ * Another column could have been the address.
+ */
+columnsAreGuess: boolean,
+/**
  * None if the dialect or the file's own prefixes settle it.
  */
 base: Base | null,
 /**
- * Nothing in the file speaks for that base, or against it.
+ * The file does not prove that base.
  */
 baseIsGuess: boolean, unit: number, accesses: number, fetchesLeftOut: number,
+/**
+ * Records of prefetches, flushes and the like.
+ */
+passedOver: number,
 /**
  * Lines that are neither records nor the tool's own remarks, and the number of the first.
  */

@@ -1,9 +1,10 @@
 // Opens scenarios, reading the traces that they name.
 import { isFullBuild, ScenarioHandle, ShelfHandle } from "../../wasm-core/pkg/pagewalk_core.js";
-import { type Attachments, baseName } from "./attachments.ts";
+import { type Attachments, baseName, namesakeOf } from "./attachments.ts";
 import { call } from "./core.ts";
+import { tracesIn } from "./json.ts";
 import type { Pace } from "./pace.ts";
-import { NotBuilt, Refused } from "./problems.ts";
+import { NotBuilt, Refused, refuse } from "./problems.ts";
 
 /** Finds the file that a scenario names. */
 export type Finder = (path: string) => Blob | undefined | Promise<Blob | undefined>;
@@ -22,7 +23,7 @@ export class Shelf {
       this.#handle.free();
       [this.#handle, this.#edition] = [new ShelfHandle(), attachments?.edition];
     }
-    return this.open(text, lanes, (path) => attachments?.files.get(baseName(path)), pace);
+    return this.open(text, lanes, (path) => attached(path, { text, attachments }), pace);
   }
 
   /** Each of `lanes` is a label or a scheme's name. With none, the scenario's own lanes are used. */
@@ -55,13 +56,28 @@ export class Shelf {
   }
 
   async #read(path: string, file: Blob, pace?: Pace): Promise<void> {
-    const { streamedText } = await import("./text.ts");
+    const { checkPacking, streamedText } = await import("./text.ts");
     for await (const [text, done] of streamedText(file)) {
-      call(() => this.#handle.push(text, done / file.size));
+      try {
+        call(() => this.#handle.push(text, done / file.size));
+      } catch (error) {
+        await checkPacking(file);
+        throw error;
+      }
       await pace?.({ done, total: file.size, file: path });
     }
     call(() => this.#handle.finish());
   }
+}
+
+async function attached(path: string, { text, attachments }: Input): Promise<Blob | undefined> {
+  const file = attachments?.files.get(path);
+  if (file) return file;
+  const { treeOf } = await import("../edit/jsonc.ts");
+  const namesake = namesakeOf(path, tracesIn(treeOf(text)?.value));
+  if (namesake)
+    refuse(`The traces "${path}" and "${namesake}" have one name, and a page knows no folders.`, "Rename one of them.");
+  return attachments?.files.get(baseName(path));
 }
 
 function rephrased<T>(task: () => Promise<T>, change: (problem: Refused["problem"]) => Refused["problem"]): Promise<T> {

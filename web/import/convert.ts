@@ -7,9 +7,16 @@ import { type Corrections, dialectNames, type Kind } from "./kinds.ts";
 import { linesOf } from "./lines.ts";
 import { fromMaps, mapsMark } from "./maps.ts";
 import { fromOstep, ostepMark } from "./ostep.ts";
+import { refuseUnsupported } from "./unsupported.ts";
 import { fromVmprint, vmprintMark } from "./vmprint.ts";
 
 const converters = { maps: fromMaps, ostep: fromOstep, vmprint: fromVmprint };
+const marks: [Kind, RegExp][] = [
+  ["ostep", ostepMark],
+  ["vmprint", vmprintMark],
+  ["maps", mapsMark],
+];
+const lackeyMark = /^(==\d+== Lackey|(I | [LSM]) [\da-f]{8,},\d+$)/m;
 const headLetters = 2 ** 16;
 
 export interface Converted {
@@ -32,17 +39,13 @@ export async function kindOf(name: string, file: Blob): Promise<Kind | undefined
   if (/\.jsonc?$/i.test(name)) return "scenario";
   const head = await headOf(file);
   if (head.trim() === "" && file.size < headLetters) refuse("The file is empty.", "Check that it was saved.");
-  if (/^\s*(\{|\/\*)/.test(head.replace(/\/\/.*/g, ""))) return "scenario";
-  const lines = linesOf(head)
-    .map(({ text }) => text)
-    .join("\n");
-  return ostepMark.test(lines)
-    ? "ostep"
-    : vmprintMark.test(lines)
-      ? "vmprint"
-      : mapsMark.test(lines)
-        ? "maps"
-        : undefined;
+  if (/^\s*(```\w*\s*)?(\{|\/\*)/.test(head.replace(/\/\/.*/g, ""))) return "scenario";
+  // The program that lackey traced may have printed anything.
+  if (lackeyMark.test(head)) return undefined;
+  const lines = linesOf(head);
+  const [kind] = marks.find(([, mark]) => lines.some(({ text }) => mark.test(text))) ?? [];
+  if (!kind) refuseUnsupported(lines);
+  return kind;
 }
 
 function isDialect(kind: Kind | undefined): kind is Dialect | undefined {

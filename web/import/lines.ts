@@ -15,11 +15,22 @@ export interface Conversion {
   found: string;
 }
 
-/** Those that are not blank, trimmed. Text pasted from a web page has other spaces than the plain one, and a terminal's has colour codes. */
+/**
+ * Those that are not blank, trimmed. Text from a web page has other spaces than the plain one, a terminal's has colour
+ * codes, and mail, forums and spreadsheets quote it.
+ */
 export function linesOf(text: string): Line[] {
   return stripAnsi(text)
-    .split(/\r\n?|\n/)
-    .flatMap((line, index) => (line.trim() ? [{ text: line.trim().replace(/\s+/g, " "), number: index + 1 }] : []));
+    .split(/\r\n?|[\n\u2028\u2029]/)
+    .flatMap((line, index) => {
+      const spaced = line.replace(/\p{Cf}/gu, "").replace(/\s+/g, " ");
+      const plain = spaced
+        .replace(/^[> ]+/, "")
+        .trim()
+        .replace(/^(["`])(.*)\1$/, "$2")
+        .trim();
+      return plain ? [{ text: plain, number: index + 1 }] : [];
+    });
 }
 
 export function refuseLine({ text, number }: Line, fault: string, hint: string): never {

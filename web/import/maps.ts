@@ -3,8 +3,10 @@ import { refuse } from "../engine/problems.ts";
 import { counted } from "../narration/notation.ts";
 import { type Conversion, hex, linesOf, refuseLine } from "./lines.ts";
 
-export const mapsMark = /^[\da-f]{4,16}-[\da-f]{4,16}\s+[r-][w-][x-][ps]\s/im;
-const mapping = /^([\da-f]{1,16})-([\da-f]{1,16}) ([r-][w-][x-])[ps] [\da-f]+ [\da-f]+:[\da-f]+ \d+(?: (.*))?$/i;
+export const mapsMark = /\b[\da-f]{4,16}-[\da-f]{4,16} [r-][w-][x-][ps] /i;
+/** A log or grep may have put something before it. */
+const mapping =
+  /(?:^|[ :])([\da-f]{1,16})-([\da-f]{1,16}) ([r-][w-][x-])[ps] [\da-f]+ [\da-f]+:[\da-f]+ \d+(?: (.*))?$/i;
 
 /** Anything larger is most likely reserved and not used, so its pages arrive by demand. */
 const mostPopulatedBytes = 2n ** 32n;
@@ -19,7 +21,7 @@ export function fromMaps(text: string): Conversion {
   for (const line of linesOf(text)) {
     const [, from, to, permissions = "", path = ""] = mapping.exec(line.text) ?? [];
     // A prompt or a title, or one of the fields of smaps.
-    if (!from && !/^[\da-f]{4,}(-|$)/i.test(line.text)) continue;
+    if (!from && !/^[\da-f]{4,}(-|$)|[\da-f] [r-][w-][x-][ps]( |$)|\b[\da-f]{8,}-[\da-f]{8}/i.test(line.text)) continue;
     if (!from) refuseLine(line, "is not a whole mapping", "It should read: start-end rwxp offset device inode path.");
     const [start, end] = [BigInt(`0x${from}`), BigInt(`0x${to}`)];
     if (end <= start || (start | end) % 4096n !== 0n)

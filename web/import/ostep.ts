@@ -4,7 +4,8 @@ import { refuse } from "../engine/problems.ts";
 import { counted } from "../narration/notation.ts";
 import { type Conversion, hex, type Line, linesOf, refuseLine } from "./lines.ts";
 
-export const ostepMark = /^(ARG (seed|address space)|PDBR:|page\s+\d+:|Page Table \(from)/im;
+export const ostepMark =
+  /^(ARG page size|PDBR:|page \d+:( ?[\da-f]{2}){16}|Page Table \(from|VA 0x[\da-f]+ \(decimal)/i;
 
 const pasteAll = "Paste all that the homework's program prints.";
 

@@ -1,6 +1,6 @@
 // A scenario that a course's site holds, with the traces beside it.
 import { treeOf } from "../edit/jsonc.ts";
-import { attach, baseName } from "../engine/attachments.ts";
+import { attach, attachmentName, baseName } from "../engine/attachments.ts";
 import { tracesIn } from "../engine/json.ts";
 import { Refused, refuse } from "../engine/problems.ts";
 import { wholeText } from "../engine/text.ts";
@@ -24,7 +24,7 @@ export async function hosted(address: string, page: string): Promise<Source> {
     const trace = webAddress(path, url.href);
     if (trace.origin !== url.origin)
       refuse(`Its trace ${trace.href} is on another site.`, "Host it beside the scenario.");
-    files.push(new File([await fetched(trace, mostMebibytes.trace)], baseName(path)));
+    files.push(new File([await fetched(trace, mostMebibytes.trace)], attachmentName(path, paths)));
   }
   return { name: baseName(url.pathname), url: address, text, attachments: attach(files) };
 }

@@ -1,16 +1,19 @@
 import type { ReactElement } from "react";
 import type { Base, TraceSummary } from "../engine/generated.ts";
-import { type Corrections, describeTrace, type Kind, kindNames } from "../import/kinds.ts";
+import { type Corrections, columnsIn, describeTrace, isBareNumbers, type Kind, kindNames } from "../import/kinds.ts";
 import type { Origin } from "../import/sources.ts";
 import { useWalk } from "../walk/context.ts";
 
 /** Says what a file was taken to be, and lets a person correct that. `refused` says that it did not open. */
 export default function ImportNote({ origin, refused }: { origin: Origin; refused?: boolean }): ReactElement {
-  const { store, overview } = useWalk();
+  const { store, overview, trouble } = useWalk();
   const { file, corrections, kind, found } = origin;
   const trace: TraceSummary | undefined = refused ? undefined : overview.traces[0];
   const correct = (change: Corrections): Promise<boolean> => store.openFiles([file], { ...corrections, ...change });
   const taken = trace ? describeTrace(trace) : `${kind && kindNames[kind]}: ${found}`;
+  const columns = (corrections.columns ?? trace?.columns ?? []).join(", ");
+  const isTable = trace?.dialect === "columns" || Number(trace?.columns.length) > 2;
+  const asksForColumns = corrections.columns || (refused && /columns/.test(trouble?.problem?.hint ?? ""));
   return (
     <div className="import-note">
       {!refused && <p role="status">{`Read “${file.name}” as ${taken}.`}</p>}
@@ -28,6 +31,20 @@ export default function ImportNote({ origin, refused }: { origin: Origin; refuse
           </option>
         ))}
       </select>
+      {(isTable || asksForColumns) && (
+        <input
+          key={columns}
+          aria-label="Columns"
+          title="What each column holds: address or page, kind, size, or other. Press Enter."
+          placeholder="Columns: pc, kind, address"
+          size={26}
+          spellCheck={false}
+          defaultValue={columns}
+          onKeyDown={({ key, currentTarget: { value } }) =>
+            key === "Enter" && correct({ as: undefined, columns: value.trim() ? columnsIn(value) : undefined })
+          }
+        />
+      )}
       {(trace?.base || (refused && !kind)) && (
         <select
           aria-label="Base"
@@ -39,15 +56,16 @@ export default function ImportNote({ origin, refused }: { origin: Origin; refuse
           </option>
           <option value="hex">hexadecimal</option>
           <option value="decimal">decimal</option>
+          <option value="binary">binary</option>
         </select>
       )}
-      {(trace?.dialect === "list" || corrections.unit) && (
+      {((trace && isBareNumbers(trace)) || corrections.unit) && (
         <select
           aria-label="The numbers are"
-          value={corrections.unit ?? ""}
-          onChange={({ target }) => correct({ unit: target.value || undefined })}
+          value={corrections.unit ?? (trace?.unit === 1 ? "1" : "4KiB")}
+          onChange={({ target }) => correct({ unit: target.value })}
         >
-          <option value="">byte addresses</option>
+          <option value="1">byte addresses</option>
           <option value="4KiB">page numbers</option>
         </select>
       )}

@@ -1,4 +1,4 @@
-import { baseName } from "../engine/attachments.ts";
+import { attachmentName } from "../engine/attachments.ts";
 import type { Overview } from "../engine/generated.ts";
 import { tracesIn } from "../engine/json.ts";
 import type { Source } from "../walk/source.ts";
@@ -19,7 +19,8 @@ export function stemOf(name: string): string {
 /** With its traces, each as a file of its own. */
 export function saveScenario({ name, text, attachments }: Source, { document }: Overview): void {
   download(`${stemOf(name)}.json`, text, "application/json");
-  for (const trace of tracesIn(document).map(baseName)) {
+  const paths = tracesIn(document);
+  for (const trace of paths.map((path) => attachmentName(path, paths))) {
     const file = attachments?.files.get(trace);
     if (file) download(trace, file, "application/octet-stream");
   }

@@ -1,9 +1,15 @@
 //! Traces: accesses that some other tool recorded. The core reads no file, so its caller streams each into a reader.
 
 mod bases;
+mod columns;
 mod dialects;
+mod headings;
+mod inference;
 mod reader;
+mod recognition;
+mod refusals;
 mod regions;
+mod words;
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -28,6 +34,7 @@ const BLOCK: usize = 1 << 16;
 pub enum Base {
     Hex,
     Decimal,
+    Binary,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
@@ -41,9 +48,11 @@ pub struct TraceSpec {
     pub fetches: bool,
     /// The default is to tell from the file's first lines.
     pub dialect: Option<Dialect>,
+    /// What each column holds, in place of a dialect: "address" or "page", "kind", "size" or "other".
+    pub columns: Option<Vec<String>>,
     /// Of addresses without 0x, where the dialect leaves it open. The default is to tell from the whole file.
     pub base: Option<Base>,
-    /// What a number counts: by default bytes; "4KiB" for page numbers.
+    /// What a number counts: "4KiB" for page numbers. The default is bytes, unless the file shows that they are pages.
     pub unit: Option<Size>,
     /// Whether inferred regions are mapped before the run, as by default, or by demand faults.
     pub populate: Option<bool>,
@@ -71,13 +80,19 @@ impl Touch {
 pub struct TraceSummary {
     pub file: Rc<str>,
     pub dialect: Dialect,
+    /// What each column of a table was taken to hold.
+    pub columns: Vec<&'static str>,
+    /// Another column could have been the address.
+    pub columns_are_guess: bool,
     /// None if the dialect or the file's own prefixes settle it.
     pub base: Option<Base>,
-    /// Nothing in the file speaks for that base, or against it.
+    /// The file does not prove that base.
     pub base_is_guess: bool,
     pub unit: u64,
     pub accesses: u64,
     pub fetches_left_out: u64,
+    /// Records of prefetches, flushes and the like.
+    pub passed_over: u64,
     /// Lines that are neither records nor the tool's own remarks, and the number of the first.
     pub skipped_lines: u64,
     pub first_skipped: Option<u64>,

@@ -2,9 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::bases::{Evidence, as_decimal, has_letters};
-use super::dialects::{Line, Record, likeliest_dialect, without_prefix};
+use super::bases::{Evidence, as_decimal, binary};
+use super::dialects::{Line, Record, reference_string};
+use super::recognition::{Reading, recognize};
+use super::refusals::{too_long, too_many, unknown, without_records, wrong};
 use super::regions::CHUNK;
+use super::words::{has_letters, looks_hex, unquoted, without_prefix};
 use super::{BLOCK, Base, Block, Dialect, KINDS, Trace, TraceSpec, TraceSummary};
 use crate::paging::AccessKind;
 use crate::refusal::{Refusal, excerpt};
@@ -15,6 +18,7 @@ const MAX_LINE_BYTES: usize = 1 << 16;
 const MAX_LINES_WITHOUT_RECORD: u64 = 1_000_000;
 const MAX_BYTES_WITHOUT_RECORD: usize = 64 << 20;
 const MAX_ACCESS_BYTES: u64 = 4096;
+const PAGE_BYTES: u64 = 4096;
 /// Populating more than this would pass the limit of 1 TiB.
 const MAX_CHUNKS: usize = 1 << 19;
 /// The dialect is told from this much of the text.
@@ -26,10 +30,13 @@ const UNDECIDED: u16 = 1 << 15;
 
 pub struct TraceReader {
     spec: TraceSpec,
-    dialect: Option<Dialect>,
+    reading: Option<Reading>,
+    /// If the dialect, the scenario or the head of the file settles it.
+    base: Option<Base>,
     /// The head of the file until the dialect is known, and then an unfinished line.
     pending: String,
     line: u64,
+    is_past_heading: bool,
     latest_record: u64,
     bytes_since_record: usize,
     evidence: Evidence,
@@ -42,19 +49,24 @@ impl TraceReader {
         let summary = TraceSummary {
             file: spec.file.clone(),
             dialect: Dialect::List,
+            columns: Vec::new(),
+            columns_are_guess: false,
             base: None,
             base_is_guess: false,
             unit: spec.unit.map_or(1, |unit| unit.0),
             accesses: 0,
             fetches_left_out: 0,
+            passed_over: 0,
             skipped_lines: 0,
             first_skipped: None,
         };
         TraceReader {
-            dialect: spec.dialect,
+            reading: None,
+            base: None,
             spec,
             pending: String::new(),
             line: 0,
+            is_past_heading: false,
             latest_record: 0,
             bytes_since_record: 0,
             evidence: Evidence::default(),
@@ -80,8 +92,12 @@ impl TraceReader {
                 ),
             ));
         }
-        self.pending += text;
-        if self.dialect.is_none() && self.pending.len() < HEAD_BYTES {
+        if text.is_ascii() {
+            self.pending += text;
+        } else {
+            self.pending.extend(text.chars().filter_map(plain));
+        }
+        if self.reading.is_none() && self.pending.len() < HEAD_BYTES {
             Ok(())
         } else {
             self.read_lines(false)
@@ -91,13 +107,7 @@ impl TraceReader {
     pub fn finish(mut self) -> Result<(TraceSpec, Trace), Problem> {
         self.read_lines(true)?;
         if self.latest_record == 0 {
-            return Err(self.problem(
-                None,
-                Refusal::new(
-                    "The file has no access in it.",
-                    "Check that it is the trace, and not a log or a summary.",
-                ),
-            ));
+            return Err(self.problem(self.summary.first_skipped, without_records(&self.spec, &self.summary)));
         }
         self.settle_base()?;
         let (chunks, highest) = self.settle_addresses().map_err(|refusal| self.problem(None, refusal))?;
@@ -115,8 +125,12 @@ impl TraceReader {
 
     fn read_lines(&mut self, at_end: bool) -> Result<(), Problem> {
         let mut text = std::mem::take(&mut self.pending);
-        let dialect = *self.dialect.get_or_insert_with(|| likeliest_dialect(&text));
-        self.summary.dialect = dialect;
+        let reading = match self.reading.take() {
+            Some(reading) => reading,
+            None => {
+                self.read_head(if at_end { &text } else { &text[..text.rfind(['\n', '\r']).unwrap_or(0)] })?
+            }
+        };
         let mut rest = text.as_str();
         // A CR at the very end may be half of a CRLF.
         while let Some((line, after)) = first_line(rest)
@@ -124,33 +138,68 @@ impl TraceReader {
             .or((at_end && !rest.is_empty()).then_some((rest, "")))
         {
             self.line += 1;
-            self.read_line(dialect, line).map_err(|refusal| self.problem(Some(self.line), refusal))?;
+            self.read_line(&reading, line).map_err(|refusal| self.problem(Some(self.line), refusal))?;
             rest = after;
         }
         if rest.len() > MAX_LINE_BYTES {
             return Err(self.problem(Some(self.line + 1), too_long()));
         }
         text.drain(..text.len() - rest.len());
-        self.pending = text;
+        (self.pending, self.reading) = (text, Some(reading));
         Ok(())
     }
 
-    fn read_line(&mut self, dialect: Dialect, line: &str) -> Result<(), Refusal> {
-        match dialect.read(line) {
+    fn read_head(&mut self, head: &str) -> Result<Reading, Problem> {
+        let reading = recognize(&self.spec, head).map_err(|(line, refusal)| self.problem(line, refusal))?;
+        self.summary.dialect = reading.dialect;
+        self.base = reading.dialect.base().or(self.spec.base);
+        if reading.counts_pages && self.spec.unit.is_none() {
+            self.summary.unit = PAGE_BYTES;
+        }
+        if let Some(layout) = &reading.layout {
+            (self.summary.columns, self.summary.columns_are_guess) = (layout.names(), layout.is_guess);
+            self.base = self.base.or(layout.base);
+        }
+        let addresses = reading.addresses_in(head);
+        if reading.dialect == Dialect::Dinero
+            && self.spec.dialect.is_none()
+            && !addresses.iter().copied().any(looks_hex)
+        {
+            // Only its shape says that it is Dinero's, and so hexadecimal.
+            self.base = self.spec.base.or(self.base);
+            (self.summary.base, self.summary.base_is_guess) = (self.base, self.spec.base.is_none());
+        } else if let Some(is_guess) = binary(&addresses).filter(|_| self.base.is_none()) {
+            (self.base, self.summary.base_is_guess) = (Some(Base::Binary), is_guess);
+        } else if reading.counts_pages && reading.layout.is_none() && !addresses.into_iter().any(has_letters)
+        {
+            self.base.get_or_insert(Base::Decimal);
+        }
+        Ok(reading)
+    }
+
+    fn read_line(&mut self, reading: &Reading, line: &str) -> Result<(), Refusal> {
+        match reading.read(line) {
             _ if line.len() > MAX_LINE_BYTES => return Err(too_long()),
-            Line::Record(record) => return self.add(dialect, record),
+            Line::Record(record) => return self.add(reading.dialect, record),
+            Line::References => {
+                let mut addresses = reference_string(unquoted(line)).into_iter().flatten();
+                let read = |address| Record { kind: AccessKind::Read, address, bytes: 1 };
+                return addresses.try_for_each(|address| self.add(reading.dialect, read(address)));
+            }
             Line::Remark => {}
-            Line::Wrong if !self.could_be_heading(line) => {
-                let (name, example) = dialect.described();
-                let message = format!(
-                    "\"{}\" is not a record of the {name} dialect, such as \"{example}\".",
-                    excerpt(line.trim())
-                );
+            Line::Heading => self.is_past_heading = true,
+            Line::PassedOver => self.summary.passed_over += 1,
+            Line::OtherProcess => {
                 return Err(Refusal::new(
-                    message,
-                    "Mend or remove the line; or name the \"dialect\", if the file is of another.",
+                    format!(
+                        "\"{}\" is of a second process, and a trace has one address space.",
+                        excerpt(line.trim())
+                    ),
+                    "Give each process a file of its own; or call that column \"other\", if they share their pages.",
                 ));
             }
+            Line::Wrong if reading.is_unknown && self.latest_record == 0 => return Err(unknown()),
+            Line::Wrong if !self.could_be_heading(line) => return Err(wrong(reading, line)),
             _ => {
                 self.summary.skipped_lines += 1;
                 self.summary.first_skipped.get_or_insert(self.line);
@@ -173,7 +222,10 @@ impl TraceReader {
         let has_word = line
             .split(|letter: char| !letter.is_alphanumeric())
             .any(|word| word.len() > 2 && word.chars().all(char::is_alphabetic));
-        has_word && self.latest_record == 0 && self.summary.skipped_lines < MAX_HEADING_LINES
+        has_word
+            && !self.is_past_heading
+            && self.latest_record == 0
+            && self.summary.skipped_lines < MAX_HEADING_LINES
     }
 
     fn add(&mut self, dialect: Dialect, Record { kind, address, bytes }: Record) -> Result<(), Refusal> {
@@ -206,8 +258,11 @@ impl TraceReader {
 
     /// Its value, and whether that still depends on the rest of the file.
     fn number(&mut self, dialect: Dialect, text: &str) -> Result<(u64, bool), Refusal> {
-        let (digits, base) = without_prefix(text)
-            .map_or((text, dialect.base().or(self.spec.base)), |digits| (digits, Some(Base::Hex)));
+        let (digits, base) = match without_prefix(text) {
+            Some(digits) => (digits, Some(Base::Hex)),
+            None if self.base == Some(Base::Binary) => (text.strip_prefix("0b").unwrap_or(text), self.base),
+            None => (text, self.base),
+        };
         let lettered = base != Some(Base::Hex) && has_letters(digits);
         // Seventeen digits are too many for hexadecimal.
         let base =
@@ -215,26 +270,33 @@ impl TraceReader {
         if digits.len() == text.len() && dialect.base().is_none() {
             self.evidence.note(digits, self.line);
         }
-        let value =
-            u64::from_str_radix(digits, if base == Some(Base::Decimal) { 10 } else { 16 }).map_err(|_| {
-                let fault =
-                    if lettered && base.is_some() { "is not decimal" } else { "has more than 64 bits" };
-                Refusal::new(
-                    format!("The address {} {fault}.", excerpt(text)),
-                    "Check the line, and the trace's \"base\".",
-                )
-            })?;
+        let radix = match base {
+            Some(Base::Binary) => 2,
+            Some(Base::Decimal) => 10,
+            _ => 16,
+        };
+        let value = u64::from_str_radix(digits, radix).map_err(|_| {
+            let fault = match radix {
+                _ if digits.chars().all(|digit| digit.is_digit(radix)) => "has more than 64 bits",
+                2 => "is not binary",
+                _ => "is not decimal",
+            };
+            Refusal::new(
+                format!("The address {} {fault}.", excerpt(text)),
+                "Check the line, and the trace's \"base\".",
+            )
+        })?;
         Ok((value, base.is_none()))
     }
 
     fn settle_base(&mut self) -> Result<(), Problem> {
         if self.evidence.addresses > 0 {
-            let verdict = self.spec.base.map_or_else(
+            let verdict = self.base.map_or_else(
                 || self.evidence.verdict(self.summary.dialect == Dialect::AddressKind),
-                |base| Ok((base, false)),
+                |base| Ok((base, self.summary.base_is_guess)),
             );
             let (base, is_guess) =
-                verdict.map_err(|refusal| self.problem(Some(self.evidence.first_lettered), refusal))?;
+                verdict.map_err(|refusal| self.problem(self.evidence.first_lettered, refusal))?;
             (self.summary.base, self.summary.base_is_guess) = (Some(base), is_guess);
         }
         Ok(())
@@ -275,18 +337,14 @@ impl TraceReader {
     }
 }
 
-fn too_many() -> Refusal {
-    Refusal::new(
-        "At its rate so far, the trace has more than 50 million accesses, which is the limit.",
-        "Keep a part of it, as with `head`.",
-    )
-}
-
-fn too_long() -> Refusal {
-    Refusal::new(
-        "This line is longer than 64 KiB, which is the limit.",
-        "A trace has one access on each line.",
-    )
+/// Text from a web page or a word processor has other spaces than the plain one, and some without width.
+fn plain(letter: char) -> Option<char> {
+    match letter {
+        '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{ad}' => None,
+        '\u{85}' | '\u{2028}' | '\u{2029}' => Some('\n'),
+        _ if letter.is_whitespace() && !letter.is_ascii() => Some(' '),
+        _ => Some(letter),
+    }
 }
 
 /// A finished line, and what follows its LF, CRLF or CR.
