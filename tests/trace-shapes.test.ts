@@ -93,6 +93,7 @@ test.each([
   ["a heading in a comment", "# TID, IP, ADDR, WEIGHT\n77 0x400810 0x602040 31\n", ["read 0x602040 1"]],
   ["a flag for reads", "address,is_read\n0x10,1\n0x20,0\n", ["read 0x10 1", "write 0x20 1"]],
   ["a time where lackey has a size", "L 0x10,100\nS 0x20,200\n", ["read 0x10 1", "write 0x20 1"]],
+  ["one instruction in a loop", "0x400810 W 0x1000\n0x400810 W 0x2000\n", ["write 0x1000 1", "write 0x2000 1"]],
   ["Markdown", "| op | address |\n|---|---|\n| W | 0x10 |\n", ["write 0x10 1"]],
   ["joined files", "op,addr\nR,0x10\nop,addr\nW,0x20\n", ["read 0x10 1", "write 0x20 1"]],
   ["pages of one process", "pid page\n7 21\n7 3\n", ["read 0x15000 1", "read 0x3000 1"]],
@@ -151,6 +152,7 @@ test.each([
   ["T7 read 8 byte(s) @ 0x40\nT7 write 8 by", /^2: .* not a record/],
   [Array.from({ length: 60 }, (_, page) => `${(page + 400) * 1000} R\n`).join(""), /base is ambiguous/],
   ["# 0 7fffed80 1\n", /only blank lines, comments/],
+  ["R,NaN,64\nR,0x10,64\n", /^1: .* not a record/],
   ["Q 10\n", /no format that Pagewalk knows/],
 ])("a file that cannot be told is refused with its cause (%#)", async (text, cause) => {
   expect(await refusal(text)).toMatch(cause);

@@ -138,6 +138,12 @@ test("pasted text says what it was taken for, which can be corrected; a missing 
   await walk.choose("Base", "hexadecimal");
   await expect(page.getByLabel("gVA to access")).toHaveValue("0x16000");
 
+  await drop(page, { "two.txt": "0x400810 0x602040 W\n" });
+  await expect(page.getByRole("alert")).toContainText("could be the address");
+  await page.getByRole("alert").getByLabel("Columns").fill("pc, address, kind");
+  await page.keyboard.press("Enter");
+  await expect(walk.sentence).toContainText("writes 1 byte to VA 0x60_2040");
+
   await drop(page, { "mine.json": JSON.stringify({ program: [{ op: "trace", file: "traces/mine.din" }] }) });
   await expect(page.getByRole("alert")).toContainText("is not at hand");
   await drop(page, { "mine.din": "1 4242\n" });

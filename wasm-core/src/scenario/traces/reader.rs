@@ -7,7 +7,7 @@ use super::dialects::{Line, Record, reference_string};
 use super::recognition::{Reading, recognize};
 use super::refusals::{too_long, too_many, unknown, without_records, wrong};
 use super::regions::CHUNK;
-use super::words::{has_letters, looks_hex, unquoted, without_prefix};
+use super::words::{has_letters, kind_of, looks_hex, unquoted, without_prefix, words};
 use super::{BLOCK, Base, Block, Dialect, KINDS, Trace, TraceSpec, TraceSummary};
 use crate::paging::AccessKind;
 use crate::refusal::{Refusal, excerpt};
@@ -217,12 +217,15 @@ impl TraceReader {
         Ok(())
     }
 
-    /// A heading has a word in it, where a damaged first record has only figures and a kind.
+    /// A heading has a word in it, where a damaged first record has figures and a kind.
     fn could_be_heading(&self, line: &str) -> bool {
         let has_word = line
             .split(|letter: char| !letter.is_alphanumeric())
             .any(|word| word.len() > 2 && word.chars().all(char::is_alphabetic));
+        let is_record = words(line).any(|word| word.len() == 1 && kind_of(word).is_some())
+            && words(line).any(|word| word.starts_with(|digit: char| digit.is_ascii_digit()));
         has_word
+            && !is_record
             && !self.is_past_heading
             && self.latest_record == 0
             && self.summary.skipped_lines < MAX_HEADING_LINES
