@@ -9,9 +9,9 @@ export interface SweepPoint {
   results: Result[];
 }
 
-/** A cell that a spreadsheet would take for a formula stays text. */
+/** A cell that a spreadsheet would take for a formula stays text. Papa's own pattern misses one with a line break. */
 export function csvOf(rows: Record<string, string | number>[]): string {
-  return `${Papa.unparse(rows, { escapeFormulae: true, newline: "\n" })}\n`;
+  return `${Papa.unparse(rows, { escapeFormulae: /^[=+\-@\t\r]/, newline: "\n" })}\n`;
 }
 
 export function resultRows(results: Result[]): Record<string, string | number>[] {

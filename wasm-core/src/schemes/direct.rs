@@ -90,7 +90,7 @@ pub struct DirectTables {
     allocator: TableAllocator,
     fragments: BTreeSet<u64>,
     /// By host frame. It is made when the host first takes one.
-    reverse_map: Option<ReverseMap>,
+    reverse_map: Option<ReverseMap<TableRef>>,
 }
 
 impl DirectTables {

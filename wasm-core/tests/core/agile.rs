@@ -68,9 +68,10 @@ fn a_flush_exits_unless_the_root_is_nested() {
 #[test]
 fn the_walk_cache_remembers_the_mode() {
     let lengths = |levels: u8| {
-        let program = json!([read("heap"), op("reset-counters"), read("heap+0x1000")]);
-        run(json!({ "scheme": "agile", "nestedLevels": levels }), json!({ "walkCache": [2, 4, 32] }), program)
-            .walk_lengths()
+        // Both pages are shadowed beforehand, since the fault that fills one would empty the walk cache.
+        let program = json!([read("heap+0x1000"), read("heap"), op("reset-counters"), read("heap+0x1000")]);
+        let machine = json!({ "tlb": [{ "entries": 1 }], "walkCache": [2, 4, 32] });
+        run(json!({ "scheme": "agile", "nestedLevels": levels }), machine, program).walk_lengths()
     };
     assert_eq!((lengths(0), lengths(1)), (json!({ "1": 1 }), json!({ "5": 1 })));
 }

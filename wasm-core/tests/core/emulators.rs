@@ -180,3 +180,29 @@ fn a_guest_that_is_too_wide_is_told_what_would_fit() {
     let many = json!({ "scheme": "hspt", "organization": "group", "windows": 256 });
     assert!(refusal(many, json!({ "format": "sv39" })).unwrap().contains("room for 96 windows"));
 }
+
+#[test]
+fn espt_walks_the_guests_table_in_software_before_it_delivers_a_fault() {
+    let [demand, populated] = ["fresh", "heap"].map(|region| emulate("espt", vec![write(region)]));
+    assert_eq!([&demand, &populated].map(|recorded| count(recorded, "softTlbMisses")), [1, 0]);
+    assert!(count(&demand, "hostInstructions") >= count(&populated, "hostInstructions") + 200);
+}
+
+#[test]
+fn a_page_that_may_only_be_run_cannot_be_read_through_its_mirror() {
+    let access = |op: &str, fault: bool| json!({ "op": op, "address": "code", "expect": { "fault": fault } });
+    let program = [
+        json!({ "op": "poke", "address": "code", "flip": 6 }),
+        access("execute", false),
+        access("read", true),
+    ];
+    let regions =
+        json!([{ "name": "code", "start": 4096, "size": 4096, "permissions": "rx", "populate": true }]);
+    for scheme in ["native", "soft-mmu", "espt", "hspt"] {
+        let machine = json!({ "guest": { "format": "aarch64", "levels": 3 } });
+        let processes = json!([{ "name": "a", "regions": regions }]);
+        let document =
+            json!({ "schemes": [scheme], "machine": machine, "processes": processes, "program": program });
+        assert_eq!(record(start(&parse(&document), 0)).counters.guest_faults, 1, "{scheme}");
+    }
+}

@@ -57,3 +57,20 @@ fn a_tiny_guest_inside_one_host_page_survives_migration() {
         json!([{ "name": "a", "regions": [{ "name": "heap", "start": 64, "size": 128 }] }]);
     assert_eq!(record(start(&parse(&document), 0)).endings(), ["ok", "ok"]);
 }
+
+#[test]
+fn a_page_that_is_reclaimed_again_and_again_is_never_read_from_a_lost_frame() {
+    let round = |value: u8| {
+        let store = json!({ "op": "write", "address": "heap", "value": value });
+        let load = json!({ "op": "read", "address": "heap", "expect": { "value": value } });
+        [store, json!({ "op": "reclaim", "address": "heap" }), load]
+    };
+    for scheme in ["shadow", "agile", "tpt", "xen-pv", "espt", "hspt"] {
+        let machine = json!({ "guest": { "format": "sv39" } });
+        let mut document = document(scheme.into(), machine, (1..=3).flat_map(round).collect());
+        document["processes"] =
+            json!([{ "name": "a", "regions": [{ "name": "heap", "start": 4096, "size": 8192 }] }]);
+        let frames = frames(&record(start(&parse(&document), 0)));
+        assert!(frames.chunks(2).all(|round| round[0] != round[1]), "{scheme}: {frames:?}");
+    }
+}

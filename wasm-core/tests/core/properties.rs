@@ -16,6 +16,7 @@ pub fn schemes() -> Vec<Value> {
         json!("nested"),
         json!("shadow"),
         json!({ "scheme": "shadow", "label": "unsync", "sync": "unsync" }),
+        json!({ "scheme": "shadow", "label": "kvm", "sync": "kvm" }),
         json!("agile"),
         json!({ "scheme": "agile", "label": "eager", "threshold": 1 }),
         json!({ "scheme": "agile", "label": "pinned", "nestedLevels": 2 }),

@@ -146,7 +146,11 @@ fn recluster(
     level: Level,
     changed: Range<u64>,
 ) -> (Range<u64>, Vec<Range<u64>>) {
-    let touched = teas.overlapping(level.0, &changed).map(|tea| &tea.cluster);
+    // A split cluster has no TEA where it has no region, so a change may lie within it and yet in none of its TEAs.
+    let around = teas.cluster_below(level.0, changed.start).filter(|below| below.end > changed.start);
+    let touched = teas.overlapping(level.0, &changed).map(|tea| &tea.cluster).chain(around);
+    let touched =
+        touched.chain(teas.cluster_above(level.0, changed.end).filter(|above| above.start < changed.end));
     let mut window = touched.fold(changed.clone(), |all, one| all.start.min(one.start)..all.end.max(one.end));
     loop {
         let (below, above) =
@@ -222,7 +226,60 @@ fn clusters(needs: impl Iterator<Item = Range<u64>>, threshold: f64) -> impl Ite
 
 #[cfg(test)]
 mod tests {
-    use super::clusters;
+    use proptest::prelude::*;
+    use proptest::sample::select;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::paging::Rights;
+    use crate::paging::formats::long_mode;
+
+    const MIB: u64 = 1 << 20;
+
+    fn region(extent: Extent) -> Region {
+        let (name, rights, leaf_level) = ("".into(), Rights::ALL, Level::LEAF);
+        Region {
+            name,
+            id: 0,
+            extent,
+            rights,
+            leaf_level,
+            levels: 0b10,
+            populated: false,
+            global: false,
+            device: false,
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn planning_around_each_change_equals_planning_afresh(
+            changes in prop::collection::vec((0..400u64, select(&[1, 1, 2, 5, 60])), 1..40),
+            bubble in select(&[0.0, 0.02, 0.3, 0.8]),
+            largest_block in select(&[u64::MAX, 3 * 4096]),
+        ) {
+            let (format, policy) = (long_mode(4, 48), Policy { bubble, largest_block });
+            let (mut extents, mut teas) = (Vec::<Extent>::new(), Teas::default());
+            for (start, size) in changes {
+                // An extent that meets another removes that one instead.
+                let wanted = Extent { start: start * MIB, last: (start + size) * MIB - 1 };
+                let met = extents.iter().position(|other| other.start <= wanted.last && wanted.start <= other.last);
+                let changed = met.map_or(wanted, |place| extents.remove(place));
+                extents.extend(met.is_none().then_some(wanted));
+                let mut regions = Regions::default();
+                extents.iter().for_each(|&extent| regions.add(region(extent)));
+
+                let (old, new) = replan(&format, &regions, policy, &teas, changed).unwrap();
+                old.iter().for_each(|tea| teas.remove(tea.key()));
+                new.into_iter().for_each(|tea| teas.insert(tea));
+                let everything = Extent { start: 0, last: 1024 * MIB };
+                let (_, afresh) = replan(&format, &regions, policy, &Teas::default(), everything).unwrap();
+                prop_assert_eq!(format!("{:?}", teas.iter().collect::<Vec<_>>()), format!("{afresh:?}"));
+            }
+        }
+    }
 
     #[test]
     fn a_large_neighbour_can_absorb_bubbles_that_were_too_large_before() {

@@ -17,7 +17,7 @@ use crate::events::{
     Actor, Emulation, Event, Failure, Flow, Holdings, HostChangeKind, Invalidation, Layer, Recorder, Trap,
 };
 use crate::hardware::{Mmu, Translation};
-use crate::paging::{AccessKind, Gpa, Gva, Hpa, Hva, Level, Mode, Request};
+use crate::paging::{AccessKind, Gpa, Gva, Hva, Mode, Request};
 use crate::system::guest::Process;
 use crate::system::{AddressSpace, Backend, Context, EntryEdit, HostChange, Platform};
 
@@ -202,13 +202,13 @@ impl Scheme for Hspt {
 
     /// A real kernel would bring such a page back with no signal. Here the next touch mirrors it again.
     fn host_changed(&mut self, cx: &mut Context, change: &HostChange) -> Flow {
-        let (format, last) = (cx.formats.of(true).clone(), span(cx).bytes() - 1);
-        let lost = |entry| {
-            change.kind == HostChangeKind::Migrate || change.lost(Hpa(format.page_in(Level::LEAF, entry)))
-        };
+        let (is_migration, last) = (change.kind == HostChangeKind::Migrate, span(cx).bytes() - 1);
         let mut used = self.windows.iter_mut().filter(|window| window.pages > 0);
         cx.in_one_step(Actor::Hypervisor, Layer::Host, |cx| {
-            used.try_for_each(|window| window.unmap(cx, 0..=last, &lost).map(drop))
+            used.try_for_each(|window| match is_migration {
+                true => window.unmap(cx, 0..=last, &|_| true).map(drop),
+                false => window.unmap_lost(cx, change),
+            })
         })
     }
 

@@ -6,7 +6,8 @@ use crate::events::{Flow, Layer, TableRef};
 use crate::paging::formats::{guest_size_in, with_guest_size};
 use crate::paging::{Gva, Hpa, Hva, Level, Meaning, Mode, PageSize, Rights};
 use crate::schemes::emulation::{Found, PAGE};
-use crate::system::{AddressSpace, Bare, Context, HostEditor, Platform, TableEditor};
+use crate::schemes::reverse_map::ReverseMap;
+use crate::system::{AddressSpace, Bare, Context, HostChange, HostEditor, Platform, TableEditor};
 
 /// A bit that hardware ignores, which marks the mirror of a global page.
 const MIRRORS_GLOBAL: u64 = 1 << 9;
@@ -31,6 +32,8 @@ pub struct Window {
     guest_sizes: u64,
     /// Offsets of pages that a user may only run. The host cannot map those unreadable, so they go at the next load or store.
     execute_only: Vec<u64>,
+    /// The offsets at which each frame has been mapped.
+    offsets: ReverseMap<u64>,
 }
 
 /// The addresses of one half.
@@ -47,6 +50,7 @@ impl Window {
             pages: 0,
             guest_sizes: 0,
             execute_only: Vec::new(),
+            offsets: ReverseMap::new(Vec::new()),
         }
     }
 
@@ -87,6 +91,7 @@ impl Window {
             editor.store(at, entry).map(|()| u64::from(is_new))
         })?;
         self.guest_sizes |= found.guest_size.bytes();
+        self.offsets.insert(frame.0, PAGE.base(span(cx).offset(address.0)));
         if mode == Mode::User && !found.rights.allow(Rights::USER) {
             self.execute_only.push(span(cx).offset(address.0));
         }
@@ -100,9 +105,17 @@ impl Window {
         Ok(())
     }
 
+    pub fn unmap_lost(&mut self, cx: &mut Context, change: &HostChange) -> Flow {
+        let format = cx.formats.of(true).clone();
+        let lost = |entry| change.lost(Hpa(format.page_in(Level::LEAF, entry)));
+        let frames = change.frames.keys().map(|&frame| frame..frame + change.page.bytes());
+        let pages = frames.flat_map(|frames| self.offsets.entries(frames)).map(|page| page..=PAGE.last(page));
+        self.unmap_all(cx, &pages.collect::<Vec<_>>(), 0..=span(cx).bytes() - 1, &lost).map(drop)
+    }
+
     /// Returns how many entries it had.
     pub fn clear(&mut self, cx: &mut Context) -> Flow<u64> {
-        self.guest_sizes = 0;
+        (self.guest_sizes, self.offsets) = (0, ReverseMap::new(Vec::new()));
         self.unmap(cx, 0..=span(cx).bytes() - 1, &|_| true)
     }
 
@@ -116,27 +129,41 @@ impl Window {
         })
     }
 
-    /// Clears the `doomed` entries for these offsets, in both halves, and their copies in the hardware's TLB.
     pub fn unmap(
         &mut self,
         cx: &mut Context,
         offsets: RangeInclusive<u64>,
         doomed: &dyn Fn(u64) -> bool,
     ) -> Flow<u64> {
+        self.unmap_all(cx, std::slice::from_ref(&offsets), offsets.clone(), doomed)
+    }
+
+    /// Clears the `doomed` entries within `searched`, in both halves. A half that had any leaves the hardware's TLB
+    /// over the offsets `flushed`.
+    fn unmap_all(
+        &mut self,
+        cx: &mut Context,
+        searched: &[RangeInclusive<u64>],
+        flushed: RangeInclusive<u64>,
+        doomed: &dyn Fn(u64) -> bool,
+    ) -> Flow<u64> {
         let mut entries = 0;
         for half in self.halves.into_iter().take(1 + usize::from(self.has_supervisor)) {
-            let addresses = half.base + offsets.start()..=half.base + offsets.end();
+            let addresses =
+                |offsets: &RangeInclusive<u64>| half.base + offsets.start()..=half.base + offsets.end();
             let (Some(table), before) = (top_table(cx, half), entries) else { continue };
             cx.unseen(|cx| {
                 let mut editor = HostEditor { cx, backend: &mut Bare, layer: Layer::Host };
-                editor.for_each_leaf(table, addresses.clone(), &mut |editor, at, entry| {
-                    entries += u64::from(doomed(entry));
-                    if doomed(entry) { editor.store(at, 0) } else { Ok(()) }
+                searched.iter().try_for_each(|offsets| {
+                    editor.for_each_leaf(table, addresses(offsets), &mut |editor, at, entry| {
+                        entries += u64::from(doomed(entry));
+                        if doomed(entry) { editor.store(at, 0) } else { Ok(()) }
+                    })
                 })
             })?;
             if entries > before && half.parked.is_none() {
                 cx.hardware.tally.invalidations += 1;
-                cx.hardware.tlb.drop_range(addresses);
+                cx.hardware.tlb.drop_range(addresses(&flushed));
             }
         }
         self.pages = self.pages.saturating_sub(entries);

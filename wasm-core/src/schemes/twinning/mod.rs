@@ -23,7 +23,7 @@ pub struct Twins {
     pub records: Records,
     twins: BTreeMap<MirrorKey, Mirror>,
     /// The guest's leaves, by guest frame. It is made when the host first takes one.
-    reverse_map: Option<ReverseMap>,
+    reverse_map: Option<ReverseMap<TableRef>>,
 }
 
 /// The accessed and dirty bits of `entry`, moved to their places in another kind of entry.
