@@ -37,6 +37,7 @@ const onEachPage = (operation) => (count) => ({
 /** @type {Record<string, Program>} */
 const programs = {
   "map, apart": maps(2 ** 23),
+  "map, near": maps(2 ** 20),
   "map, adjacent": maps(page),
   protect: onEachPage({ op: "protect", permissions: "r" }),
   unmap: onEachPage({ op: "unmap" }),

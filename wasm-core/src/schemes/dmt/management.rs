@@ -9,6 +9,7 @@ use super::placing::{describe, place, release};
 use super::plan::{Tea, overlapping, replan};
 use super::registers::DmtRegister;
 use super::teas::Teas;
+use super::usage::UsageCache;
 use crate::events::{Actor, Event, ExitReason, Flow, Layer, TeaChangeKind};
 use crate::paging::{Format, Gpa, Level, Space};
 use crate::schemes::moving::{is_empty, linked_tables, move_table, table_size};
@@ -22,6 +23,7 @@ pub struct Areas {
     pub teas: Teas,
     /// Blocks that are held until the tables in them have migrated.
     pub retired: Vec<Range<u64>>,
+    usage: UsageCache,
 }
 
 impl Areas {
@@ -50,9 +52,11 @@ impl Dmt {
             (Some(_), Some(changed)) => changed,
             (Some(_), None) => return self.reload_if_changed(cx),
         };
+        let own = self.spaces.iter_mut().find(|areas| areas.space.root == space.root);
+        let mut usage = own.map(|areas| std::mem::take(&mut Rc::make_mut(areas).usage)).unwrap_or_default();
         let none = Teas::default();
         let teas = self.areas(space.root).map_or(&none, |areas| &areas.teas);
-        let (old, mut new) = replan(&format, layout.regions, self.policy, teas, changed)?;
+        let (old, mut new) = replan(&format, layout.regions, self.policy, teas, &mut usage, changed)?;
         let changes = place(&format, &mut self.blocks, &old, &mut new)?;
         cx.add_memory(&mut Bare, self.blocks.in_use())?;
         let retired = release(&format, &mut self.blocks, &old, &new);
@@ -61,8 +65,13 @@ impl Dmt {
             self.back_new(cx, &new)?;
         }
 
-        let mut areas =
-            self.take_areas(space.root).unwrap_or(Areas { space, teas: none, retired: Vec::new() });
+        let mut areas = self.take_areas(space.root).unwrap_or(Areas {
+            space,
+            teas: none,
+            retired: Vec::new(),
+            usage: UsageCache::new(),
+        });
+        areas.usage = usage;
         areas.retired.extend(retired);
         old.iter().for_each(|tea| areas.teas.remove(tea.key()));
         new.iter().for_each(|tea| areas.teas.insert(tea.clone()));

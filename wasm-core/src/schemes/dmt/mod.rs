@@ -9,6 +9,7 @@ mod placing;
 mod plan;
 mod registers;
 mod teas;
+mod usage;
 mod view;
 
 use std::rc::Rc;

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::registers::has_tea;
 use super::teas::{Key, Teas};
+use super::usage::{LevelUsage, Usage, UsageCache, extent_of, members};
 use crate::paging::{Format, Level};
 use crate::refusal::Refusal;
 use crate::system::guest::{Extent, Region, Regions};
@@ -58,8 +59,7 @@ impl Tea {
 
     /// The addresses that it translates.
     pub fn extent(&self, format: &Format) -> Extent {
-        let span = format.table_span(self.level());
-        Extent { start: self.tables.start << span.0, last: span.last((self.tables.end - 1) << span.0) }
+        extent_of(format, self.level(), &self.tables)
     }
 
     /// Where table `number` is, or would be if the TEA reached that far.
@@ -80,23 +80,13 @@ impl Tea {
         format: &Format,
         regions: &'a Regions,
     ) -> impl Iterator<Item = &'a Region> + use<'a> {
-        let level = self.level();
-        regions.overlapping(self.extent(format)).filter(move |region| region.has_pages_of(level))
+        members(regions, self.level(), self.extent(format))
     }
 
-    fn over(format: &Format, regions: &Regions, level: Level, tables: Range<u64>) -> Tea {
-        let mut tea = Tea { level: level.0, bubbles: tables.end - tables.start, tables, ..Tea::default() };
-        let (extent, mut lowest_needed) = (tea.extent(format), u64::MAX);
-        for region in tea.members(format, regions) {
-            let part = region.extent.within(extent);
-            let needed = tables_for(format, level, part);
-            tea.bubbles -= needed.end.min(lowest_needed) - needed.start;
-            lowest_needed = needed.start;
-            tea.used = (part.start, tea.used.1.max(part.last));
-            tea.regions += 1;
-            tea.mapped += part.bytes();
-        }
-        tea
+    fn over(usage: &mut LevelUsage, tables: Range<u64>) -> Tea {
+        let Usage { regions, bytes: mapped, bounds: used, tables: needed, .. } = usage.of(&tables);
+        let bubbles = tables.end - tables.start - needed;
+        Tea { level: usage.level.0, tables, regions, mapped, used, bubbles, ..Tea::default() }
     }
 }
 
@@ -106,11 +96,6 @@ pub fn overlapping<'a>(teas: &'a [Tea], level: u8, tables: &Range<u64>) -> &'a [
     &from[..from.partition_point(|tea| (tea.level, tea.tables.start) < (level, tables.end))]
 }
 
-fn tables_for(format: &Format, level: Level, extent: Extent) -> Range<u64> {
-    let span = format.table_span(level);
-    span.number(extent.start)..span.number(extent.last) + 1
-}
-
 /// Plans again around the `changed` addresses. Returns the TEAs that were there, and those to have instead, which
 /// have no place yet. Both are in order of level, and then of address.
 pub fn replan(
@@ -118,15 +103,18 @@ pub fn replan(
     regions: &Regions,
     policy: Policy,
     teas: &Teas,
+    cache: &mut UsageCache,
     changed: Extent,
 ) -> Result<(Vec<Tea>, Vec<Tea>), Refusal> {
     let (mut old, mut new) = (Vec::new(), Vec::new());
     for level in format.leaf_levels() {
-        let (window, clusters) =
-            recluster(format, regions, policy, teas, level, tables_for(format, level, changed));
+        let mut usage = LevelUsage { format, regions, level, cache };
+        let changed = usage.tables_for(changed);
+        usage.forget(&changed);
+        let (window, clusters) = recluster(&mut usage, policy, teas, changed);
         old.extend(teas.overlapping(level.0, &window).cloned());
         for cluster in clusters {
-            new.extend(split(format, regions, policy, level, cluster).take(MAX_TEAS + 1));
+            new.extend(split(&mut usage, policy, cluster).take(MAX_TEAS + 1));
         }
     }
     if teas.len() - old.len() + new.len() > MAX_TEAS {
@@ -139,13 +127,12 @@ pub fn replan(
 /// The clusters of a window around the `changed` tables, and that window. It is widened until the cluster at each
 /// of its ends comes out as it was, since nothing beyond such a cluster can have changed.
 fn recluster(
-    format: &Format,
-    regions: &Regions,
+    usage: &mut LevelUsage,
     policy: Policy,
     teas: &Teas,
-    level: Level,
     changed: Range<u64>,
 ) -> (Range<u64>, Vec<Range<u64>>) {
+    let level = usage.level;
     // A split cluster has no TEA where it has no region, so a change may lie within it and yet in none of its TEAs.
     let around = teas.cluster_below(level.0, changed.start).filter(|below| below.end > changed.start);
     let touched = teas.overlapping(level.0, &changed).map(|tea| &tea.cluster).chain(around);
@@ -157,10 +144,8 @@ fn recluster(
             (teas.cluster_below(level.0, window.start), teas.cluster_above(level.0, window.end));
         let wider =
             below.map_or(window.start, |below| below.start)..above.map_or(window.end, |above| above.end);
-        let whole = Tea { level: level.0, tables: wider.clone(), ..Tea::default() };
-        let mut needs: Vec<_> =
-            whole.members(format, regions).map(|region| tables_for(format, level, region.extent)).collect();
-        needs.reverse();
+        // Neighbours join whenever any bubble is allowed, and then it does not matter where one ends.
+        let needs = if policy.bubble > 0.0 { usage.merged_needs(&wider) } else { usage.needs(&wider) };
         let mut found: Vec<_> = clusters(needs.into_iter(), policy.bubble).collect();
 
         let holds_below = below.is_none_or(|below| found.first() == Some(below));
@@ -178,13 +163,8 @@ fn recluster(
 }
 
 /// Halves a cluster until each part fits in a block, and leaves out the parts that no region needs.
-fn split(
-    format: &Format,
-    regions: &Regions,
-    policy: Policy,
-    level: Level,
-    cluster: Range<u64>,
-) -> impl Iterator<Item = Tea> {
+fn split(usage: &mut LevelUsage, policy: Policy, cluster: Range<u64>) -> impl Iterator<Item = Tea> {
+    let (format, level) = (usage.format, usage.level);
     let most_tables = if has_tea(format, level) {
         (policy.largest_block / format.table_bytes(level)).max(1)
     } else {
@@ -193,7 +173,7 @@ fn split(
     let mut halves = vec![cluster.clone()];
     std::iter::from_fn(move || {
         loop {
-            let tea = Tea { cluster: cluster.clone(), ..Tea::over(format, regions, level, halves.pop()?) };
+            let tea = Tea { cluster: cluster.clone(), ..Tea::over(usage, halves.pop()?) };
             if tea.regions > 0 && tea.len() <= most_tables {
                 return Some(tea);
             }
@@ -252,16 +232,16 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+        #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
         #[test]
         fn planning_around_each_change_equals_planning_afresh(
-            changes in prop::collection::vec((0..400u64, select(&[1, 1, 2, 5, 60])), 1..40),
+            changes in prop::collection::vec((0..200u64, select(&[1, 1, 1, 1, 1, 2, 5, 30])), 1..120),
             bubble in select(&[0.0, 0.02, 0.3, 0.8]),
             largest_block in select(&[u64::MAX, 3 * 4096]),
         ) {
             let (format, policy) = (long_mode(4, 48), Policy { bubble, largest_block });
-            let (mut extents, mut teas) = (Vec::<Extent>::new(), Teas::default());
+            let (mut extents, mut teas, mut cache) = (Vec::<Extent>::new(), Teas::default(), UsageCache::new());
             for (start, size) in changes {
                 // An extent that meets another removes that one instead.
                 let wanted = Extent { start: start * MIB, last: (start + size) * MIB - 1 };
@@ -271,11 +251,17 @@ mod tests {
                 let mut regions = Regions::default();
                 extents.iter().for_each(|&extent| regions.add(region(extent)));
 
-                let (old, new) = replan(&format, &regions, policy, &teas, changed).unwrap();
+                let (old, new) = replan(&format, &regions, policy, &teas, &mut cache, changed).unwrap();
                 old.iter().for_each(|tea| teas.remove(tea.key()));
                 new.into_iter().for_each(|tea| teas.insert(tea));
                 let everything = Extent { start: 0, last: 1024 * MIB };
-                let (_, afresh) = replan(&format, &regions, policy, &Teas::default(), everything).unwrap();
+                let (_, afresh) = replan(&format, &regions, policy, &Teas::default(), &mut UsageCache::new(), everything).unwrap();
+                let usage = LevelUsage { format: &format, regions: &regions, level: Level::LEAF, cache: &mut cache };
+                let mut planned: Vec<_> = afresh.iter().map(|tea| tea.cluster.clone()).collect();
+                planned.dedup();
+                prop_assert_eq!(planned, clusters(usage.needs(&(0..512)).into_iter(), bubble).collect::<Vec<_>>());
+                prop_assert!(afresh.iter().all(|tea| tea.regions == tea.members(&format, &regions).count() as u64));
+                prop_assert_eq!(afresh.iter().map(|tea| tea.mapped).sum::<u64>(), extents.iter().map(|extent| extent.bytes()).sum::<u64>());
                 prop_assert_eq!(format!("{:?}", teas.iter().collect::<Vec<_>>()), format!("{afresh:?}"));
             }
         }
