@@ -142,7 +142,7 @@ test("pasted text says what it was taken for, which can be corrected; a missing 
   await expect(page.getByRole("alert")).toContainText("could be the address");
   await page.getByRole("alert").getByLabel("Columns").fill("pc, address, kind");
   await page.keyboard.press("Enter");
-  await expect(walk.sentence).toContainText("writes 1 byte to VA 0x60_2040");
+  await expect(walk.sentence).toContainText("writes 1 byte to gVA 0x60_2040");
 
   await drop(page, { "mine.json": JSON.stringify({ program: [{ op: "trace", file: "traces/mine.din" }] }) });
   await expect(page.getByRole("alert")).toContainText("is not at hand");

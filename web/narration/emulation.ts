@@ -25,7 +25,7 @@ export function tellEmulation(event: Emulation, say: Notation, embedded: boolean
     case "signal":
       return `The host’s kernel sends SIGSEGV. ${signalCauses[event.cause]} The emulator’s handler walks the guest’s table.`;
     case "slow-path":
-      return `The fault is the guest’s own, which the kernel module cannot deliver. It turns the jump after the access into a nop, so the software MMU’s ${event.instructions} instructions run, and raise it.`;
+      return `The kernel module cannot deliver a guest’s own fault. It sends the access to the software MMU, whose ${event.instructions} instructions raise it.`;
     case "mmap":
       return embedded
         ? `The kernel module writes an entry for ${say.address("hVA", event.page)} in the embedded table, with the frame that guest RAM has.`

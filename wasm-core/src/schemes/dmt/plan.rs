@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::registers::has_tea;
 use super::teas::{Key, Teas};
-use super::usage::{LevelUsage, Usage, UsageCache, extent_of, members};
+use super::usage::{LevelUsage, Usage, UsageCache, extent_of};
 use crate::paging::{Format, Level};
 use crate::refusal::Refusal;
 use crate::system::guest::{Extent, Region, Regions};
@@ -80,7 +80,7 @@ impl Tea {
         format: &Format,
         regions: &'a Regions,
     ) -> impl Iterator<Item = &'a Region> + use<'a> {
-        members(regions, self.level(), self.extent(format))
+        regions.with_pages_of(self.level(), self.extent(format))
     }
 
     fn over(usage: &mut LevelUsage, tables: Range<u64>) -> Tea {

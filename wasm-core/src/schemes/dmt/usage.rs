@@ -103,7 +103,7 @@ impl<'a> LevelUsage<'a> {
     }
 
     fn members(&self, tables: &Range<u64>) -> impl Iterator<Item = &'a Region> + use<'a> {
-        members(self.regions, self.level, extent_of(self.format, self.level, tables))
+        self.regions.with_pages_of(self.level, extent_of(self.format, self.level, tables))
     }
 
     fn sum(&self, tables: &Range<u64>) -> Usage {
@@ -127,11 +127,6 @@ impl<'a> LevelUsage<'a> {
 pub fn extent_of(format: &Format, level: Level, tables: &Range<u64>) -> Extent {
     let span = format.table_span(level);
     Extent { start: tables.start << span.0, last: span.last((tables.end - 1) << span.0) }
-}
-
-/// The regions in `extent` that have pages of `level`, highest first.
-pub fn members(regions: &Regions, level: Level, extent: Extent) -> impl Iterator<Item = &Region> {
-    regions.overlapping(extent).filter(move |region| region.has_pages_of(level))
 }
 
 /// Cuts at the most aligned table, so that the parts soon become blocks.

@@ -84,6 +84,10 @@ impl Region {
         self.levels >> level.0 & 1 == 1
     }
 
+    fn page_levels(&self) -> impl Iterator<Item = u8> {
+        (0..8).filter(|&level| self.has_pages_of(Level(level)))
+    }
+
     /// Notes the sizes that its pages get by `level_at`: the largest that fit, and smaller ones at its edges.
     pub(super) fn expect_pages(&mut self, format: &Format) {
         let mut covered = 0;
@@ -137,6 +141,8 @@ pub struct Regions {
     names: BTreeMap<Rc<str>, Extent>,
     /// The start of each, after its size inverted, so that the largest is first.
     by_size: BTreeSet<(u64, u64)>,
+    /// The start of each, after each level that it has pages of.
+    by_level: BTreeSet<(u8, u64)>,
     /// Covers all that has changed since the scheme was last told.
     pub(super) changed: Option<Extent>,
 }
@@ -165,6 +171,14 @@ impl Regions {
         below_end.take_while(move |region| region.extent.last >= extent.start)
     }
 
+    /// Those in `extent` that have pages of `level`, highest first.
+    pub fn with_pages_of(&self, level: Level, extent: Extent) -> impl Iterator<Item = &Region> {
+        let starts = self.by_level.range((level.0, 0)..=(level.0, extent.last)).rev();
+        starts
+            .map(|(_, start)| &self.by_start[start])
+            .take_while(move |region| region.extent.last >= extent.start)
+    }
+
     pub fn add(&mut self, region: Region) {
         self.rename(&region.name, region.extent);
         self.put_back(region);
@@ -178,13 +192,17 @@ impl Regions {
         self.remove(piece.extent.start);
         self.note_change(piece.extent);
         self.by_size.insert((!piece.extent.bytes(), piece.extent.start));
+        self.by_level.extend(piece.page_levels().map(|level| (level, piece.extent.start)));
         self.by_start.insert(piece.extent.start, piece);
     }
 
     fn remove(&mut self, start: u64) {
-        if let Some(Region { extent, .. }) = self.by_start.remove(&start) {
-            self.by_size.remove(&(!extent.bytes(), start));
-            self.note_change(extent);
+        if let Some(region) = self.by_start.remove(&start) {
+            self.by_size.remove(&(!region.extent.bytes(), start));
+            for level in region.page_levels() {
+                self.by_level.remove(&(level, start));
+            }
+            self.note_change(region.extent);
         }
     }
 
