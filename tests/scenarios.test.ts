@@ -52,7 +52,7 @@ test.each(jsonFilesIn("scenarios").filter((path) => /-(wins|loses)\.json$/.test(
   },
 );
 
-describe("the papers' results, as docs/papers.md gives them", () => {
+describe("the papers' results", () => {
   const page = textOf("docs/papers.md");
   const cycles = (results) => results.map(({ counters }) => counters.cycles);
   const ratios = (values, digits = 2) => values.map((value) => (value / values[0]).toFixed(digits)).join(", ");
@@ -66,6 +66,84 @@ describe("the papers' results, as docs/papers.md gives them", () => {
       .filter(({ level, serves }) => level === 1 && serves === null)
       .map(({ cycles }) => `${Math.round((100 * cycles) / causes.references)}%`)
       .join(" + ");
+
+  const isRising = (values) => values.every((value, index) => index === 0 || value > values[index - 1]);
+  const isWithin = (value, low, high) => value >= low && value <= high;
+
+  // Each claim is the paper's own, so no change to the docs can make it pass.
+  test.each([
+    ["tpt-table-memory", "1 GiB needs 515 twin pages", ([tpt]) => tpt.breakdowns.tableBytes.twin === 515 * 4096],
+    [
+      "tpt-random-access",
+      "TPT-opt is as native, TPT-naive behind it, and EPT last",
+      (results) => {
+        const [native, opt, naive, shadow, nested] = cycles(results);
+        return isWithin(opt / native, 1, 1.05) && isRising([opt, naive, nested]) && shadow < nested;
+      },
+    ],
+    [
+      "tpt-spawn",
+      "TPT costs more than EPT, and shadow paging several times more",
+      (results) => {
+        const [nested, opt, , shadow] = cycles(results);
+        return nested < opt && shadow > 3 * opt;
+      },
+    ],
+    ["dsp-switch-to-shadow-and-back", "within 1%", (results) => isWithin(Number.parseFloat(overhead(results)), 0, 1)],
+    [
+      "dsp-switch-to-nested-and-back",
+      "0.19% to 7.06%",
+      (results) => isWithin(Number.parseFloat(overhead(results)), 0.19, 7.06),
+    ],
+    [
+      "dsp-intervals",
+      "longer intervals switch less",
+      ([short, ...longer]) => longer.every(({ counters }) => counters.modeSwitches < short.counters.modeSwitches),
+    ],
+    ["dmt-tea-size", "200 MB for 100 GB", ([dmt]) => dmt.breakdowns.tableBytes.teas === 200 * 2 ** 20],
+    [
+      "dmt-walk-breakdown",
+      "each leaf read is a third of the walk or more",
+      ([nested]) => leafShares(nested).match(/\d+/g).filter((share) => share >= 33).length === 2,
+    ],
+    [
+      "dmt-nested-virtualization",
+      "the application gains, and by more than its walks do",
+      (results) => {
+        const [[nested, pvdmt], walks] = [cycles(results), results.map(({ breakdowns }) => breakdowns.causes.references)];
+        return nested / pvdmt > Math.max(1, walks[0] / walks[1]);
+      },
+    ],
+    [
+      "agile-overheads",
+      "close to native and ahead of both, in 4 to 5 references",
+      (results) => {
+        const [agile, native, nested, shadow] = cycles(results);
+        return agile < 1.04 * native && agile < Math.min(nested, shadow) && isWithin(meanWalk(results[0]), 4, 5);
+      },
+    ],
+    ["hspt-reserved", "1 TB for 256 ASIDs", ([own]) => own.breakdowns.emulation.reservedBytes === 2 ** 40],
+    [
+      "hspt-prefill",
+      "a middling record is best, while signals keep falling",
+      (results) => {
+        const [none, ...others] = cycles(results);
+        const signals = results.map(({ counters }) => -counters.signals);
+        return Math.min(...others) < Math.min(none, others.at(-1)) && isRising(signals);
+      },
+    ],
+    ["hspt-order", "private, software MMU, shared with prefill, shared", (results) => isRising(cycles(results))],
+    [
+      "hspt-windows",
+      "more windows gain, until a group of 16 is near private ones",
+      (results) => {
+        const [two, four, eight, sixteen, , own] = cycles(results);
+        return isRising([sixteen, eight, four, two]) && sixteen < 1.1 * own;
+      },
+    ],
+  ])("%s: %s", async (name, _, holds) => {
+    expect(holds(await resultsOf(`scenarios/papers/${name}.json`))).toBe(true);
+  });
 
   test.each(
     Object.entries({
@@ -87,7 +165,7 @@ describe("the papers' results, as docs/papers.md gives them", () => {
       "hspt-order": (results) => [ratios(cycles(results))],
       "hspt-windows": (results) => [ratios(cycles(results))],
     }),
-  )("%s", async (name, figuresOf) => {
+  )("docs/papers.md has the present figures of %s", async (name, figuresOf) => {
     const row = page.split("\n").find((line) => line.includes(`\`${name}\``));
     for (const figure of figuresOf(await resultsOf(`scenarios/papers/${name}.json`)))
       expect(row.split("|")[4]).toContain(figure);

@@ -1,30 +1,11 @@
-import { readFileSync } from "node:fs";
-import { createElement } from "react";
-import { prerender } from "react-dom/static";
 import { expect, test } from "vitest";
-import { Session } from "../web/engine/session.ts";
-import { narrate } from "../web/narration/narrate.ts";
 import { notationFor } from "../web/narration/notation.ts";
 import { currentEvent, stepsOf } from "../web/stage/attempt.ts";
-import { palettes } from "../web/stage/palette.ts";
-import { Stage } from "../web/stage/Stage.tsx";
 import { turnsOf } from "../web/stage/turns.ts";
 import { referenceDetail } from "../web/walk/CounterBar.tsx";
 import { examples } from "../web/walk/examples.ts";
-
-const textOf = (id) => readFileSync(`scenarios/${id}.json`, "utf8");
-
-async function open(text, lane, at) {
-  const session = new Session();
-  return { session, ...(await session.open({ text }, lane, at)).value };
-}
-
-async function picture({ snapshot, overview: { lane } }) {
-  const { prelude } = await prerender(
-    createElement(Stage, { snapshot, lane, say: notationFor(lane), palette: palettes.light }),
-  );
-  return new Response(prelude).text();
-}
+import { jsonOf } from "./support/files.ts";
+import { open, picture, stepsIn } from "./support/pictures.ts";
 
 const count = (markup, state) => markup.split(`data-state="${state}"`).length - 1;
 
@@ -39,22 +20,21 @@ const drawn = new Set();
 const small = examples.map(({ id }) => id).filter((id) => !/^(papers|workloads)/.test(id));
 
 test.each(small)("%s has a sentence at each step, and a picture for each sort, with no browser", async (id) => {
-  for (const lane of JSON.parse(textOf(id)).schemes ?? [undefined]) {
-    const { session, overview } = await open(textOf(id), lane?.label ?? lane?.scheme ?? lane);
+  for (const lane of jsonOf(`scenarios/${id}.json`).schemes ?? [undefined]) {
+    const opened = await open(id, lane?.label ?? lane?.scheme ?? lane);
     // A long program only repeats itself.
-    for (let action = 0; action < Math.min(overview.actions, 20); action++) {
-      const { events } = (await session.seek({ action, event: 0 })).value;
-      for (const [event, step] of events.entries()) {
-        const sentence = narrate(step, overview.lane, notationFor(overview.lane));
-        expect(sentence).toMatch(/^(?!.*(NaN|undefined|null|Infinity))[A-Za-z].{15,170}\.$/);
-        const sort = sortOf(overview.lane, events[event - 1]?.kind, step);
-        if (drawn.has(sort)) continue;
-        drawn.add(sort);
-        const snapshot = (await session.seek({ action, event })).value;
-        expect(await picture({ snapshot, overview })).not.toMatch(/NaN|undefined|null|Infinity/);
-      }
+    for await (const { place, step, before, sentence } of stepsIn(opened, 20)) {
+      expect(sentence).toMatch(/^(?!.*(NaN|undefined|null|Infinity))[A-Za-z].{15,170}\.$/);
+      const sort = sortOf(opened.overview.lane, before?.kind, step);
+      if (drawn.has(sort)) continue;
+      drawn.add(sort);
+      const markup = await picture({ ...opened, snapshot: (await opened.session.seek(place)).value });
+      expect(markup).not.toMatch(/NaN|undefined|null|Infinity/);
+      expect(markup.match(/<text[^>]*>[^<]/g)?.length, `labels at “${sentence}”`).toBeGreaterThanOrEqual(8);
+      if (step.kind === "entry-read" && step.by === "hardware")
+        expect(count(markup, "current"), `lit nodes at “${sentence}”`).toBeGreaterThan(0);
     }
-    session.close();
+    opened.session.close();
   }
 });
 
@@ -65,26 +45,26 @@ test.each([
   ["basics/5-five-levels", undefined, 35],
   ["basics/7-textbook-dump", undefined, 8],
 ])("the grid of %s (%s) has %i references and the data", async (id, lane, references) => {
-  expect(count(await picture(await open(textOf(id), lane)), "future")).toBe(references + 1);
+  expect(count(await picture(await open(id, lane)), "future")).toBe(references + 1);
 });
 
 test("a walk cache greys the 19 references that it skips, and is named", async () => {
   const markup = await picture(
-    await open(textOf("basics/3-walk-caches"), "walk cache", { operation: 1, iteration: 0, event: 2 }),
+    await open("basics/3-walk-caches", "walk cache", { operation: 1, iteration: 0, event: 2 }),
   );
   expect([count(markup, "skipped"), count(markup, "future")]).toEqual([19, 5 + 1]);
   expect(markup).toContain("skipped by the walk cache");
 });
 
 test("a guest table's address is hidden until the entry that names it is read", async () => {
-  const at = (event) => open(textOf("basics/1-cold-miss"), undefined, { operation: 0, iteration: 0, event });
+  const at = (event) => open("basics/1-cold-miss", undefined, { operation: 0, iteration: 0, event });
   const [before, after] = [await at(5), await at(6)];
   const address = notationFor(after.overview.lane).number(currentEvent(after.snapshot).verdict.address);
   expect([(await picture(before)).includes(address), (await picture(after)).includes(address)]).toEqual([false, true]);
 });
 
 test("a shadow demand fault passes between the three lanes, and counts its failed walks apart", async () => {
-  const { snapshot } = await open(textOf("shadow/2-demand-fault"), "shadow", {
+  const { snapshot } = await open("shadow/2-demand-fault", "shadow", {
     operation: 2,
     iteration: 0,
     event: 999,

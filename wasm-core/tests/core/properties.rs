@@ -1,5 +1,5 @@
 use pagewalk_core::events::{Actor, Breakdowns, Event, Outcome};
-use pagewalk_core::scenario::{Lane, Scenario};
+use pagewalk_core::scenario::{Lane, Problem, Scenario};
 use pagewalk_core::timeline::{Move, Sought, Timeline, Wanted};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -93,6 +93,18 @@ fn go(timeline: &mut Timeline, goal: Move) {
     while !timeline.work().unwrap().done {}
 }
 
+/// Stops at the end of every action, and takes a snapshot there.
+fn inspect_each_action(document: &Value) -> Result<(), Problem> {
+    let scenario = Scenario::parse(&document.to_string())?;
+    let mut timeline = Timeline::open(scenario.clone(), scenario.lanes[0].clone())?;
+    for action in 0..scenario.program.actions {
+        timeline.begin(Move::To { action, event: u64::MAX });
+        while !timeline.work()?.done {}
+        assert_eq!(timeline.snapshot().action, action);
+    }
+    Ok(())
+}
+
 fn tampering() -> impl Strategy<Value = Value> {
     let address = || select(&["r0", "r0+2MiB", "r1", "r2"]);
     prop_oneof![
@@ -157,18 +169,16 @@ proptest! {
     fn tampering_never_panics(steps in steps(), (scheme, machine) in lanes(), edits in prop::collection::vec((any::<Index>(), tampering()), 1..12)) {
         let (mut document, _) = scenario(&steps, json!([scheme]), machine, scheme.to_string().contains("fpt"));
         let program = document["program"].as_array_mut().unwrap();
+        let (length, tampered, mut removed) = (program.len(), edits.len(), 0);
         edits.into_iter().for_each(|(place, edit)| program.insert(place.index(program.len() + 1), edit));
-        let scenario = parse(&document);
-        let Ok(mut timeline) = Timeline::open(scenario.clone(), scenario.lanes[0].clone()) else { return Ok(()) };
-        for action in 0..scenario.program.actions {
-            timeline.begin(Move::To { action, event: u64::MAX });
-            // An edit may be refused, as one of bit 40 is in a four-byte entry.
-            if let Some(problem) = std::iter::repeat_with(|| timeline.work()).find(|work| work.as_ref().map_or(true, |work| work.done)).unwrap().err() {
-                prop_assert!(problem.path.starts_with("program["), "{problem:?}");
-                break;
-            }
-            prop_assert_eq!(timeline.snapshot().action, action);
+        // An edit may be refused, as one of bit 40 is in a four-byte entry. The rest must then run without it.
+        while let Err(refused) = inspect_each_action(&document) {
+            let number = refused.path.strip_prefix("program[").and_then(|rest| rest.split(']').next()?.parse().ok());
+            prop_assert!(number.is_some() && !refused.hint.is_empty(), "{refused:?}");
+            document["program"].as_array_mut().unwrap().remove(number.unwrap());
+            removed += 1;
         }
+        prop_assert!(removed <= tampered + length / 2, "{removed} operations were refused, which leaves too little: {document}");
     }
 }
 
