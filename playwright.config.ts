@@ -15,6 +15,7 @@ export default defineConfig({
   use: {
     // Without a GPU, animations take much of the time. The test of motion turns it on.
     contextOptions: { reducedMotion: "reduce" },
+    actionTimeout: 15_000,
     viewport: { width: 1280, height: 720 },
     launchOptions: {
       executablePath: findChromium(),

@@ -5,11 +5,12 @@ import { viteSingleFile } from "vite-plugin-singlefile";
 import { defineConfig, mergeConfig } from "vitest/config";
 import { base64Files, trimFonts } from "./scripts/vite/assets.ts";
 import { companionsOnDemand, exampleDeck, singleFilePage } from "./scripts/vite/companions.ts";
+import { openingRecording } from "./scripts/vite/opening.ts";
 
 const site: UserConfig = {
   plugins: [trimFonts, companionsOnDemand],
   worker: { format: "es" },
-  build: { chunkSizeWarningLimit: 1000 },
+  build: { chunkSizeWarningLimit: 1500 },
 };
 
 /** `vite build --ssr`: the command. Only pdfkit stays a package, since it reads data files beside itself. */
@@ -29,7 +30,7 @@ const command: UserConfig = {
 const companions: Record<string, UserConfig> = {
   single: {
     plugins: [viteSingleFile(), singleFilePage],
-    resolve: { alias: { "./builds.ts": resolve("web/engine/builds-inline.ts") } },
+    resolve: { alias: { "./bundled.ts": resolve("web/state/workers/bundled-inline.ts") } },
     build: { emptyOutDir: false, copyPublicDir: false },
   },
   reveal: {
@@ -38,7 +39,7 @@ const companions: Record<string, UserConfig> = {
       emptyOutDir: false,
       copyPublicDir: false,
       lib: {
-        entry: "web/reveal/plugin.ts",
+        entry: "web/app/reveal/plugin.ts",
         formats: ["iife"],
         name: "RevealPagewalk",
         fileName: () => "pagewalk-reveal.js",
@@ -49,7 +50,7 @@ const companions: Record<string, UserConfig> = {
 
 const common = defineConfig({
   base: "./",
-  plugins: [react(), base64Files],
+  plugins: [react(), base64Files, openingRecording],
   server: { watch: { ignored: ["**/wasm-core/target/**", "**/dist/**"] } },
   build: { target: "es2023", rolldownOptions: { checks: { bundlerTimings: false } } },
   test: {

@@ -1,12 +1,12 @@
-import { treeOf } from "../web/edit/jsonc.ts";
-import { listIn, objectIn } from "../web/engine/json.ts";
-import { checkStops } from "../web/learn/soundness.ts";
-import { counted } from "../web/narration/notation.ts";
-import { openWalkthrough } from "../web/walkthrough/walkthrough.ts";
+import { checkStops } from "../lib/course/soundness.ts";
+import { listIn, objectIn } from "../lib/engine/json.ts";
+import { counted } from "../lib/engine/quantities.ts";
+import { treeOf } from "../lib/engine/syntax.ts";
+import { openWalkthrough } from "../lib/slides/walkthrough.ts";
 import { readText } from "./files.ts";
 import { failWith, print, report, Status } from "./output.ts";
 import { reporting, runFile } from "./scenario-file.ts";
-import { sourceIn, theFramer } from "./source-file.ts";
+import { snapshotCache, sourceIn } from "./source-file.ts";
 
 /** Whether the page and `export` can show them. */
 async function hasSoundStops(file: string): Promise<boolean> {
@@ -14,8 +14,8 @@ async function hasSoundStops(file: string): Promise<boolean> {
   return Boolean(
     await reporting(file, async () => {
       const source = await sourceIn(file);
-      await openWalkthrough(theFramer(), source, { view: { screen: "Walk" } });
-      await checkStops(theFramer(), source);
+      await openWalkthrough(snapshotCache(), source, { view: { screen: "Walk" } });
+      await checkStops(snapshotCache(), source);
       return true;
     }),
   );

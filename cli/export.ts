@@ -3,18 +3,18 @@ import { join, parse } from "node:path";
 import { fromBase64 } from "@exodus/bytes/base64.js";
 import { initWasm, Resvg } from "@resvg/resvg-wasm";
 import resvg from "@resvg/resvg-wasm/index_bg.wasm?base64";
-import { plainProblem, refuse } from "../web/engine/problems.ts";
-import { filesOf, type Means } from "../web/export/files.ts";
-import { fontFiles } from "../web/export/fonts.ts";
-import { type Format, formats } from "../web/export/formats.ts";
-import { pngWidth } from "../web/export/stills.ts";
-import type { View } from "../web/walk/view.ts";
-import { lookIn } from "../web/walkthrough/look.ts";
-import { openWalkthrough } from "../web/walkthrough/walkthrough.ts";
+import { plainDiagnostic, refuse } from "../lib/engine/errors.ts";
+import type { View } from "../lib/scenario/view.ts";
+import { type ExportHost, filesOf } from "../lib/slides/export/files.ts";
+import { fontFiles } from "../lib/slides/export/fonts.ts";
+import { type Format, formats } from "../lib/slides/export/formats.ts";
+import { pngWidth } from "../lib/slides/export/stills.ts";
+import { lookIn } from "../lib/slides/look.ts";
+import { openWalkthrough } from "../lib/slides/walkthrough.ts";
 import { print, report } from "./output.ts";
 import { reporting } from "./scenario-file.ts";
 import { siteFile } from "./site.ts";
-import { sourceIn, theFramer } from "./source-file.ts";
+import { snapshotCache, sourceIn } from "./source-file.ts";
 import { picturesLike, stamped } from "./stamps.ts";
 import { writeAll } from "./write.ts";
 
@@ -68,19 +68,19 @@ export async function exportFile(file: string, options: Options): Promise<void> 
       lane: scheme,
       staged: beside ? [scheme ?? "", beside] : undefined,
     };
-    const order = {
+    const request = {
       ...target,
       look: lookIn(options),
       view,
       everyStep: Boolean(options.everyStep || scheme || beside || compare),
     };
-    const means: Means = {
+    const host: ExportHost = {
       png,
       hasSystemFonts: false,
       singleFile: async () => readFileSync(siteFile("pagewalk.html"), "utf8"),
-      warn: (message, hint) => report(file, "warning", plainProblem(message, hint)),
+      warn: (message, hint) => report(file, "warning", plainDiagnostic(message, hint)),
     };
-    const files = await filesOf(await openWalkthrough(theFramer(), await sourceIn(file), order), order, means);
+    const files = await filesOf(await openWalkthrough(snapshotCache(), await sourceIn(file), request), request, host);
     await writeAll(folder, await Promise.all(files.map(stamped)), options.force, picturesLike(files, target.stem));
     await print(files.map(({ name }) => join(folder, name)));
   });

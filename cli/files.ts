@@ -1,9 +1,9 @@
 import { openAsBlob, readFileSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
-import { refuse } from "../web/engine/problems.ts";
-import type { Finder } from "../web/engine/shelf.ts";
-import { checkTraceSize, checkWholeSize, wholeText } from "../web/engine/text.ts";
+import { refuse } from "../lib/engine/errors.ts";
+import { checkTraceSize, checkWholeSize, wholeText } from "../lib/engine/file-text.ts";
+import type { Finder } from "../lib/engine/trace-store.ts";
 
 async function reading<T>(what: string, hint: string, task: () => T | Promise<T>): Promise<T> {
   try {

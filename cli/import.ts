@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
-import { ask, call } from "../web/engine/core.ts";
-import type { TraceSummary } from "../web/engine/generated.ts";
-import type { Pace } from "../web/engine/pace.ts";
-import { Refused, refuse } from "../web/engine/problems.ts";
-import { type Finder, Shelf } from "../web/engine/shelf.ts";
-import { convert } from "../web/import/convert.ts";
-import { type Corrections, describeTrace, isBareNumbers, kindNames } from "../web/import/kinds.ts";
+import { ask, call } from "../lib/engine/core.ts";
+import { InputError, refuse } from "../lib/engine/errors.ts";
+import type { TraceSummary } from "../lib/engine/generated.ts";
+import type { Pace } from "../lib/engine/pace.ts";
+import { type Finder, TraceStore } from "../lib/engine/trace-store.ts";
+import { convert } from "../lib/scenario/import/convert.ts";
+import { type Corrections, describeTrace, isBareNumbers, kindNames } from "../lib/scenario/import/kinds.ts";
 import { besideScenario, openFile, readWhole } from "./files.ts";
 import { print } from "./output.ts";
 import { reporting } from "./scenario-file.ts";
@@ -30,8 +30,8 @@ async function scenarioFrom(
     refuse("This seems to be a trace, which a scenario must name by its file.", "Save it, and import the file.");
   const trace = await tryOut(text, kind === "scenario" ? besideScenario(path) : () => file, pace).catch((error) => {
     // The scenario's own lines are none that the person has seen.
-    const isOwn = error instanceof Refused && kind !== "scenario" && error.problem.file === undefined;
-    throw isOwn ? new Refused({ ...error.problem, path: "", line: null }) : error;
+    const isOwn = error instanceof InputError && kind !== "scenario" && error.diagnostic.file === undefined;
+    throw isOwn ? new InputError({ ...error.diagnostic, path: "", line: null }) : error;
   });
   if (kind === "scenario") return { text, notes: [`Read ${path} as ${kindNames.scenario}.`] };
   if (trace?.accesses === 0 && !corrections.fetches) return scenarioFrom(path, { ...corrections, fetches: true }, pace);
@@ -50,8 +50,8 @@ async function scenarioFrom(
 
 /** Sets the scenario up, so that one that is printed does run. */
 async function tryOut(text: string, find: Finder, pace: Pace): Promise<TraceSummary | undefined> {
-  const shelf = new Shelf();
-  const scenario = await shelf.open(text, [], find, pace).finally(() => shelf.free());
+  const traceStore = new TraceStore();
+  const scenario = await traceStore.open(text, [], find, pace).finally(() => traceStore.free());
   try {
     call(() => scenario.run(0)).free();
     return ask<TraceSummary[]>(() => scenario.traces())[0];

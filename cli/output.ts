@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import type { Problem } from "../web/engine/generated.ts";
+import type { Diagnostic } from "../lib/engine/generated.ts";
 
 export const Status = { fine: 0, expectationFailed: 1, badInput: 2 } as const;
 
@@ -19,10 +19,10 @@ export async function print(lines: string[], stream: NodeJS.WriteStream = proces
 }
 
 /** In the form that editors and terminals turn into a link. */
-export function report(file: string, severity: "error" | "warning", problem: Problem): Promise<void> {
-  const place = problem.line === null ? file : `${file}:${problem.line}:${problem.column}`;
-  const path = problem.path && `${problem.path}: `;
-  return print([`${place}: ${severity}: ${path}${problem.message}`, `  ${problem.hint}`], process.stderr);
+export function report(file: string, severity: "error" | "warning", diagnostic: Diagnostic): Promise<void> {
+  const place = diagnostic.line === null ? file : `${file}:${diagnostic.line}:${diagnostic.column}`;
+  const path = diagnostic.path && `${diagnostic.path}: `;
+  return print([`${place}: ${severity}: ${path}${diagnostic.message}`, `  ${diagnostic.hint}`], process.stderr);
 }
 
 /** The first column is set left, and the others right. */

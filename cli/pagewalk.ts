@@ -1,10 +1,10 @@
 #!/usr/bin/env node
 import "./load-core.ts";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { columnsIn, kindNames } from "../lib/scenario/import/kinds.ts";
+import { formats } from "../lib/slides/export/formats.ts";
+import { counterTerms } from "../lib/text/terms.ts";
 import { description, version } from "../package.json";
-import { formats } from "../web/export/formats.ts";
-import { columnsIn, kindNames } from "../web/import/kinds.ts";
-import { counterTerms } from "../web/narration/terms.ts";
 import { check } from "./check.ts";
 import { importFile } from "./import.ts";
 import { Status } from "./output.ts";

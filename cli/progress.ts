@@ -1,5 +1,5 @@
-import type { Pace } from "../web/engine/pace.ts";
-import { shortened } from "../web/narration/notation.ts";
+import type { Pace } from "../lib/engine/pace.ts";
+import { shortened } from "../lib/engine/quantities.ts";
 import { printable } from "./output.ts";
 
 const quietMilliseconds = 2000;

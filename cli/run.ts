@@ -1,8 +1,11 @@
-import type { Counters, Event, LaneInfo, Outcome } from "../web/engine/generated.ts";
-import { csvOf, jsonOf, resultRows } from "../web/engine/results.ts";
-import type { LaneResult, RunOptions } from "../web/engine/runs.ts";
-import { actorName, actorOf, narrate, referenceNumbers } from "../web/narration/narrate.ts";
-import { countText, notationFor } from "../web/narration/notation.ts";
+import { referenceNumbers } from "../lib/engine/events.ts";
+import type { Counters, Event, LaneInfo, Outcome } from "../lib/engine/generated.ts";
+import { countText } from "../lib/engine/quantities.ts";
+import { csvOf, jsonOf, resultRows } from "../lib/engine/results.ts";
+import type { LaneResult, RunOptions } from "../lib/engine/runs.ts";
+import { actorOf, narrate } from "../lib/schemes/registry.ts";
+import { notationFor } from "../lib/text/notation.ts";
+import { actorName } from "../lib/text/sentences.ts";
 import { columns, print } from "./output.ts";
 import { runFile } from "./scenario-file.ts";
 

@@ -1,8 +1,8 @@
 import { dirname, isAbsolute, join } from "node:path";
-import type { LaneInfo, TraceSummary } from "../web/engine/generated.ts";
-import { plainProblem, Refused } from "../web/engine/problems.ts";
-import { type LaneResult, type RunOptions, runScenario } from "../web/engine/runs.ts";
-import { describeTrace, needsTelling } from "../web/import/kinds.ts";
+import { InputError, plainDiagnostic } from "../lib/engine/errors.ts";
+import type { LaneInfo, TraceSummary } from "../lib/engine/generated.ts";
+import { type LaneResult, type RunOptions, runScenario } from "../lib/engine/runs.ts";
+import { describeTrace, needsTelling } from "../lib/scenario/import/kinds.ts";
 import { besideScenario, readText } from "./files.ts";
 import { failWith, report, Status } from "./output.ts";
 import { ProgressLine } from "./progress.ts";
@@ -13,12 +13,12 @@ export async function reporting<T>(file: string, task: (progress: ProgressLine) 
   try {
     return await task(progress).finally(() => progress.clear());
   } catch (error) {
-    if (!(error instanceof Refused)) throw error;
-    const trace = error.problem.file;
+    if (!(error instanceof InputError)) throw error;
+    const trace = error.diagnostic.file;
     await report(
       trace === undefined ? file : isAbsolute(trace) ? trace : join(dirname(file), trace),
       "error",
-      error.problem,
+      error.diagnostic,
     );
     failWith(Status.badInput);
     return undefined;
@@ -39,7 +39,7 @@ export function runFile(file: string, options: RunOptions = {}): Promise<LaneRes
     const onTraces = async (traces: TraceSummary[]): Promise<void> => {
       for (const trace of traces.filter(needsTelling)) {
         const hint = 'If that is wrong, set the trace\'s "dialect", "columns", "base" or "fetches".';
-        await report(file, "warning", plainProblem(`"${trace.file}" was read as ${describeTrace(trace)}.`, hint));
+        await report(file, "warning", plainDiagnostic(`"${trace.file}" was read as ${describeTrace(trace)}.`, hint));
       }
     };
     const pace = options.onAction ? undefined : progress.pace;

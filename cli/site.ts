@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { refuse } from "../web/engine/problems.ts";
+import { refuse } from "../lib/engine/errors.ts";
 
 // This file runs from build/cli/.
 export const site = join(fileURLToPath(import.meta.url), "../../../dist");

@@ -1,17 +1,17 @@
 import { basename } from "node:path";
-import { treeOf } from "../web/edit/jsonc.ts";
-import { attach, attachmentName } from "../web/engine/attachments.ts";
-import { Framer } from "../web/engine/framer.ts";
-import { tracesIn } from "../web/engine/json.ts";
-import type { Source } from "../web/walk/source.ts";
+import { attach, attachmentName } from "../lib/engine/attachments.ts";
+import { tracesIn } from "../lib/engine/json.ts";
+import { SnapshotCache } from "../lib/engine/snapshot-cache.ts";
+import { treeOf } from "../lib/engine/syntax.ts";
+import type { Source } from "../lib/scenario/source.ts";
 import { besideScenario, readText } from "./files.ts";
 
-let framer: Framer | undefined;
+let snapshots: SnapshotCache | undefined;
 
 /** Made at its first use, since the core is not loaded when this module is. */
-export function theFramer(): Framer {
-  framer ??= new Framer();
-  return framer;
+export function snapshotCache(): SnapshotCache {
+  snapshots ??= new SnapshotCache();
+  return snapshots;
 }
 
 /** A scenario with its traces, as the page would hold it. */

@@ -1,12 +1,12 @@
-import { listSchemes } from "../web/engine/core.ts";
-import type { Counters } from "../web/engine/generated.ts";
-import { numberOrText } from "../web/engine/json.ts";
-import { Refused } from "../web/engine/problems.ts";
-import { csvOf, jsonOf, type Result, type SweepPoint, sweepRows } from "../web/engine/results.ts";
-import { runScenario } from "../web/engine/runs.ts";
-import { Shelf } from "../web/engine/shelf.ts";
-import { flipsIn, flipText, type Outline, valuesIn, varied } from "../web/engine/sweep.ts";
-import { countText } from "../web/narration/notation.ts";
+import { listSchemes } from "../lib/engine/core.ts";
+import { InputError } from "../lib/engine/errors.ts";
+import type { Counters } from "../lib/engine/generated.ts";
+import { numberOrText } from "../lib/engine/json.ts";
+import { countText } from "../lib/engine/quantities.ts";
+import { csvOf, jsonOf, type Result, type SweepPoint, sweepRows } from "../lib/engine/results.ts";
+import { runScenario } from "../lib/engine/runs.ts";
+import { TraceStore } from "../lib/engine/trace-store.ts";
+import { flipsIn, flipText, type Outline, valuesIn, varied } from "../lib/scenario/sweep.ts";
 import { besideScenario, readText } from "./files.ts";
 import { columns, print } from "./output.ts";
 import type { ProgressLine } from "./progress.ts";
@@ -56,9 +56,9 @@ async function runPoints(
   progress: ProgressLine,
 ): Promise<SweepPoint[]> {
   const [text, schemes, all] = [await readText(file), listSchemes(), valuesIn(values)];
-  const shared = { shelf: new Shelf(), find: besideScenario(file), pace: progress.pace };
+  const shared = { traceStore: new TraceStore(), find: besideScenario(file), pace: progress.pace };
   const outlineFor = async (lanes: string[]): Promise<Outline> => {
-    const scenario = await shared.shelf.open(text, lanes, shared.find, shared.pace);
+    const scenario = await shared.traceStore.open(text, lanes, shared.find, shared.pace);
     const [document, outlined] = JSON.parse(scenario.outline());
     scenario.free();
     return { document, lanes: outlined };
@@ -90,6 +90,8 @@ async function runPoints(
 /** The varied scenario is no file, so its lines mean nothing. */
 function atValue(key: string, value: string | number): (error: unknown) => never {
   return (error) => {
-    throw error instanceof Refused ? new Refused({ ...error.problem, path: `${key} = ${value}`, line: null }) : error;
+    throw error instanceof InputError
+      ? new InputError({ ...error.diagnostic, path: `${key} = ${value}`, line: null })
+      : error;
   };
 }

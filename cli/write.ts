@@ -12,7 +12,7 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { getSystemErrorMap } from "node:util";
-import { refuse } from "../web/engine/problems.ts";
+import { refuse } from "../lib/engine/errors.ts";
 
 /** Files that vary from run to run, and how to tell those that we wrote from the user's own. */
 export interface Series {

@@ -1,4 +1,4 @@
-import { rustToolchain, wasmTarget } from "./lib/toolchain.mjs";
+import { buildFolder, rustToolchain, wasmTarget } from "./lib/toolchain.mjs";
 
 const rust = rustToolchain();
 /** @param {string[]} args */
@@ -11,6 +11,13 @@ cargo("clippy", "--all-targets", "--", "--deny", "warnings");
 cargo("clippy", "--target", wasmTarget, "--", "--deny", "warnings");
 
 // The benchmark's bare loop belongs to no crate.
-const bareLoop = ["--edition=2024", "../scripts/bench/bare_loop.rs"];
+const bareLoop = ["--edition=2024", "./bench/bare_loop.rs"];
 rust(["rustfmt", "--check", ...bareLoop]);
-rust(["clippy-driver", ...bareLoop, "--crate-type=lib", "--emit=metadata", "--out-dir=target", "--deny=warnings"]);
+rust([
+  "clippy-driver",
+  ...bareLoop,
+  "--crate-type=lib",
+  "--emit=metadata",
+  `--out-dir=${buildFolder}`,
+  "--deny=warnings",
+]);

@@ -2,6 +2,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { findChromium } from "./lib/chromium.mjs";
+import { lintTypeScript } from "./lib/lint.mjs";
 import { fail, projectRoot, run, say } from "./lib/shell.mjs";
 import { rustToolchain } from "./lib/toolchain.mjs";
 
@@ -12,10 +13,8 @@ const coreTested = once(core, "exit");
 process.on("exit", () => core.kill());
 
 await import("./build.mjs");
-say("checking formats, lints and types");
-run(["npx", "biome", "ci", "--error-on-warnings"]);
+lintTypeScript();
 await import("./lint-python.mjs");
-run(["npx", "tsc"]);
 
 say("testing the WebAssembly build and the command");
 run(["npx", "vitest", "run"]);

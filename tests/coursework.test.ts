@@ -60,7 +60,7 @@ describe("a class of 200", () => {
     const kindsOf = (form) => new Set(papers.map((paper) => JSON.stringify(form(paper)))).size;
     expect(kindsOf(({ parts }) => parts[nestedWalk])).toBe(200);
     expect(kindsOf(({ parts }) => parts.map(({ points, blanks }) => [points, blanks.map(({ type }) => type)]))).toBe(1);
-    expect(JSON.stringify(papers)).not.toMatch(/"answer"|"goal"|"slips"|private phrase/);
+    expect(JSON.stringify(papers)).not.toMatch(/"answer"|"goal"|"mistakes"|private phrase/);
     expect(readdirSync(at("class/sheets"))).toHaveLength(200);
   });
 
@@ -71,8 +71,8 @@ describe("a class of 200", () => {
   });
 
   test("is told of its slips, which are tallied", () => {
-    const tally = rowsOf("marks/slips.csv").flatMap(({ slip, students }) =>
-      students > 0 ? `${students} ${slip}` : [],
+    const tally = rowsOf("marks/slips.csv").flatMap(({ slip: mistake, students }) =>
+      students > 0 ? `${students} ${mistake}` : [],
     );
     expect(tally.sort()).toEqual(["40 data-access-counted", "40 flags-left-in-frame", "40 index-not-scaled"]);
     expect(textOf(at("marks/feedback/student-s1001.txt"))).toContain("You counted the read of the data too.");
@@ -159,10 +159,10 @@ test("an answer file of version 1 gets the marks that it got", () => {
   expect(rowsOf("released/marks.csv")).toMatchObject([{ status: "graded", score: "82", unmarked: "10" }]);
 });
 
-test("a template that is not JSON is refused at its line", () => {
+test("a template that is not JSON is refused at the line that lacks its comma", () => {
   const template = put("broken.json", '{\n  "assignment": "a"\n  "parts": []\n}');
   const { stderr } = pagewalk("generate", template, ...course(put("one.csv", "id\n1"), "broken"));
-  expect(stderr).toMatch(/broken\.json:3\b.*not JSON/);
+  expect(stderr).toMatch(/broken\.json:2\b.*not JSON/);
 });
 
 test("a template's empty values are not taken for a title or for points", () => {

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { runScenario } from "../web/engine/runs.ts";
+import { runScenario } from "../lib/engine/runs.ts";
 import { jsonOf, textOf } from "./support/files.ts";
 
 const pages = [
@@ -13,7 +13,7 @@ const matches = (text, pattern) => [...text.matchAll(pattern)].map((match) => ma
 describe.each(pages)("%s", (page) => {
   test("names only files that exist", () => {
     const links = matches(textOf(page), /\]\((?!http)([^)#]+)/g).map((link) => join(dirname(page), link));
-    const paths = matches(textOf(page), /`((?:wasm-core|web|cli|scenarios|scripts|tests|public)\/[\w./-]*)`/g);
+    const paths = matches(textOf(page), /`((?:wasm-core|lib|web|cli|scenarios|scripts|tests|public)\/[\w./-]*)`/g);
     expect([...links, ...paths].filter((path) => !existsSync(path))).toEqual([]);
   });
 

@@ -2,12 +2,12 @@ import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { getLanguageService, TextDocument } from "vscode-json-languageservice";
-import { operationOf } from "../web/edit/blanks.ts";
-import { treeOf } from "../web/edit/jsonc.ts";
-import { patched } from "../web/edit/patch.ts";
-import { revised } from "../web/edit/revise.ts";
-import { runScenario } from "../web/engine/runs.ts";
-import { memoryIn } from "../web/import/hex-dump.ts";
+import { runScenario } from "../lib/engine/runs.ts";
+import { treeOf } from "../lib/engine/syntax.ts";
+import { operationOf } from "../lib/scenario/blanks.ts";
+import { memoryIn } from "../lib/scenario/import/hex-dump.ts";
+import { patched } from "../lib/scenario/patch.ts";
+import { revised } from "../lib/scenario/revise.ts";
 import { jsonOf, textOf } from "./support/files.ts";
 
 const plain = (value) => JSON.parse(JSON.stringify(value));
@@ -28,14 +28,14 @@ describe("patching", () => {
   test("comments go with the items that they stand by", () => {
     expect(patched(text, { b: [0, 1, 2], a: [three, 7, 1, 2], c: { d: null } })).toBe(`/* head */ {
   "a": [ // opens
-    { "x": "0x10", "y": "1_000" }, // after three, with a comma
+    { "x": 0x10, 'y': 1_000 }, // after three, with a comma
     7,
     // above one
     1, // after one
     /* before two */ 2
     // last
   ],
-  "b": [0, 1, 2], // after b
+  b: [0, 1, 2], // after b
   "c": { "d": null }
 }`);
   });

@@ -4,11 +4,11 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { strFromU8, unzipSync } from "fflate";
 import { expect, onTestFinished, test } from "vitest";
-import { revised } from "../web/edit/revise.ts";
-import { Framer } from "../web/engine/framer.ts";
-import { landmarkIn, landmarkOf } from "../web/walkthrough/landmarks.ts";
-import { fitted } from "../web/walkthrough/slide/layout.ts";
-import { framesOf, openWalkthrough } from "../web/walkthrough/walkthrough.ts";
+import { SnapshotCache } from "../lib/engine/snapshot-cache.ts";
+import { revised } from "../lib/scenario/revise.ts";
+import { landmarkIn, landmarkOf } from "../lib/slides/landmarks.ts";
+import { fitted } from "../lib/slides/slide/layout.ts";
+import { openWalkthrough, slidesOf } from "../lib/slides/walkthrough.ts";
 import { jsonOf, textOf } from "./support/files.ts";
 
 const coldMiss = jsonOf("scenarios/basics/1-cold-miss.json");
@@ -90,8 +90,8 @@ test("letters that the fonts lack are named", () => {
 
 test("without stops it shows every step once, and each step's name leads back to it", async () => {
   const source = { name: "", text: textOf("scenarios/shadow/2-demand-fault.json") };
-  const frames = await framesOf(
-    await openWalkthrough(new Framer(), source, { view: { screen: "Walk", lane: "shadow" } }),
+  const frames = await slidesOf(
+    await openWalkthrough(new SnapshotCache(), source, { view: { screen: "Walk", lane: "shadow" } }),
   );
   const snapshots = frames.map(({ shots }) => shots[0].snapshot);
   expect(snapshots.map((snapshot) => landmarkIn(snapshot, landmarkOf(snapshot)))).toEqual(

@@ -1,7 +1,7 @@
 // Telling steps of each scheme, as SVG files that a browser opens. After a wanted change, `npx vitest run golden -u`
 // rewrites them. Look at each one that changed before you commit it.
 import { expect, test } from "vitest";
-import { listSchemes } from "../web/engine/core.ts";
+import { listSchemes } from "../lib/engine/core.ts";
 import { open, picture, stepsIn } from "./support/pictures.ts";
 
 /** Each is the first step of that example and lane whose sentence has these words. */
@@ -57,7 +57,7 @@ test.each(goldens)("%s", async (name, example, lane, words) => {
   for await (const { place, sentence } of stepsIn(opened)) {
     if (!sentence.includes(words)) continue;
     const snapshot = (await opened.session.seek(place)).value;
-    return expect(readable(await picture({ ...opened, snapshot }), sentence)).toMatchFileSnapshot(`golden/${name}.svg`);
+    return expect(readable(picture({ ...opened, snapshot }), sentence)).toMatchFileSnapshot(`golden/${name}.svg`);
   }
   return expect.unreachable(`No step says “${words}”.`);
 });

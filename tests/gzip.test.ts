@@ -1,14 +1,14 @@
 import { gunzipSync, gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { wholeText } from "../web/engine/text.ts";
-import { follow } from "../web/share/following.ts";
+import { wholeText } from "../lib/engine/file-text.ts";
+import { follow } from "../web/state/following.ts";
 import { refusal } from "./support/traces.ts";
 
 const trace = (lines) =>
   Array.from({ length: lines }, (_, line) => ` L ${((line * 2654435761) % 2 ** 24).toString(16)},8\n`).join("");
 const [first, second] = [gzipSync(trace(20)), gzipSync(trace(9))];
 const both = Buffer.concat([first, second]);
-const unpacked = (bytes) => wholeText(new Blob([bytes])).catch(({ problem }) => problem.message);
+const unpacked = (bytes) => wholeText(new Blob([bytes])).catch(({ diagnostic }) => diagnostic.message);
 const damaged = /^The gzip data is cut or damaged/;
 
 test("every cut is refused, but the one between members", async () => {

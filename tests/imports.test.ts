@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { runScenario } from "../web/engine/runs.ts";
-import { convert } from "../web/import/convert.ts";
+import { runScenario } from "../lib/engine/runs.ts";
+import { convert } from "../lib/scenario/import/convert.ts";
 import { jsonOf, textOf } from "./support/files.ts";
 
 async function imported(text) {
@@ -13,7 +13,7 @@ async function imported(text) {
 const refusal = (text) =>
   imported(text).then(
     () => "accepted",
-    ({ problem }) => `${problem.line}: ${problem.message}`,
+    ({ diagnostic }) => `${diagnostic.line}: ${diagnostic.message}`,
   );
 
 const maps = `$ cat /proc/self/maps
@@ -64,13 +64,13 @@ test.each([[[1, 2, 3, 4]], [["0x40000000", "0x40400000", "0x40403000", "0x408000
 );
 
 test("a linear homework problem needs all of its table, and a wrong answer is caught", async () => {
-  const problem =
+  const diagnostic =
     "ARG address space size 512\nARG phys mem size 2k\nARG page size 256\n  [  0]  0x00000000\n  [  1]  0x80000005\n  VA 0x00000123 (decimal: 291) --> 00000524 (decimal 1316)\n  VA 0x00000001 (decimal: 1) --> PA or invalid address?\n";
-  expect(await imported(problem)).toMatchObject({
+  expect(await imported(diagnostic)).toMatchObject({
     accesses: [{ physical: "0x523" }, { fault: "page-fault" }],
     mismatches: [{ path: "program[0].expect.physical" }],
   });
-  expect(await refusal(problem.replace("  [  0]  0x00000000\n", ""))).toMatch(/should have 2 entries, and has 1/);
+  expect(await refusal(diagnostic.replace("  [  0]  0x00000000\n", ""))).toMatch(/should have 2 entries, and has 1/);
   expect(await refusal(`page 0:${"7f".repeat(32)}\nPDBR: 0\n`)).toMatch(/Page 1 is missing/);
 });
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { runScenario } from "../web/engine/runs.ts";
-import { wholeText } from "../web/engine/text.ts";
+import { wholeText } from "../lib/engine/file-text.ts";
+import { runScenario } from "../lib/engine/runs.ts";
 
 const clean = `{
   "version": 1,
@@ -22,7 +22,7 @@ const run = (text) => runScenario(text, { accesses: true });
 const problemIn = (text) =>
   run(text).then(
     () => undefined,
-    (error) => error.problem,
+    (error) => error.diagnostic,
   );
 
 describe("these give the clean result", () => {

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { theFramer } from "../cli/source-file.ts";
-import { predictionAt } from "../web/learn/predictions.ts";
-import { checkStops } from "../web/learn/soundness.ts";
-import { findingsOf } from "../web/practice/goals.ts";
-import { actionOf, reach } from "../web/walkthrough/frames.ts";
+import { snapshotCache } from "../cli/source-file.ts";
+import { findingsOf } from "../lib/course/goals.ts";
+import { predictionAt } from "../lib/course/predictions.ts";
+import { checkStops } from "../lib/course/soundness.ts";
+import { actionOf, reach } from "../lib/slides/slide-data.ts";
 import { jsonFilesIn, jsonOf, textOf } from "./support/files.ts";
 
 const lessons = jsonFilesIn("scenarios/lessons");
@@ -12,15 +12,15 @@ const sourceOf = (scenario) => ({ name: "lesson.json", text: JSON.stringify(scen
 test.each([...lessons, ...jsonFilesIn("scenarios/lectures")])("%s has 8 to 15 sound stops", async (path) => {
   expect(jsonOf(path).stops.length).toBeGreaterThanOrEqual(8);
   expect(jsonOf(path).stops.length).toBeLessThanOrEqual(15);
-  await checkStops(theFramer(), sourceOf(jsonOf(path)));
+  await checkStops(snapshotCache(), sourceOf(jsonOf(path)));
 });
 
 test.each(lessons)("%s asks, and ends with a task that is not yet done", async (path) => {
   const [{ stops }, input] = [jsonOf(path), { text: textOf(path) }];
   expect(stops.filter(({ ask }) => ask)).not.toEqual([]);
   const { scheme: lane, try: task } = stops.at(-1);
-  const action = actionOf(stops.at(-1), (await reach(theFramer(), input, lane)).overview);
-  const findings = await findingsOf(theFramer(), input, task.goal, { lane, action });
+  const action = actionOf(stops.at(-1), (await reach(snapshotCache(), input, lane)).overview);
+  const findings = await findingsOf(snapshotCache(), input, task.goal, { lane, action });
   expect(findings.map(({ holds }) => holds)).toContain(false);
 });
 
@@ -32,7 +32,8 @@ test("every scheme has a lesson", () => {
 test("a prediction's answer is what the engine counts", async () => {
   const lesson = jsonOf("scenarios/lessons/06-twenty-four.json");
   const stop = { ask: { question: "How many?", counter: "references" } };
-  const answerOn = async (machine) => (await predictionAt(theFramer(), sourceOf({ ...lesson, machine }), stop)).answer;
+  const answerOn = async (machine) =>
+    (await predictionAt(snapshotCache(), sourceOf({ ...lesson, machine }), stop)).answer;
   expect([await answerOn({}), await answerOn({ host: { format: "ept-5" } })]).toEqual([24, 29]);
 });
 
@@ -44,7 +45,7 @@ describe("an instructor's mistake is named, with its stop", () => {
     [{ try: { goal: ["now.guestFaults = 1"], solution: [{ op: "read", address: "0x5a0" }] } }, /does not reach/],
   ])("%j", async (stop, message) => {
     const source = sourceOf({ ...jsonOf(lessons[0]), stops: [{}, stop] });
-    const { problem } = await checkStops(theFramer(), source).catch((error) => error);
-    expect(problem).toMatchObject({ message: expect.stringMatching(message), path: "stops[1]" });
+    const { diagnostic } = await checkStops(snapshotCache(), source).catch((error) => error);
+    expect(diagnostic).toMatchObject({ message: expect.stringMatching(message), path: "stops[1]" });
   });
 });

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { runScenario } from "../web/engine/runs.ts";
-import { Session } from "../web/engine/session.ts";
-import { follow } from "../web/share/following.ts";
-import { hashOf } from "../web/share/links.ts";
-import { examples } from "../web/walk/examples.ts";
+import { runScenario } from "../lib/engine/runs.ts";
+import { Session } from "../lib/engine/session.ts";
+import { examples } from "../lib/scenario/examples.ts";
+import { hashOf } from "../lib/scenario/links.ts";
+import { follow } from "../web/state/following.ts";
 import { jsonOf, textOf } from "./support/files.ts";
 
 const page = "file:///index.html";
@@ -39,7 +39,7 @@ test.each([
   ["#v=1&step=0.1&example=basics/1-cold-miss", "from 1"],
   ["#v=1&url=data:text/plain,{}", "https://"],
 ])("%s is refused with a fix", async (link, hint) => {
-  await expect(follow(link, page)).rejects.toMatchObject({ problem: { hint: expect.stringContaining(hint) } });
+  await expect(follow(link, page)).rejects.toMatchObject({ diagnostic: { hint: expect.stringContaining(hint) } });
 });
 
 test.each(["processes", "dump"])("version 1's %s.json still runs", async (name) => {

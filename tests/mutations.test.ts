@@ -4,14 +4,14 @@ import { readFileSync } from "node:fs";
 import { gunzipSync, gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { treeOf } from "../web/edit/jsonc.ts";
-import { answer, Cancelled } from "../web/engine/problems.ts";
-import { runScenario } from "../web/engine/runs.ts";
-import { Session } from "../web/engine/session.ts";
-import { convert } from "../web/import/convert.ts";
-import { memoryIn } from "../web/import/hex-dump.ts";
-import { follow } from "../web/share/following.ts";
-import { hashOf } from "../web/share/links.ts";
+import { answer, Cancelled } from "../lib/engine/errors.ts";
+import { runScenario } from "../lib/engine/runs.ts";
+import { Session } from "../lib/engine/session.ts";
+import { treeOf } from "../lib/engine/syntax.ts";
+import { convert } from "../lib/scenario/import/convert.ts";
+import { memoryIn } from "../lib/scenario/import/hex-dump.ts";
+import { hashOf } from "../lib/scenario/links.ts";
+import { follow } from "../web/state/following.ts";
 import { textOf } from "./support/files.ts";
 
 const options = { seed: Number(process.env.SEED ?? 1), numRuns: 300 * Number(process.env.PROPTEST_FACTOR ?? 1) };
@@ -60,9 +60,9 @@ function mutated(originals) {
 async function opensOrIsRefused(inputs, open) {
   let opened = 0;
   const check = async (input) => {
-    const { problem } = await answer(() => open(input));
-    if (problem)
-      expect(problem).toMatchObject({ message: expect.stringMatching(/\w/), hint: expect.stringMatching(/\w/) });
+    const { diagnostic } = await answer(() => open(input));
+    if (diagnostic)
+      expect(diagnostic).toMatchObject({ message: expect.stringMatching(/\w/), hint: expect.stringMatching(/\w/) });
     else opened++;
   };
   await fc.assert(fc.asyncProperty(inputs, check), options);

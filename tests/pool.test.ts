@@ -1,14 +1,14 @@
 import { expect, test } from "vitest";
-import { Pool } from "../web/lanes/pool.ts";
+import { Pool } from "../web/state/workers/pool.ts";
 
 /** Workers whose every run lasts until the test ends it. */
 function poolOf(lanes, limits) {
   const [answers, runs] = [{}, {}];
   const start = async () => {
     let hear = () => {};
-    const survey = (_, lane) =>
+    const sample = (_, lane) =>
       new Promise((resolve, reject) => Object.assign(runs, { [lane]: { resolve, reject, hear } }));
-    return { stop() {}, surveyor: { watch: (listener) => (hear = listener), survey, heldBytes: () => 0 } };
+    return { stop() {}, sampler: { watch: (listener) => (hear = listener), sample, heldBytes: () => 0 } };
   };
   const jobs = lanes.map((lane) => ({ lane }));
   const pool = new Pool(
@@ -50,5 +50,5 @@ test("a run that has no memory tries again alone, and only then is a message", a
   runs.b.resolve({ value: 2 });
   expect(await running()).toBe("a");
   runs.a.reject(trap);
-  expect([await running(), answers.a.problem.message]).toEqual(["", "The simulator ran out of memory."]);
+  expect([await running(), answers.a.diagnostic.message]).toEqual(["", "The simulator ran out of memory."]);
 });

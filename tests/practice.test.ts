@@ -1,18 +1,18 @@
 import { createHash } from "node:crypto";
 import { describe, expect, test } from "vitest";
-import { theFramer } from "../cli/source-file.ts";
-import { statementOf, valueText } from "../web/practice/exercise.ts";
-import { nextReference } from "../web/practice/kinds/next-reference.ts";
-import { kinds } from "../web/practice/kinds.ts";
-import { marksOf, markValue } from "../web/practice/marking.ts";
-import { Random } from "../web/practice/random.ts";
-import { frameOf } from "../web/walkthrough/frames.ts";
+import { snapshotCache } from "../cli/source-file.ts";
+import { statementOf, valueText } from "../lib/course/exercise.ts";
+import { nextReference } from "../lib/course/kinds/next-reference.ts";
+import { kinds } from "../lib/course/kinds.ts";
+import { marksOf, markValue } from "../lib/course/marking.ts";
+import { Random } from "../lib/course/random.ts";
+import { slideDataOf } from "../lib/slides/slide-data.ts";
 import { jsonOf, textOf } from "./support/files.ts";
 
-const make = (kind, seed) => kinds.get(kind).make(new Random(BigInt(seed)), theFramer());
+const make = (kind, seed) => kinds.get(kind).make(new Random(BigInt(seed)), snapshotCache());
 const keyOf = ({ questions }) => questions.map((question) => valueText(question.answer, question));
 const verdicts = async (exercise, answers) =>
-  (await marksOf(theFramer(), exercise, answers)).map(({ verdict, slip }) => slip ?? verdict);
+  (await marksOf(snapshotCache(), exercise, answers)).map(({ verdict, mistake }) => mistake ?? verdict);
 const seeds = (count) => Array.from({ length: count }, (_, before) => before + 1);
 const numbersIn = (text) => text.match(/0x[\da-f]+|\d[\d,]*/g).map((digits) => Number(digits.replaceAll(",", "")));
 
@@ -42,7 +42,7 @@ describe.each([...kinds.keys()])("%s", (kind) => {
       const marks = await verdicts(exercise, keyOf(exercise));
       for (const [number, { type, proof }] of exercise.questions.entries()) {
         expect(marks[number]).toBe(["scenario", "essay"].includes(type) ? "blank" : "right");
-        if (proof) await frameOf(theFramer(), { text: JSON.stringify(proof.scenario) }, proof.stop);
+        if (proof) await slideDataOf(snapshotCache(), { text: JSON.stringify(proof.scenario) }, proof.stop);
       }
     }
   });
@@ -53,12 +53,12 @@ test.each([
   ["two-level-flags", ["index-not-scaled", "flags-left-in-frame"]],
   ["superpage", ["index-not-scaled", "offset-dropped"]],
   ["nested-walk", ["gpa-used-as-hpa", "flags-left-in-frame"]],
-])("%s: a walk on paper agrees with the engine, and its slips always show", async (kind, slips) => {
+])("%s: a walk on paper agrees with the engine, and its slips always show", async (kind, mistakes) => {
   for (const seed of seeds(60)) {
     const steps = (await make(kind, seed)).questions.filter(({ carry }) => carry);
     const answers = steps.map(({ answer }) => answer);
     expect(steps.map(({ carry }) => carry(answers))).toEqual(answers);
-    for (const slip of slips) expect(steps.map((step) => step.slips[slip])).not.toEqual(answers);
+    for (const mistake of mistakes) expect(steps.map((step) => step.mistakes[mistake])).not.toEqual(answers);
   }
 });
 
@@ -103,9 +103,9 @@ test("one wrong address costs one mark, and what follows from it is carried", as
   const [{ rows }] = exercise.tables;
   const [root, leaf, data] = exercise.questions.map(({ answer }) => answer);
   const byteAt = (address) => Number(`0x${rows.find(([start]) => start >> 4 === address >> 4)[1 + (address % 16)]}`);
-  const frameAt = (address) => (byteAt(address) % 128) * 32;
-  const [ownRoot, ownLeaf] = [root ^ 1, frameAt(root ^ 1) + (leaf % 32)];
-  const own = [ownRoot, ownLeaf, frameAt(ownLeaf) + (data % 32)];
+  const slideAt = (address) => (byteAt(address) % 128) * 32;
+  const [ownRoot, ownLeaf] = [root ^ 1, slideAt(root ^ 1) + (leaf % 32)];
+  const own = [ownRoot, ownLeaf, slideAt(ownLeaf) + (data % 32)];
   expect(await verdicts(exercise, own.map(String))).toEqual(["wrong", "carried", "carried"]);
   expect(await verdicts(exercise, [root, leaf, data - (data % 32)].map(String))).toContain("offset-dropped");
 });
@@ -188,8 +188,11 @@ test("a choice is its own answer, whatever its letters", () => {
 test("a known slip never passes for rounding", async () => {
   for (const seed of seeds(40))
     for (const question of (await make("access-time", seed)).questions) {
-      for (const value of Object.values(question.slips))
-        expect(markValue(question, value.toFixed(2))[0]).toMatchObject({ verdict: "wrong", slip: expect.any(String) });
+      for (const value of Object.values(question.mistakes))
+        expect(markValue(question, value.toFixed(2))[0]).toMatchObject({
+          verdict: "wrong",
+          mistake: expect.any(String),
+        });
       expect(markValue(question, question.answer.toFixed(1))[0].verdict).toBe("right");
     }
 });
@@ -225,7 +228,7 @@ describe("a construction", () => {
     ],
   };
   const judged = async (exercise, change) =>
-    (await marksOf(theFramer(), exercise, [JSON.stringify({ ...exercise.questions[0].starter, ...change })]))[0];
+    (await marksOf(snapshotCache(), exercise, [JSON.stringify({ ...exercise.questions[0].starter, ...change })]))[0];
 
   test.each(Object.entries(solutions))("%s starts unsolved, and can be solved", async (kind, program) => {
     for (const seed of seeds(6)) {
@@ -256,12 +259,16 @@ test.each([
   "formats/2-sections",
 ])("the next reference in %s follows from what is given", async (example) => {
   for (const wanted of seeds(12)) {
-    const { text, questions } = await nextReference(theFramer(), { text: textOf(`scenarios/${example}.json`) }, wanted);
+    const { text, questions } = await nextReference(
+      snapshotCache(),
+      { text: textOf(`scenarios/${example}.json`) },
+      wanted,
+    );
     const plain = text.map((sentence) => sentence.replaceAll("_", "").replace("one byte", "1"));
     const [input, high, low, bytes] = numbersIn(plain[1]);
     const within = (Math.floor(input / 2 ** low) % 2 ** (high - low + 1)) * bytes;
     const tables = [...plain[0].matchAll(/0x[\da-f]+/g)].map(Number);
     if (/hPA 0x/.test(plain[0])) expect(questions[0].answer).toBe(tables.at(-1) + within);
-    else expect(questions[0].slips["gpa-used-as-hpa"]).toBe(tables[0] + within);
+    else expect(questions[0].mistakes["gpa-used-as-hpa"]).toBe(tables[0] + within);
   }
 });

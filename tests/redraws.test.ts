@@ -3,7 +3,7 @@ import { paperOf, papersOf, problemFileOf } from "../cli/coursework/papers.ts";
 import { rosterIn } from "../cli/coursework/roster.ts";
 import { scoresOf, total } from "../cli/coursework/scores.ts";
 import { templateIn } from "../cli/coursework/template.ts";
-import { valueText } from "../web/practice/exercise.ts";
+import { valueText } from "../lib/course/exercise.ts";
 
 // This kind has so few variants that some of 60 students are drawn again.
 const template = templateIn('{ "assignment": "a", "parts": ["agile-policy"] }');

@@ -1,8 +1,8 @@
 import Ajv from "ajv";
 import { describe, expect, test } from "vitest";
-import { runScenario } from "../web/engine/runs.ts";
-import { Session } from "../web/engine/session.ts";
-import { examples } from "../web/walk/examples.ts";
+import { runScenario } from "../lib/engine/runs.ts";
+import { Session } from "../lib/engine/session.ts";
+import { examples } from "../lib/scenario/examples.ts";
 import { jsonFilesIn, jsonOf, textOf } from "./support/files.ts";
 
 const validate = new Ajv({ strict: false, validateFormats: false }).compile(jsonOf("public/scenario.schema.json"));
@@ -14,18 +14,15 @@ function resultsOf(path) {
   return runs.get(path);
 }
 
-describe.each([...jsonFilesIn("scenarios"), ...jsonFilesIn("tests/cases")])("%s", (path) => {
-  test("meets its expectations", async () => {
-    const { expect: counters = {}, program } = jsonOf(path);
-    expect([...Object.values(counters), ...program.flatMap((operation) => operation.expect ?? [])]).not.toEqual([]);
-    const results = await resultsOf(path);
-    expect(results.flatMap((result) => result.mismatches)).toEqual([]);
-  });
+test.each(jsonFilesIn("scenarios"))("%s meets its expectations", async (path) => {
+  const { expect: counters = {}, program } = jsonOf(path);
+  expect([...Object.values(counters), ...program.flatMap((operation) => operation.expect ?? [])]).not.toEqual([]);
+  expect((await resultsOf(path)).flatMap((result) => result.mismatches)).toEqual([]);
+});
 
-  test("fits the schema", () => {
-    validate(jsonOf(path));
-    expect(validate.errors).toBeNull();
-  });
+test.each([...jsonFilesIn("scenarios"), ...jsonFilesIn("tests/cases")])("%s fits the schema", (path) => {
+  validate(jsonOf(path));
+  expect(validate.errors).toBeNull();
 });
 
 test("the schema refuses what the core refuses", () => {
@@ -104,13 +101,19 @@ describe("the papers' results", () => {
     [
       "dmt-walk-breakdown",
       "each leaf read is a third of the walk or more",
-      ([nested]) => leafShares(nested).match(/\d+/g).filter((share) => share >= 33).length === 2,
+      ([nested]) =>
+        leafShares(nested)
+          .match(/\d+/g)
+          .filter((share) => share >= 33).length === 2,
     ],
     [
       "dmt-nested-virtualization",
       "the application gains, and by more than its walks do",
       (results) => {
-        const [[nested, pvdmt], walks] = [cycles(results), results.map(({ breakdowns }) => breakdowns.causes.references)];
+        const [[nested, pvdmt], walks] = [
+          cycles(results),
+          results.map(({ breakdowns }) => breakdowns.causes.references),
+        ];
         return nested / pvdmt > Math.max(1, walks[0] / walks[1]);
       },
     ],

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { notationFor } from "../web/narration/notation.ts";
-import { currentEvent, stepsOf } from "../web/stage/attempt.ts";
-import { turnsOf } from "../web/stage/turns.ts";
-import { referenceDetail } from "../web/walk/CounterBar.tsx";
-import { examples } from "../web/walk/examples.ts";
+import { currentEvent, stepsOf } from "../lib/draw/attempt.ts";
+import { referenceDetail } from "../lib/draw/references.ts";
+import { turnsOf } from "../lib/draw/turns.ts";
+import { examples } from "../lib/scenario/examples.ts";
+import { notationFor } from "../lib/text/notation.ts";
 import { jsonOf } from "./support/files.ts";
 import { open, picture, stepsIn } from "./support/pictures.ts";
 
@@ -28,7 +28,7 @@ test.each(small)("%s has a sentence at each step, and a picture for each sort, w
       const sort = sortOf(opened.overview.lane, before?.kind, step);
       if (drawn.has(sort)) continue;
       drawn.add(sort);
-      const markup = await picture({ ...opened, snapshot: (await opened.session.seek(place)).value });
+      const markup = picture({ ...opened, snapshot: (await opened.session.seek(place)).value });
       expect(markup).not.toMatch(/NaN|undefined|null|Infinity/);
       expect(markup.match(/<text[^>]*>[^<]/g)?.length, `labels at “${sentence}”`).toBeGreaterThanOrEqual(8);
       if (step.kind === "entry-read" && step.by === "hardware")
@@ -45,13 +45,11 @@ test.each([
   ["basics/5-five-levels", undefined, 35],
   ["basics/7-textbook-dump", undefined, 8],
 ])("the grid of %s (%s) has %i references and the data", async (id, lane, references) => {
-  expect(count(await picture(await open(id, lane)), "future")).toBe(references + 1);
+  expect(count(picture(await open(id, lane)), "future")).toBe(references + 1);
 });
 
 test("a walk cache greys the 19 references that it skips, and is named", async () => {
-  const markup = await picture(
-    await open("basics/3-walk-caches", "walk cache", { operation: 1, iteration: 0, event: 2 }),
-  );
+  const markup = picture(await open("basics/3-walk-caches", "walk cache", { operation: 1, iteration: 0, event: 2 }));
   expect([count(markup, "skipped"), count(markup, "future")]).toEqual([19, 5 + 1]);
   expect(markup).toContain("skipped by the walk cache");
 });
@@ -60,7 +58,7 @@ test("a guest table's address is hidden until the entry that names it is read", 
   const at = (event) => open("basics/1-cold-miss", undefined, { operation: 0, iteration: 0, event });
   const [before, after] = [await at(5), await at(6)];
   const address = notationFor(after.overview.lane).number(currentEvent(after.snapshot).verdict.address);
-  expect([(await picture(before)).includes(address), (await picture(after)).includes(address)]).toEqual([false, true]);
+  expect([picture(before).includes(address), picture(after).includes(address)]).toEqual([false, true]);
 });
 
 test("a shadow demand fault passes between the three lanes, and counts its failed walks apart", async () => {
@@ -69,7 +67,7 @@ test("a shadow demand fault passes between the three lanes, and counts its faile
     iteration: 0,
     event: 999,
   });
-  expect(turnsOf(stepsOf(snapshot)).map(({ player, label }) => `${player} ${label}`)).toEqual([
+  expect(turnsOf(stepsOf(snapshot)).map(({ party, label }) => `${party} ${label}`)).toEqual([
     "guest write",
     "hardware walk",
     "hypervisor inject",

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { listSchemes } from "../web/engine/core.ts";
-import { Session } from "../web/engine/session.ts";
-import { Surveyor } from "../web/engine/surveyor.ts";
-import { flipsIn, valuesIn, varied } from "../web/engine/sweep.ts";
-import { stepsOf } from "../web/stage/attempt.ts";
+import { stepsOf } from "../lib/draw/attempt.ts";
+import { listSchemes } from "../lib/engine/core.ts";
+import { RunSampler } from "../lib/engine/run-sampler.ts";
+import { Session } from "../lib/engine/session.ts";
+import { flipsIn, valuesIn, varied } from "../lib/scenario/sweep.ts";
 import { jsonOf, textOf } from "./support/files.ts";
 
 async function laneAfter(machine, key, value, lane = 0) {
@@ -51,7 +51,7 @@ test("a flip is found across a tie and across a run that was refused", () => {
 
 test.each(["agile", "tpt", "dmt"])("every bar and cell of a survey of %s leads to such a step", async (lane) => {
   const [input, session] = [{ text: textOf("scenarios/workloads/1-phases.json") }, new Session()];
-  const { walksFrom, sitesFrom, breakdowns } = (await new Surveyor().survey(input, lane)).value;
+  const { walksFrom, sitesFrom, breakdowns } = (await new RunSampler().sample(input, lane)).value;
   await session.open(input, lane);
   const found = async (action, wanted) => {
     await session.seek({ action, event: 0 });
@@ -62,6 +62,6 @@ test.each(["agile", "tpt", "dmt"])("every bar and cell of a survey of %s leads t
   for (const { site, layer, level, serves } of breakdowns.sites)
     expect(await found(sitesFrom[site], { site })).toMatchObject({
       phase: "current",
-      event: layer ? { table: { layer, level }, serves } : { kind: "tag-check", serves },
+      event: layer ? { table: { layer, level }, serves } : { step: "tag-check", serves },
     });
 });

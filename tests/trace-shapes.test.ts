@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { describeTrace, needsTelling } from "../web/import/kinds.ts";
+import { describeTrace, needsTelling } from "../lib/scenario/import/kinds.ts";
 import { jsonOf } from "./support/files.ts";
 import { refusal, replay } from "./support/traces.ts";
 

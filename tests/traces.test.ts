@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { attach } from "../web/engine/attachments.ts";
-import { runScenario } from "../web/engine/runs.ts";
-import { Shelf } from "../web/engine/shelf.ts";
+import { attach } from "../lib/engine/attachments.ts";
+import { runScenario } from "../lib/engine/runs.ts";
+import { TraceStore } from "../lib/engine/trace-store.ts";
 import { jsonFilesIn, jsonOf } from "./support/files.ts";
 import { refusal, replay } from "./support/traces.ts";
 
@@ -136,5 +136,5 @@ test("declared regions are kept to, and inferred ones hold every access", async 
 test("a page, which knows no folders, refuses two traces of one name", async () => {
   const text = JSON.stringify({ program: ["a/t", "b/t"].map((file) => ({ op: "trace", file })) });
   const attachments = attach([new File(["R 0x10"], "t")]);
-  await expect(new Shelf().openInput({ text, attachments }, [], () => {})).rejects.toThrow(/have one name/);
+  await expect(new TraceStore().openInput({ text, attachments }, [], () => {})).rejects.toThrow(/have one name/);
 });

@@ -1,7 +1,7 @@
 // Answers from outside: QEMU's MMU, KVM's exits, and the homework generators of Operating Systems: Three Easy Pieces.
 import { describe, expect, test } from "vitest";
-import { runScenario } from "../web/engine/runs.ts";
-import { Session } from "../web/engine/session.ts";
+import { runScenario } from "../lib/engine/runs.ts";
+import { Session } from "../lib/engine/session.ts";
 import { jsonFilesIn, jsonOf } from "./support/files.ts";
 
 const hex = (value) => `0x${BigInt(value).toString(16)}`;

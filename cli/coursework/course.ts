@@ -1,5 +1,5 @@
 // A template, a roster and a salt give every student's problems, the same for `generate` and for `grade`.
-import { refuse } from "../../web/engine/problems.ts";
+import { refuse } from "../../lib/engine/errors.ts";
 import { readText } from "../files.ts";
 import { report } from "../output.ts";
 import { reporting } from "../scenario-file.ts";
@@ -36,7 +36,7 @@ async function saltOf({ salt, saltFile }: CourseFlags): Promise<string> {
 export async function courseOf(path: string, flags: CourseFlags): Promise<Course | undefined> {
   const template = await reporting(path, async () => templateIn(await readText(path)));
   const students = await reporting(flags.roster, async () =>
-    rosterIn(await readText(flags.roster), (problem) => report(flags.roster, "warning", problem)),
+    rosterIn(await readText(flags.roster), (diagnostic) => report(flags.roster, "warning", diagnostic)),
   );
   const salt = await reporting(flags.saltFile ?? "--salt", () => saltOf(flags));
   return template && students && salt ? { template, students, salt } : undefined;

@@ -1,8 +1,8 @@
-import { treeOf } from "../../web/edit/jsonc.ts";
-import { objectIn } from "../../web/engine/json.ts";
-import { jsonOf } from "../../web/engine/results.ts";
-import { counted } from "../../web/narration/notation.ts";
-import { valueText } from "../../web/practice/exercise.ts";
+import { valueText } from "../../lib/course/exercise.ts";
+import { objectIn } from "../../lib/engine/json.ts";
+import { counted } from "../../lib/engine/quantities.ts";
+import { jsonOf } from "../../lib/engine/results.ts";
+import { treeOf } from "../../lib/engine/syntax.ts";
 import { print } from "../output.ts";
 import { reporting } from "../scenario-file.ts";
 import { type Series, writeAll } from "../write.ts";

@@ -1,5 +1,5 @@
-import { jsonOf } from "../../web/engine/results.ts";
-import { slips } from "../../web/practice/slips.ts";
+import { mistakes } from "../../lib/course/mistakes.ts";
+import { jsonOf } from "../../lib/engine/results.ts";
 import { print } from "../output.ts";
 import { reporting } from "../scenario-file.ts";
 import { writeAll } from "../write.ts";
@@ -39,11 +39,11 @@ function strayRowOf({ path, flaw, file, others }: Owned): Record<string, string>
 }
 
 function batchFiles(title: string, scores: Score[], strays: Owned[]): File[] {
-  const tally = Object.entries(slips).map(([slip, meaning]) => {
+  const tally = Object.entries(mistakes).map(([mistake, meaning]) => {
     const students = scores.filter(({ parts }) =>
-      parts.some(({ marks }) => marks.some((mark) => mark.slip === slip)),
+      parts.some(({ marks }) => marks.some((mark) => mark.mistake === mistake)),
     ).length;
-    return { slip, students, meaning };
+    return { slip: mistake, students, meaning };
   });
   tally.sort((a, b) => b.students - a.students);
   return [

@@ -1,7 +1,8 @@
 // One submission, inside Gradescope's autograder.
-import { treeOf } from "../../web/edit/jsonc.ts";
-import { listIn, objectIn } from "../../web/engine/json.ts";
-import { plainProblem, refuse } from "../../web/engine/problems.ts";
+
+import { plainDiagnostic, refuse } from "../../lib/engine/errors.ts";
+import { listIn, objectIn } from "../../lib/engine/json.ts";
+import { treeOf } from "../../lib/engine/syntax.ts";
 import { readText } from "../files.ts";
 import { report } from "../output.ts";
 import { reporting } from "../scenario-file.ts";
@@ -51,7 +52,11 @@ export async function resultOf(
   if (!owner) {
     const names = senders.flatMap(({ accounts = [], name }) => [name, ...accounts]).filter(Boolean);
     const fault = `The roster does not say who "${names.join('" or "')}" is.`;
-    await report(metadata, "warning", plainProblem(fault, "Give the roster a column of emails, with this student’s."));
+    await report(
+      metadata,
+      "warning",
+      plainDiagnostic(fault, "Give the roster a column of emails, with this student’s."),
+    );
     return {
       status: "check",
       message: `This is no mark. ${fault} Please ask your teacher to add your email to it.`,
@@ -60,6 +65,6 @@ export async function resultOf(
   }
   const owned = submissions.map((submission) => ({ ...submission, owner, others: [] }));
   const [score] = await scoresOf(course, [owner], owned);
-  if (score?.note) await report(folder, "warning", plainProblem(score.note, "Look at this submission."));
+  if (score?.note) await report(folder, "warning", plainDiagnostic(score.note, "Look at this submission."));
   return score;
 }

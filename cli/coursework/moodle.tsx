@@ -1,10 +1,10 @@
 // Moodle XML: a category for each part, with every student's variant as a cloze question, for a quiz to draw from.
 import { createElement, type ReactElement, type ReactNode } from "react";
 import { renderToStaticMarkup } from "react-dom/server";
-import { legal } from "../../web/export/stills.ts";
-import { type Exercise, hex, type Question, valueText } from "../../web/practice/exercise.ts";
-import { Givens } from "../../web/practice/Givens.tsx";
-import { marginOf } from "../../web/practice/marking.ts";
+import { type Exercise, hex, type Question, valueText } from "../../lib/course/exercise.ts";
+import { Givens } from "../../lib/course/Givens.tsx";
+import { marginOf } from "../../lib/course/marking.ts";
+import { legal } from "../../lib/slides/export/stills.ts";
 import type { Paper } from "./papers.ts";
 import type { Template } from "./template.ts";
 

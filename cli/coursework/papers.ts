@@ -1,10 +1,10 @@
 // The papers that a student can be given: one for each draw.
 import { createHash } from "node:crypto";
-import { refuse } from "../../web/engine/problems.ts";
-import { type Exercise, type Statement, statementOf } from "../../web/practice/exercise.ts";
-import type { ProblemFile } from "../../web/practice/problem-file.ts";
-import { Random } from "../../web/practice/random.ts";
-import { theFramer } from "../source-file.ts";
+import { type Exercise, type Statement, statementOf } from "../../lib/course/exercise.ts";
+import type { ProblemFile } from "../../lib/course/problem-file.ts";
+import { Random } from "../../lib/course/random.ts";
+import { refuse } from "../../lib/engine/errors.ts";
+import { snapshotCache } from "../source-file.ts";
 import type { Course } from "./course.ts";
 import { identityOf, type Student } from "./students.ts";
 
@@ -34,7 +34,7 @@ export function sealOf({ salt, template }: Course, { id }: Student, draw: number
 async function* exercisesOf({ salt, template }: Course, { id }: Student, draw: number): AsyncGenerator<Exercise> {
   for (const [index, { name, kind }] of template.parts.entries()) {
     const seed = digestOf(salt, template.assignment, identityOf(id), index, name, draw).readBigUInt64BE();
-    yield kind.make(new Random(seed), theFramer());
+    yield kind.make(new Random(seed), snapshotCache());
   }
 }
 

@@ -1,5 +1,5 @@
 // Which of a roster's rows are students, and which of their cells belong together.
-import { refuse } from "../../web/engine/problems.ts";
+import { refuse } from "../../lib/engine/errors.ts";
 
 export interface Row {
   cells: string[];

@@ -1,7 +1,7 @@
 // Rosters, as spreadsheets and course sites save them.
 import Papa from "papaparse";
-import type { Problem } from "../../web/engine/generated.ts";
-import { plainProblem, refuse } from "../../web/engine/problems.ts";
+import { plainDiagnostic, refuse } from "../../lib/engine/errors.ts";
+import type { Diagnostic } from "../../lib/engine/generated.ts";
 import { type Columns, type Row, studentRows } from "./roster-rows.ts";
 import { identityOf, type Student, stemOf } from "./students.ts";
 
@@ -66,7 +66,7 @@ function rowsIn(text: string): Row[] {
 }
 
 /** `warn` is told of each row of text that is taken for no student. */
-export function rosterIn(text: string, warn: (problem: Problem) => unknown = () => {}): Student[] {
+export function rosterIn(text: string, warn: (diagnostic: Diagnostic) => unknown = () => {}): Student[] {
   const [header, ...below] = rowsIn(text);
   const titles = header?.cells.map(keyOf) ?? [];
   const isHeader = ({ cells, line }: Row): boolean => {
@@ -90,7 +90,7 @@ export function rosterIn(text: string, warn: (problem: Problem) => unknown = () 
     refuse("No column holds the students’ IDs.", "Head one “id” or “email”, in the first row.", header?.line);
   const rows = studentRows(filled, columns, titles.length, ({ cells, line }) =>
     warn(
-      plainProblem(
+      plainDiagnostic(
         `"${cells.filter(Boolean).join(",").slice(0, 60)}" is taken for no student.`,
         "If it is one, give the row an ID and a name.",
         line,

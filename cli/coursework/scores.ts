@@ -1,8 +1,8 @@
 // Each student's marks.
-import { type Exercise, statementOf, valueText } from "../../web/practice/exercise.ts";
-import { earns, type Mark, marksOf } from "../../web/practice/marking.ts";
-import type { ProblemFile } from "../../web/practice/problem-file.ts";
-import { theFramer } from "../source-file.ts";
+import { type Exercise, statementOf, valueText } from "../../lib/course/exercise.ts";
+import { earns, type Mark, marksOf } from "../../lib/course/marking.ts";
+import type { ProblemFile } from "../../lib/course/problem-file.ts";
+import { snapshotCache } from "../source-file.ts";
 import { answersIn, attemptToGrade, isFor } from "./attempts.ts";
 import type { Course } from "./course.ts";
 import { issuedPapers } from "./issued.ts";
@@ -53,7 +53,7 @@ function unanswered({ template }: Course): PartScore[] {
 /** A student whose file posed other problems may yet answer their own, so they are not told its key. */
 async function marked(part: PartScore, exercise: Exercise, file: ProblemFile, index: number): Promise<PartScore> {
   const answers = file.answers[index] ?? [];
-  const marks = await marksOf(theFramer(), exercise, answers);
+  const marks = await marksOf(snapshotCache(), exercise, answers);
   const wasPosed = fingerprintOf(file.parts.slice(index, index + 1)) === fingerprintOf([statementOf(exercise)]);
   const share = (counts: (mark: Mark) => boolean): number =>
     rounded((part.points * marks.filter(counts).length) / marks.length);

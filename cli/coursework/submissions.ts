@@ -2,9 +2,9 @@
 import { type Dirent, lstatSync, readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
-import { Refused, refuse } from "../../web/engine/problems.ts";
-import { wholeText } from "../../web/engine/text.ts";
-import { type ProblemFile, problemFileIn, problemFileLimit } from "../../web/practice/problem-file.ts";
+import { type ProblemFile, problemFileIn, problemFileLimit } from "../../lib/course/problem-file.ts";
+import { InputError, refuse } from "../../lib/engine/errors.ts";
+import { wholeText } from "../../lib/engine/file-text.ts";
 import { openFile, readText } from "../files.ts";
 import { gradescopeIndex, gradescopeReceipts, isCoverNote, type Receipt, receiptIn } from "./sites.ts";
 
@@ -49,7 +49,7 @@ async function contentsOf(path: string): Promise<Pick<Submission, "modified" | "
     if (status?.isSymbolicLink()) refuse("It is a link, which is not followed.", "Put the file itself there.");
     return { modified, file: problemFileIn(await wholeText(await openFile(path), problemFileLimit)) };
   } catch (error) {
-    if (!(error instanceof Refused || error instanceof RangeError)) throw error;
+    if (!(error instanceof InputError || error instanceof RangeError)) throw error;
     const note = error.message;
     return { modified, flaw: { status: note.includes("larger than") ? "too large" : "malformed", note } };
   }

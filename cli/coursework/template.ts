@@ -1,8 +1,8 @@
 import { closest } from "fastest-levenshtein";
-import { brokenLineIn, placed, treeOf } from "../../web/edit/jsonc.ts";
-import { type JsonObject, listIn, objectIn } from "../../web/engine/json.ts";
-import { plainProblem, Refused, refuse } from "../../web/engine/problems.ts";
-import { type Kind, kinds } from "../../web/practice/kinds.ts";
+import { type Kind, kinds } from "../../lib/course/kinds.ts";
+import { InputError, plainDiagnostic, refuse } from "../../lib/engine/errors.ts";
+import { type JsonObject, listIn, objectIn } from "../../lib/engine/json.ts";
+import { brokenLineIn, placed, treeOf } from "../../lib/engine/syntax.ts";
 
 export interface Template {
   assignment: string;
@@ -18,7 +18,7 @@ export function templateIn(text: string): Template {
       refuse("It is not JSON.", "Look for a missing comma, quotation mark or bracket.", brokenLineIn(text)),
   );
   const wrong = (path: (string | number)[], message: string, hint: string): never => {
-    throw new Refused(placed(plainProblem(message, hint), text, path));
+    throw new InputError(placed(plainDiagnostic(message, hint), text, path));
   };
   const checkKeys = (object: JsonObject, path: (string | number)[], known: string[]): void => {
     for (const key of Object.keys(object))

@@ -31,7 +31,7 @@ export function open(work) {
 
 /** @param {string} text */
 export function openText(text) {
-  return new core.ScenarioHandle(text, "[]", new core.ShelfHandle());
+  return new core.ScenarioHandle(text, "[]", new core.TraceStoreHandle());
 }
 
 /** @param {() => unknown} task */

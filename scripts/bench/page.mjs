@@ -15,7 +15,7 @@ const browser = await chromium.launch({ executablePath: findChromium(), args: ["
 const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
 
 console.table({
-  "First load, kB gzipped": await firstLoad(),
+  ...(await firstLoad()),
   ...(await stepTimes()),
   "GUPS in Lab, seconds": await gupsInLab(),
 });
@@ -26,7 +26,12 @@ async function firstLoad() {
   const files = new Set();
   page.on("request", (request) => files.add(request.url().slice(site.length) || "index.html"));
   await page.goto(site, { waitUntil: "networkidle" });
-  return Math.round([...files].reduce((sum, file) => sum + gzipSync(readFileSync(`dist/${file}`)).length, 0) / 1000);
+  /** @param {boolean} isCore */
+  const kilobytes = (isCore) => {
+    const own = [...files].filter((file) => /\.wasm$|worker/.test(file) === isCore);
+    return Math.round(own.reduce((sum, file) => sum + gzipSync(readFileSync(`dist/${file}`)).length, 0) / 1000);
+  };
+  return { "First load, kB gzipped": kilobytes(false), "The core, behind it": kilobytes(true) };
 }
 
 /** Runs in the page: from each press of Next until the new step is laid out. */

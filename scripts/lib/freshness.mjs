@@ -8,15 +8,16 @@ import { projectRoot } from "./shell.mjs";
  * @param {string} output
  * @param {string[]} inputs files and folders, relative to the project
  * @param {() => void} make
+ * @param {string[]} [ways] of making it that will do. `make` takes the first.
  */
-export function unlessFresh(output, inputs, make) {
+export function unlessFresh(output, inputs, make, ways = [""]) {
   const stamp = join(projectRoot, output, ".made-from");
   const hash = createHash("sha256");
   for (const file of inputs.flatMap(filesIn)) hash.update(file).update(readFileSync(join(projectRoot, file)));
   const digest = hash.digest("hex");
-  if (existsSync(stamp) && readFileSync(stamp, "utf8") === digest) return;
+  if (existsSync(stamp) && ways.some((way) => readFileSync(stamp, "utf8") === digest + way)) return;
   make();
-  writeFileSync(stamp, digest);
+  writeFileSync(stamp, digest + ways[0]);
 }
 
 /**

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 import { fail, outputOf, projectRoot, run, say } from "./shell.mjs";
@@ -9,9 +9,11 @@ const crateFolder = join(projectRoot, "wasm-core");
 const condaRust = "1.96";
 export const cache =
   process.env.PAGEWALK_CACHE ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "pagewalk");
+/** Outside the checkout, so that a fresh clone finds the libraries compiled. */
+export const buildFolder = join(cache, "target");
 
 /**
- * Finds or installs a Rust that builds WebAssembly, with wasm-pack and wasm-bindgen.
+ * Finds or installs a Rust that builds WebAssembly, with wasm-bindgen.
  * @returns {(command: string[], env?: Record<string, string>) => void} runs a command with it, in the crate
  */
 export function rustToolchain() {
@@ -20,21 +22,24 @@ export function rustToolchain() {
   const tools = join(cache, `tools-${bindgenVersion}`);
   const PATH = [join(tools, "bin"), process.env.PATH].join(delimiter);
   /** @param {Record<string, string>} [env] */
-  const options = (env) => ({ cwd: crateFolder, env: { ...process.env, PATH, ...env } });
-  /** @param {string} tool */
-  const versionOf = (tool) => outputOf([...prefix, tool, "--version"], options());
-  // Unoptimized builds of these tools are fast enough, and compile several times sooner.
-  const install = [...prefix, "cargo", "install", "--debug", "--root", tools];
-
-  if (versionOf("wasm-bindgen") !== `wasm-bindgen ${bindgenVersion}`) {
+  const options = (env) => ({ cwd: crateFolder, env: { ...process.env, PATH, CARGO_TARGET_DIR: buildFolder, ...env } });
+  if (outputOf([...prefix, "wasm-bindgen", "--version"], options()) !== `wasm-bindgen ${bindgenVersion}`) {
     say(`compiling wasm-bindgen ${bindgenVersion} into ${tools} (once, about two minutes)`);
-    run([...install, "wasm-bindgen-cli", "--version", bindgenVersion, "--bin", "wasm-bindgen"], options());
+    // An unoptimized build is fast enough, and compiles several times sooner.
+    const install = ["cargo", "install", "--debug", "--root", tools, "wasm-bindgen-cli", "--bin", "wasm-bindgen"];
+    run([...prefix, ...install, "--version", bindgenVersion]);
   }
-  if (!versionOf("wasm-pack")) {
-    say(`compiling wasm-pack into ${tools} (once, a few minutes)`);
-    run([...install, "wasm-pack"], options());
-  }
+  claimBuildFolder();
   return (command, env) => run([...prefix, ...command], options(env));
+}
+
+/** Cargo judges freshness by dates, so it could take another checkout's build for this one's. */
+function claimBuildFolder() {
+  const owner = join(buildFolder, "checkout");
+  if (existsSync(owner) && readFileSync(owner, "utf8") === projectRoot) return;
+  utimesSync(join(crateFolder, "src", "lib.rs"), new Date(), new Date());
+  mkdirSync(buildFolder, { recursive: true });
+  writeFileSync(owner, projectRoot);
 }
 
 /** @param {string[]} prefix */
@@ -56,7 +61,7 @@ function condaEnvironment() {
     say(`installing Rust ${condaRust} for WebAssembly into ${folder}, with ${conda}`);
     // An interrupted installation leaves a folder that conda refuses to reuse.
     rmSync(folder, { recursive: true, force: true });
-    const packages = [`rust=${condaRust}`, `rust-std-${wasmTarget}=${condaRust}`, "wasm-pack"];
+    const packages = [`rust=${condaRust}`, `rust-std-${wasmTarget}=${condaRust}`];
     run([conda, "create", "-y", "-q", "-p", folder, "--override-channels", "-c", "conda-forge", ...packages]);
   }
   return prefix;

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import subsetFont from "subset-font";
 import type { Plugin } from "vite";
-import { exportedBlocks } from "../../web/export/letters.ts";
+import { exportedBlocks } from "../../lib/slides/export/letters.ts";
 
 /** The name under which a rasterizer finds every weight of a family. */
 const familyName = 16;

@@ -26,7 +26,7 @@ export const exampleDeck: Plugin = {
   name: "example-deck",
   generateBundle() {
     const files = {
-      "index.html": "web/reveal/deck.html",
+      "index.html": "web/app/reveal/deck.html",
       "reveal.js": "node_modules/reveal.js/dist/reveal.js",
       "reveal.css": "node_modules/reveal.js/dist/reveal.css",
       "reveal-license.txt": "node_modules/reveal.js/LICENSE",

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { jsonFilesIn } from "../support/files.ts";
-import { expect, test } from "./fixtures.ts";
+import { expect, test, Walk } from "./fixtures.ts";
 
 /** Runs in the page: presses Next to the end, and lists text that overlaps, is cut off or is tiny. */
 async function flawsAtEachStep(mostSteps) {
@@ -118,16 +118,30 @@ for (const colorScheme of ["light", "dark"]) {
   });
 }
 
-test("the first load is at most 500 kB gzipped", async ({ page, site }) => {
-  const files = new Set();
-  page.on("request", (request) => files.add(request.url().slice(site.length) || "index.html"));
+test("the opening example steps within 500 kB gzipped, and the core takes over where it stands", async ({
+  page,
+  site,
+}) => {
+  const [files, core, walk] = [new Set(), {}, new Walk(page)];
+  core.promise = new Promise((resolve) => Object.assign(core, { resolve }));
+  await page.route("**/*.wasm", (route) => core.promise.then(() => route.continue()));
+  page.on("requestfinished", (request) => files.add(request.url().slice(site.length) || "index.html"));
   await page.goto(site);
-  await expect(page.locator(".stage")).toBeVisible();
+  await walk.stepTo("The TLB keeps the finished translation");
+  await expect(walk.counter("references")).toHaveText("24");
+  await expect(page.getByText(/^TLB.*set 0/)).toBeVisible();
   await page.evaluate(() => document.fonts.ready);
-  expect([...files].filter((file) => /\.(wasm|woff2)$/.test(file))).toHaveLength(3);
+  expect([...files].filter((file) => /\.(wasm|woff2)$/.test(file))).toHaveLength(2);
   const bytes = [...files].reduce((sum, file) => sum + gzipSync(readFileSync(`dist/${file}`)).length, 0);
   console.log(`First load: ${bytes} bytes gzipped.`);
   expect(bytes).toBeLessThanOrEqual(500_000);
+
+  await walk.button(/^TLB \d/).click();
+  await walk.button("Registers").click();
+  await walk.button("Read").click();
+  core.resolve();
+  await expect(page.getByRole("region", { name: "Contents" })).toContainText("gCR3");
+  await walk.stepTo("The TLB knows this page");
 });
 
 test("no screen is wider than a phone, and Machine opens in view", async ({ walk, page }) => {

@@ -1,10 +1,10 @@
 import { createElement } from "react";
-import { prerender } from "react-dom/static";
-import { Session } from "../../web/engine/session.ts";
-import { narrate } from "../../web/narration/narrate.ts";
-import { notationFor } from "../../web/narration/notation.ts";
-import { palettes } from "../../web/stage/palette.ts";
-import { Stage } from "../../web/stage/Stage.tsx";
+import { renderToStaticMarkup } from "react-dom/server";
+import { palettes } from "../../lib/draw/palette.ts";
+import { Session } from "../../lib/engine/session.ts";
+import { narrate } from "../../lib/schemes/registry.ts";
+import { Stage } from "../../lib/schemes/Stage.tsx";
+import { notationFor } from "../../lib/text/notation.ts";
 import { textOf } from "./files.ts";
 
 export async function open(example, lane, at) {
@@ -12,11 +12,10 @@ export async function open(example, lane, at) {
   return { session, ...(await session.open({ text: textOf(`scenarios/${example}.json`) }, lane, at)).value };
 }
 
-export async function picture({ snapshot, overview: { lane } }) {
-  const { prelude } = await prerender(
+export function picture({ snapshot, overview: { lane } }) {
+  return renderToStaticMarkup(
     createElement(Stage, { snapshot, lane, say: notationFor(lane), palette: palettes.light, still: true }),
   );
-  return new Response(prelude).text();
 }
 
 /** Each step of the first `actions`, with its sentence. */

@@ -1,4 +1,4 @@
-import { runScenario } from "../../web/engine/runs.ts";
+import { runScenario } from "../../lib/engine/runs.ts";
 
 /** The accesses that a file comes to, as "write 0x10 8", and what it was taken for. */
 export async function replay(contents, keys = {}, scenario = {}) {
@@ -17,5 +17,5 @@ export async function replay(contents, keys = {}, scenario = {}) {
 export const refusal = (...args) =>
   replay(...args).then(
     () => "accepted",
-    ({ problem }) => `${problem.line}: ${problem.message}`,
+    ({ diagnostic }) => `${diagnostic.line}: ${diagnostic.message}`,
   );

@@ -1,4 +1,4 @@
-//! The only code that knows about JavaScript. Values cross as JSON; a thrown string is a `Problem`.
+//! The only code that knows about JavaScript. Values cross as JSON; a thrown string is a `Diagnostic`.
 
 use std::rc::Rc;
 
@@ -6,12 +6,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use crate::FULL_BUILD;
 use crate::events::{Event, Site};
-use crate::refusal::Refusal;
-use crate::scenario::{self, Lane, Problem, Scenario, Shelf, TraceReader};
+use crate::input_error::InputError;
+use crate::scenario::{self, Diagnostic, Lane, Scenario, TraceReader, TraceStore};
 use crate::schemes::SCHEMES;
-use crate::timeline::{Move, Run, Timeline, Wanted};
+use crate::timeline::{Move, Run, StepQuery, Timeline};
 
 type Json = String;
 type Thrown<T> = Result<T, Json>;
@@ -32,9 +31,10 @@ pub fn schemes() -> Json {
     encode(SCHEMES)
 }
 
-#[wasm_bindgen(js_name = isFullBuild)]
-pub fn is_full_build() -> bool {
-    FULL_BUILD
+/// The syntax tree of lenient JSON, for the editor and for files other than scenarios.
+#[wasm_bindgen(js_name = syntaxTree)]
+pub fn syntax_tree(text: &str) -> Thrown<Json> {
+    scenario::syntax_tree(text).map(encode).map_err(encode)
 }
 
 /// All that this copy of the core has taken from the system. It never shrinks.
@@ -46,45 +46,42 @@ pub fn memory_bytes() -> f64 {
 /// The traces that have been read, and the one that is being read.
 #[wasm_bindgen]
 #[derive(Default)]
-pub struct ShelfHandle {
-    shelf: Shelf,
+pub struct TraceStoreHandle {
+    store: TraceStore,
     reader: Option<TraceReader>,
 }
 
 #[wasm_bindgen]
-impl ShelfHandle {
+impl TraceStoreHandle {
     #[wasm_bindgen(constructor)]
-    pub fn new() -> ShelfHandle {
-        ShelfHandle::default()
+    pub fn new() -> TraceStoreHandle {
+        TraceStoreHandle::default()
     }
 
     /// If a scenario was refused for want of a trace, starts on that one and returns the name of its file.
     #[wasm_bindgen(js_name = beginMissing)]
     pub fn begin_missing(&mut self) -> Option<String> {
-        let spec = self.shelf.take_missing()?;
+        let spec = self.store.take_missing()?;
         let file = spec.file.to_string();
         self.reader = Some(TraceReader::new(spec));
         Some(file)
     }
 
     pub fn push(&mut self, text: &str, share: f64) -> Thrown<()> {
-        self.reader
-            .as_mut()
-            .filter(|_| FULL_BUILD)
-            .map_or(Ok(()), |reader| reader.push(text, share).map_err(encode))
+        self.reader.as_mut().map_or(Ok(()), |reader| reader.push(text, share).map_err(encode))
     }
 
     pub fn finish(&mut self) -> Thrown<()> {
-        if let Some(reader) = self.reader.take().filter(|_| FULL_BUILD) {
+        if let Some(reader) = self.reader.take() {
             let (spec, trace) = reader.finish().map_err(encode)?;
-            self.shelf.add(spec, trace);
+            self.store.add(spec, trace);
         }
         Ok(())
     }
 
     pub fn tidy(&mut self) {
         self.reader = None;
-        self.shelf.tidy();
+        self.store.tidy();
     }
 }
 
@@ -98,9 +95,9 @@ pub struct ScenarioHandle {
 impl ScenarioHandle {
     /// Each of `names` is a lane's label or a scheme's name. With none, it has the scenario's own lanes.
     #[wasm_bindgen(constructor)]
-    pub fn new(text: &str, names: &str, shelf: &ShelfHandle) -> Thrown<ScenarioHandle> {
+    pub fn new(text: &str, names: &str, store: &TraceStoreHandle) -> Thrown<ScenarioHandle> {
         let (scenario, names) =
-            (Scenario::parse_with(text, &shelf.shelf).map_err(encode)?, decode::<Vec<String>>(names)?);
+            (Scenario::parse_with(text, &store.store).map_err(encode)?, decode::<Vec<String>>(names)?);
         let mut lanes = if names.is_empty() { scenario.lanes.clone() } else { Vec::new() };
         for name in names {
             lanes.extend(scenario.lanes_called(&name).map_err(encode)?);
@@ -127,11 +124,6 @@ impl ScenarioHandle {
         encode((&self.scenario.document, self.lanes.iter().map(Lane::outline).collect::<Vec<_>>()))
     }
 
-    #[wasm_bindgen(js_name = canRun)]
-    pub fn can_run(&self, lane: usize) -> Thrown<bool> {
-        Ok(self.scenario.is_built_for(&self.lane(lane)?))
-    }
-
     pub fn run(&self, lane: usize) -> Thrown<RunHandle> {
         Run::new(self.scenario.clone(), self.lane(lane)?).map(RunHandle).map_err(encode)
     }
@@ -141,8 +133,8 @@ impl ScenarioHandle {
     }
 
     fn lane(&self, number: usize) -> Thrown<Lane> {
-        Refusal::unless_within("The lane", number, 0..=self.lanes.len() - 1)
-            .map_err(|refusal| encode(Problem::from(refusal)))?;
+        InputError::unless_within("The lane", number, 0..=self.lanes.len() - 1)
+            .map_err(|error| encode(Diagnostic::from(error)))?;
         Ok(self.lanes[number].clone())
     }
 }
@@ -200,18 +192,18 @@ impl TimelineHandle {
         self.0.begin(Move::To { action: action as u64, event: event as u64 });
     }
 
-    pub fn find(&mut self, sought: &str) -> Thrown<()> {
-        decode(sought).map(|sought| self.0.begin(Move::Until(Wanted::Step(sought))))
+    pub fn find(&mut self, kind: &str) -> Thrown<()> {
+        decode(kind).map(|kind| self.0.begin(Move::Until(StepQuery::Step(kind))))
     }
 
     #[wasm_bindgen(js_name = findWalk)]
     pub fn find_walk(&mut self, references: u32) {
-        self.0.begin(Move::Until(Wanted::Walk(references)));
+        self.0.begin(Move::Until(StepQuery::Walk(references)));
     }
 
     #[wasm_bindgen(js_name = findReference)]
     pub fn find_reference(&mut self, site: u16) {
-        self.0.begin(Move::Until(Wanted::Reference(Site(site))));
+        self.0.begin(Move::Until(StepQuery::Reference(Site(site))));
     }
 
     pub fn work(&mut self) -> Thrown<Json> {

@@ -11,13 +11,13 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Map, Value, json};
 use ts_rs::{Config, TS, TypeVisitor};
 
-use crate::events::{Costs, Counters, Fault};
+use crate::events::{Costs, Counters, Fault, StepFacts};
 use crate::scenario::{
     Address, Document, ExpectedFault, Fragmentation, Interval, MachineSpec, Number, Off, Pattern,
-    Permissions, Size,
+    Permissions, Size, SyntaxNode,
 };
-use crate::schemes::{Listing, SCHEMES, SchemeInfo, Setting};
-use crate::timeline::{EntryDetail, Overview, Progress, Reading, Report, Snapshot, Sought};
+use crate::schemes::{AnyStep, Listing, SCHEMES, SchemeInfo, Setting};
+use crate::timeline::{EntryDetail, Overview, Progress, Reading, Report, Snapshot, StepKind};
 
 struct Declarations {
     config: Config,
@@ -42,12 +42,13 @@ fn typescript_types_are_fresh() {
         seen: HashSet::new(),
         by_name: BTreeMap::new(),
     };
-    <(EntryDetail, Listing, Overview, Pattern, Progress, Reading, Report, SchemeInfo, Snapshot, Sought)>::visit_generics(
+    <(AnyStep, StepFacts, SyntaxNode)>::visit_generics(&mut all);
+    <(EntryDetail, Listing, Overview, Pattern, Progress, Reading, Report, SchemeInfo, Snapshot, StepKind)>::visit_generics(
         &mut all,
     );
     let declarations: Vec<String> = all.by_name.into_values().collect();
     let text = format!("// Made from the Rust types by `npm run generate`.\n\n{}", declarations.join("\n"));
-    expect_file!["../../web/engine/generated.ts"].assert_eq(&text.replace(" \n", "\n"));
+    expect_file!["../../lib/engine/generated.ts"].assert_eq(&text.replace(" \n", "\n"));
 }
 
 #[test]

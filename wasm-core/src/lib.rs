@@ -2,7 +2,7 @@
 //!
 //! Each module uses only those listed before it. docs/architecture.md is the tour.
 
-pub mod refusal;
+pub mod input_error;
 
 pub mod paging;
 
@@ -27,7 +27,3 @@ mod bindings;
 
 #[cfg(test)]
 mod generated;
-
-/// False in the small build that the page loads first. The compiler then drops most schemes and workloads, traces
-/// and data caches.
-const FULL_BUILD: bool = !cfg!(feature = "first-screen");

@@ -100,10 +100,9 @@ impl Costs {
     /// The cycles that each price accounts for, by its key.
     pub fn spent(&self, tally: &Tally) -> impl Iterator<Item = (&'static str, u64)> {
         let mut counts = [0; DEFAULTS.len()];
-        counts[Cost::Instruction as usize] =
-            tally.accesses.max(tally.emulation.host_instructions) + tally.computed;
-        counts[Cost::Signal as usize] = tally.emulation.signals.iter().sum();
-        counts[Cost::Mmap as usize] = tally.emulation.system_calls;
+        counts[Cost::Instruction as usize] = tally.accesses.max(tally.host_instructions) + tally.computed;
+        counts[Cost::Signal as usize] = tally.signals;
+        counts[Cost::Mmap as usize] = tally.system_calls;
         counts[Cost::WalkCacheHit as usize] = tally.walk_cache_hits + tally.nested_walk_cache_hits;
         let (references, data) = (tally.profile.reference_waits(), tally.profile.data_waits());
         counts[Cost::Reference as usize] =

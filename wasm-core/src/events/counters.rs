@@ -2,10 +2,10 @@
 
 use serde::{Serialize, Serializer};
 
-use super::{Costs, ExitReason, Layer, SignalCause, SiteCount, Tally};
+use super::{Costs, ExitReason, Layer, SiteCount, Tally};
 
 /// Bytes of memory held by each kind of translation structure.
-pub type Holdings = Vec<(&'static str, u64)>;
+pub type MemoryUse = Vec<(&'static str, u64)>;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -26,7 +26,7 @@ pub struct Counters {
 }
 
 impl Counters {
-    pub fn new(tally: &Tally, costs: &Costs, holdings: &Holdings) -> Counters {
+    pub fn new(tally: &Tally, costs: &Costs, memory_use: &MemoryUse) -> Counters {
         Counters {
             accesses: tally.accesses,
             tlb_misses: tally.tlb_misses,
@@ -35,10 +35,10 @@ impl Counters {
             tag_checks: tally.tag_checks,
             guest_faults: tally.guest_faults,
             vm_exits: tally.exits.iter().sum(),
-            signals: tally.emulation.signals.iter().sum(),
+            signals: tally.signals,
             mode_switches: tally.mode_switches,
             table_writes: tally.writes.iter().sum(),
-            table_bytes: holdings.iter().map(|(_, bytes)| bytes).sum(),
+            table_bytes: memory_use.iter().map(|(_, bytes)| bytes).sum(),
             cycles: costs.spent(tally).fold(0, |sum, (_, cycles)| sum.saturating_add(cycles)),
         }
     }
@@ -85,8 +85,8 @@ pub struct Breakdowns {
     pub sites: Vec<SiteCount>,
     #[cfg_attr(test, ts(as = "std::collections::BTreeMap<String, u64>"))]
     pub cache_hits: Parts<&'static str>,
-    #[cfg_attr(test, ts(as = "std::collections::BTreeMap<SignalCause, u64>"))]
-    pub signals: Parts<SignalCause>,
+    #[cfg_attr(test, ts(as = "std::collections::BTreeMap<String, u64>"))]
+    pub signals: Parts<&'static str>,
     /// An emulator's own counts, and the address space that it has reserved.
     #[cfg_attr(test, ts(as = "std::collections::BTreeMap<String, u64>"))]
     pub emulation: Parts<&'static str>,
@@ -100,36 +100,28 @@ pub struct Breakdowns {
 }
 
 impl Breakdowns {
-    pub fn new(tally: &Tally, costs: &Costs, holdings: &Holdings, reserved_bytes: u64) -> Breakdowns {
-        let emulation = tally.emulation;
+    /// Those that only some schemes have are left for the scheme to fill in.
+    pub fn new(tally: &Tally, costs: &Costs, memory_use: &MemoryUse) -> Breakdowns {
         Breakdowns {
-            references: nonzero(Layer::ALL.into_iter().zip(tally.reads)),
-            vm_exits: nonzero(ExitReason::ALL.into_iter().zip(tally.exits)),
-            table_writes: nonzero(Layer::ALL.into_iter().zip(tally.writes)),
-            table_bytes: nonzero(holdings.clone()),
-            cycles: nonzero(costs.spent(tally)),
-            causes: nonzero(costs.causes(tally)),
+            references: Parts::nonzero(Layer::ALL.into_iter().zip(tally.reads)),
+            vm_exits: Parts::nonzero(ExitReason::ALL.into_iter().zip(tally.exits)),
+            table_writes: Parts::nonzero(Layer::ALL.into_iter().zip(tally.writes)),
+            table_bytes: Parts::nonzero(memory_use.clone()),
+            cycles: Parts::nonzero(costs.spent(tally)),
+            causes: Parts::nonzero(costs.causes(tally)),
             sites: costs.sites(tally),
-            cache_hits: nonzero([
+            cache_hits: Parts::nonzero([
                 ("tlb", tally.tlb_hits),
                 ("walkCache", tally.walk_cache_hits),
                 ("nestedWalkCache", tally.nested_walk_cache_hits),
                 ("nestedTlb", tally.nested_tlb_hits),
             ]),
-            signals: nonzero(SignalCause::ALL.into_iter().zip(emulation.signals)),
-            emulation: nonzero([
-                ("softTlbHits", emulation.soft_tlb_hits),
-                ("softTlbMisses", emulation.soft_tlb_misses),
-                ("hostInstructions", emulation.host_instructions),
-                ("entriesSynchronized", emulation.synchronized),
-                ("entriesPrefilled", emulation.prefilled),
-                ("systemCalls", emulation.system_calls),
-                ("reservedBytes", reserved_bytes),
-            ]),
-            walk_lengths: nonzero(tally.walk_lengths.into_iter().enumerate()),
+            signals: Parts(Vec::new()),
+            emulation: Parts(Vec::new()),
+            walk_lengths: Parts::nonzero(tally.walk_lengths.into_iter().enumerate()),
             failed_walks: tally.failed_walks,
-            covered_misses: tally.covered_misses,
-            uncovered_misses: tally.uncovered_misses,
+            covered_misses: 0,
+            uncovered_misses: 0,
         }
     }
 }
@@ -144,6 +136,8 @@ impl<K: Serialize> Serialize for Parts<K> {
     }
 }
 
-fn nonzero<K>(counts: impl IntoIterator<Item = (K, u64)>) -> Parts<K> {
-    Parts(counts.into_iter().filter(|(_, count)| *count > 0).collect())
+impl<K> Parts<K> {
+    pub fn nonzero(counts: impl IntoIterator<Item = (K, u64)>) -> Parts<K> {
+        Parts(counts.into_iter().filter(|(_, count)| *count > 0).collect())
+    }
 }

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use serde::Serialize;
 
-use super::{ExitReason, Layer};
-use crate::paging::{Gpa, Gva, Hex, Hpa, Level, PageSize, Rights};
+use super::ExitReason;
+use crate::paging::{Gpa, Gva, Hpa, PageSize, Rights};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -140,54 +140,6 @@ pub enum Call {
     Migrate,
 }
 
-/// Where a walk starts, and why.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "kebab-case")]
-pub enum Route {
-    Shadow,
-    /// Agile paging, with the switch before the root.
-    GuestRoot,
-    NotAgile,
-    Twin,
-    Supervisor,
-    NoTwin,
-    TagZero,
-    /// DMT has no register for the address.
-    Uncovered,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "kebab-case")]
-pub enum TagVerdict {
-    Match,
-    Mismatch,
-    /// The VM owns this frame, but not all of the huge page around it.
-    Partial,
-    /// It lies in the I/O range, and no tag is read.
-    Device,
-    /// It lies beyond the tag array, so there is no tag to read.
-    Beyond,
-}
-
-#[derive(Clone, Copy, Debug, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
-pub struct TagCheck {
-    /// The level of the twin table in the frame; none if it is the data's.
-    pub serves: Option<Level>,
-    pub physical: Hpa,
-    pub frame: Hex,
-    pub tag_address: Hpa,
-    /// The VM that the tag names, and the one that is running.
-    pub owner: u64,
-    pub vm: u64,
-    pub verdict: TagVerdict,
-    /// Reads with one group number are made in parallel.
-    pub group: u64,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
@@ -195,17 +147,4 @@ pub enum HostChangeKind {
     Reclaim,
     Balloon,
     Migrate,
-}
-
-/// ASAP asks for the line of an entry that the walk should come to, by the range register with this number.
-#[derive(Clone, Copy, Debug, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Prefetch {
-    pub layer: Layer,
-    pub level: Level,
-    pub serves: Option<Level>,
-    pub register: u8,
-    pub base: Hpa,
-    pub index: u64,
-    pub physical: Hpa,
 }

@@ -1,9 +1,8 @@
 use serde::Serialize;
 
 use super::{
-    Actor, CacheId, Call, Cause, Cuckoo, Emulation, EntryRead, ExitReason, Fault, Handling, HostChangeKind,
-    Invalidation, Layer, Outcome, Paravirtual, Prefetch, Route, TableRef, TagCheck, TeaChange, TeaIndex,
-    TeaMatch, TlbVerdict, Verdict,
+    Actor, CacheId, Call, Cause, EntryRead, ExitReason, Fault, Handling, HostChangeKind, Invalidation, Layer,
+    Outcome, SchemeEvent, Subject, TableRef, TlbVerdict, Verdict,
 };
 use crate::paging::{AccessKind, Gpa, Gva, Hex, Hpa, Level, Mode, PageSize};
 
@@ -94,32 +93,6 @@ pub enum Event {
         root: Gpa,
         asid: u16,
     },
-    /// Hardware picks the table to start from.
-    Route {
-        route: Route,
-    },
-    TagCheck(TagCheck),
-    /// Agile paging moves a guest table, and all below it, to nested mode or back.
-    ModeChange {
-        table: TableRef,
-        nested: bool,
-        writes: u64,
-    },
-    /// DSP reads the counts of the interval that has ended.
-    Sample {
-        instructions: u64,
-        misses: u64,
-        faults: u64,
-    },
-    /// DSP tries one of its eight rules.
-    Rule {
-        rule: u8,
-        fires: bool,
-    },
-    /// DSP has moved the whole VM to shadow paging, or to nested.
-    PagingMode {
-        shadow: bool,
-    },
     /// The host has taken or moved the frames of this many pages, and flushed its caches.
     FramesMoved {
         change: HostChangeKind,
@@ -132,28 +105,6 @@ pub enum Event {
         layer: Layer,
         entries: u64,
     },
-    /// The hypervisor takes a balloon's frames out of TPT's tags and address map.
-    Retagged {
-        pages: u64,
-    },
-    /// One of the five steps of TPT's protocol for forced reclaim and migration.
-    Protocol {
-        step: u8,
-        change: HostChangeKind,
-    },
-    TeaMatch(TeaMatch),
-    TeaIndex(TeaIndex),
-    Tea(TeaChange),
-    /// The guest OS loads its DMT registers with this many of the running process's TEAs.
-    TeaRegisters {
-        loaded: u64,
-        present: u64,
-        teas: u64,
-    },
-    Emulation(Emulation),
-    Cuckoo(Cuckoo),
-    Xen(Paravirtual),
-    Prefetch(Prefetch),
     /// A poke changed a word that is not reached through a table.
     Poke {
         target: &'static str,
@@ -168,11 +119,24 @@ pub enum Event {
         access: AccessKind,
         outcome: Outcome,
     },
+    #[serde(untagged)]
+    Scheme(#[cfg_attr(test, ts(type = "AnyStep & { facts: StepFacts }"))] SchemeEvent),
 }
 
 impl Event {
     #[inline(always)]
     pub(super) fn owns_memory(&self) -> bool {
-        matches!(self, Event::Call(_) | Event::Cuckoo(_))
+        matches!(self, Event::Call(_) | Event::Scheme(_))
+    }
+
+    /// The table that it reads or writes, and for a scheme's step whatever else that names.
+    pub fn subject(&self) -> Subject {
+        match self {
+            Event::EntryRead(EntryRead { table, .. })
+            | Event::TableWrite { table, .. }
+            | Event::TableFill { table, .. } => Subject { table: Some(*table), ..Subject::default() },
+            Event::Scheme(step) => step.facts().subject,
+            _ => Subject::default(),
+        }
     }
 }

@@ -1,12 +1,12 @@
 use super::{Event, Failure};
-use crate::refusal::Refusal;
+use crate::input_error::InputError;
 
 /// Why the simulation cannot go on.
 #[derive(Debug)]
 pub enum Halt {
     /// A recorder wants the state as it is now, in the middle of an operation.
     Paused,
-    Refused(Box<Refusal>),
+    Refused(Box<InputError>),
 }
 
 pub type Flow<T = ()> = Result<T, Halt>;
@@ -18,9 +18,9 @@ pub enum Trap {
     Halt(Halt),
 }
 
-impl From<Refusal> for Halt {
-    fn from(refusal: Refusal) -> Halt {
-        Halt::Refused(Box::new(refusal))
+impl From<InputError> for Halt {
+    fn from(error: InputError) -> Halt {
+        Halt::Refused(Box::new(error))
     }
 }
 

@@ -1,4 +1,4 @@
-use super::{EmulationTally, ExitReason, Layer, Profile};
+use super::{ExitReason, Layer, Profile};
 
 /// The longest possible walk, a cold one of nested ECPT, makes 99 references.
 const WALK_LENGTHS: usize = 128;
@@ -18,9 +18,6 @@ pub struct Tally {
     pub tag_checks: u64,
     /// References that were hidden behind another.
     pub overlapped: u64,
-    /// TLB misses that a DMT register covered, and those that none did.
-    pub covered_misses: u64,
-    pub uncovered_misses: u64,
     pub failed_walks: u64,
     /// Completed walks, by their number of references.
     pub walk_lengths: [u64; WALK_LENGTHS],
@@ -29,7 +26,12 @@ pub struct Tally {
     pub mode_switches: u64,
     pub writes: [u64; Layer::ALL.len()],
     pub invalidations: u64,
-    pub emulation: EmulationTally,
+    /// What an emulator pays for: signals, system calls, and the instructions that the guest's accesses become.
+    pub signals: u64,
+    pub system_calls: u64,
+    pub host_instructions: u64,
+    /// Counts that have no price, and whose meaning is the scheme's own.
+    pub own: [u64; 8],
     pub profile: Profile,
     /// How often the counters have been reset.
     pub resets: u64,
@@ -58,8 +60,6 @@ impl Tally {
             reads: Default::default(),
             tag_checks: 0,
             overlapped: 0,
-            covered_misses: 0,
-            uncovered_misses: 0,
             failed_walks: 0,
             walk_lengths: [0; WALK_LENGTHS],
             guest_faults: 0,
@@ -67,7 +67,10 @@ impl Tally {
             mode_switches: 0,
             writes: Default::default(),
             invalidations: 0,
-            emulation: EmulationTally::default(),
+            signals: 0,
+            system_calls: 0,
+            host_instructions: 0,
+            own: Default::default(),
             profile: Profile::default(),
             resets: 0,
             before_reset,

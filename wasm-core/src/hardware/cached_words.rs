@@ -2,8 +2,8 @@
 
 use super::{Hardware, Pointer, TlbPart, Translation};
 use crate::events::CacheId;
+use crate::input_error::InputError;
 use crate::paging::{Field, Hpa, Level, Rights, Role};
-use crate::refusal::Refusal;
 
 const ADDRESS: Field = Field::span("hPA", 0, 52, Role::Frame, "The host-physical address that a hit gives.");
 const DIRTY: Field = Field::bit("D", 56, Role::Dirty, "Dirty. If 0, a write walks again.");
@@ -68,8 +68,8 @@ impl Hardware {
         cache: CacheId,
         address: u64,
         level: Option<Level>,
-        change: &dyn Fn(u64) -> Result<u64, Refusal>,
-    ) -> Result<Option<(u64, u64)>, Refusal> {
+        change: &dyn Fn(u64) -> Result<u64, InputError>,
+    ) -> Result<Option<(u64, u64)>, InputError> {
         let mut words = None;
         let mut apply = |old| change(old).inspect(|&new| words = Some((old, new)));
         let asid = self.registers.asid;

@@ -2,7 +2,6 @@
 //! change only how long a read takes.
 
 use super::{Associative, Hardware, Serves, Shape, Timing};
-use crate::FULL_BUILD;
 use crate::events::{Site, Supplier};
 use crate::paging::{AccessKind, Hpa, PageSize};
 
@@ -40,7 +39,7 @@ impl DataCaches {
 
     #[inline(always)]
     pub fn is_on(&self) -> bool {
-        FULL_BUILD && !self.parts.is_empty()
+        !self.parts.is_empty()
     }
 
     /// The memory that a copy of them takes.

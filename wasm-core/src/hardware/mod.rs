@@ -1,23 +1,30 @@
 //! The memory-management unit: one radix walker, and the caches around it.
 
+mod accessed_dirty;
 mod associative;
 mod cached_words;
+mod cursor;
 mod data_caches;
+mod entries;
 mod faults;
 mod prefetch;
+mod shortcuts;
 mod tlb;
 mod walk_cache;
 mod walker;
 mod walks;
 
+pub use accessed_dirty::flags_for;
 pub use associative::{Associative, Replacement, Shape};
 pub use cached_words::{POINTER_FIELDS, TRANSLATION_FIELDS};
+pub use cursor::{Cursor, End, Location, Lookup};
 pub use data_caches::{CachePlan, DataCache, DataCaches, LINE};
+pub use entries::verdict_on;
 pub use faults::report;
 pub use prefetch::{Span, Timing};
 pub use tlb::{NestedTlb, Serves, Tlb, TlbPart, Translation};
 pub use walk_cache::{Pointer, WalkCache};
-pub use walker::{Cursor, End, Location, Lookup, Mmu, Walker, marks_for, verdict_on};
+pub use walker::{Mmu, Walker};
 
 use crate::events::{Invalidation, Tally};
 use crate::memory::Memory;

@@ -248,17 +248,17 @@ pub struct NestedTlb(pub Option<TlbPart>);
 impl NestedTlb {
     /// An entry that cannot serve the access is as good as none: the host table decides.
     #[inline(always)]
-    pub fn look_up(&mut self, address: Gpa, needs: Rights) -> Result<Translation, Held> {
-        let part = self.0.as_mut().ok_or(Held::No)?;
-        let entry = *part.look_up(address.0, 0).ok_or(Held::No)?;
-        if entry.suffices(needs) { Ok(entry) } else { Err(Held::Insufficient) }
+    pub fn look_up(&mut self, address: Gpa, needs: Rights) -> Result<Translation, NestedMiss> {
+        let part = self.0.as_mut().ok_or(NestedMiss::Absent)?;
+        let entry = *part.look_up(address.0, 0).ok_or(NestedMiss::Absent)?;
+        if entry.suffices(needs) { Ok(entry) } else { Err(NestedMiss::Insufficient) }
     }
 
     #[inline(always)]
-    pub fn fill(&mut self, address: Gpa, entry: Translation, held: Held) {
+    pub fn fill(&mut self, address: Gpa, entry: Translation, held: NestedMiss) {
         match (&mut self.0, held) {
-            (Some(part), Held::No) => part.insert(address.0, entry),
-            (Some(part), Held::Insufficient) => part.refresh(address.0, entry),
+            (Some(part), NestedMiss::Absent) => part.insert(address.0, entry),
+            (Some(part), NestedMiss::Insufficient) => part.refresh(address.0, entry),
             (None, _) => None,
         };
     }
@@ -278,7 +278,7 @@ impl NestedTlb {
 
 /// Whether a lookup that did not serve had found an entry, which the fill then replaces.
 #[derive(Clone, Copy, Debug)]
-pub enum Held {
-    No,
+pub enum NestedMiss {
+    Absent,
     Insufficient,
 }

@@ -1,6 +1,6 @@
 //! Whole translations, made of radix walks: one-dimensional, and nested.
 
-use super::tlb::Held;
+use super::tlb::NestedMiss;
 use super::{Cursor, End, Location, Lookup, Translation, Walker};
 use crate::events::{CacheId, Cause, Event, Failure, Flow, Layer, Recorder, Trap, Verdict};
 use crate::paging::{Format, Gpa, Hex, Hpa, Level, Request, Rights, Space};
@@ -163,25 +163,27 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
         if !format.is_canonical(address.0) {
             return Err(failure(Cause::Absent, root.level, Rights::NONE).into());
         }
-        let held =
-            match if HARDWARE { self.hardware.nested_tlb.look_up(address, needs) } else { Err(Held::No) } {
-                Ok(page) => {
-                    self.hardware.tally.nested_tlb_hits += 1;
-                    let level = format.level_with(page.size);
-                    let (cache, input, output) =
-                        (CacheId::NestedTlb, Hex(address.0), page.physical(address.0));
-                    self.recorder.record(Event::CacheHit {
-                        cache,
-                        layer: root.layer,
-                        level,
-                        serves,
-                        input,
-                        output,
-                    })?;
-                    return Ok(page);
-                }
-                Err(held) => held,
-            };
+        let held = match if HARDWARE {
+            self.hardware.nested_tlb.look_up(address, needs)
+        } else {
+            Err(NestedMiss::Absent)
+        } {
+            Ok(page) => {
+                self.hardware.tally.nested_tlb_hits += 1;
+                let level = format.level_with(page.size);
+                let (cache, input, output) = (CacheId::NestedTlb, Hex(address.0), page.physical(address.0));
+                self.recorder.record(Event::CacheHit {
+                    cache,
+                    layer: root.layer,
+                    level,
+                    serves,
+                    input,
+                    output,
+                })?;
+                return Ok(page);
+            }
+            Err(held) => held,
+        };
 
         announce(self, address, serves)?;
         let start = self.shortcut(address.0, root, serves)?;

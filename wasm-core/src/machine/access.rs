@@ -1,7 +1,6 @@
 //! One access: the TLB, the walk, and any faults and retries.
 
 use super::Machine;
-use crate::FULL_BUILD;
 use crate::events::{
     Cause, Event, ExitReason, Failure, Fault, Flow, Layer, Outcome, Recorder, TlbVerdict, Trap,
 };
@@ -23,12 +22,12 @@ enum Attempt {
 }
 
 /// The bytes of an access, which may lie on two pages.
-struct Placed {
+struct AccessBytes {
     pieces: [(Gva, Hpa); 2],
     on_first_page: u64,
 }
 
-impl Placed {
+impl AccessBytes {
     fn byte(&self, offset: u64) -> (Gva, Hpa) {
         let piece = usize::from(offset >= self.on_first_page);
         let ((virtual_start, physical_start), offset) =
@@ -92,7 +91,7 @@ impl Machine {
         request: Request,
         bytes: u64,
         recorder: &mut R,
-    ) -> Flow<Result<Placed, Fault>> {
+    ) -> Flow<Result<AccessBytes, Fault>> {
         let on_first_page = self.on_first_page(request.address, bytes);
         let mut pieces =
             [request.address, request.address.wrapping_add(on_first_page)].map(|address| (address, Hpa(0)));
@@ -111,10 +110,16 @@ impl Machine {
             }
             self.platform.hardware.meter_data(*physical, length, request.kind);
         }
-        Ok(Ok(Placed { pieces, on_first_page }))
+        Ok(Ok(AccessBytes { pieces, on_first_page }))
     }
 
-    fn store_data(&mut self, placed: &Placed, bytes: u64, value: u64, recorder: &mut dyn Recorder) -> Flow {
+    fn store_data(
+        &mut self,
+        placed: &AccessBytes,
+        bytes: u64,
+        value: u64,
+        recorder: &mut dyn Recorder,
+    ) -> Flow {
         let cx = &mut Context::new(&mut self.platform, recorder);
         for ((address, _), length) in
             placed.pieces.into_iter().zip([placed.on_first_page, bytes - placed.on_first_page])
@@ -193,7 +198,7 @@ impl Machine {
         recorder: &mut R,
     ) -> Result<Hpa, Trap> {
         let cause = Cause::Denied;
-        let refusal = if !entry.rights.allow(request.needs()) {
+        let error = if !entry.rights.allow(request.needs()) {
             let level = self.platform.formats.of(entry.layer.is_physical()).level_with(entry.guest_size);
             Some(Failure::Page { layer: entry.layer, level, cause })
         } else if !entry.host_rights.allow(request.needs()) {
@@ -211,9 +216,9 @@ impl Machine {
         } else {
             None
         };
-        let verdict = if refusal.is_some() { TlbVerdict::Denied } else { TlbVerdict::Clean };
+        let verdict = if error.is_some() { TlbVerdict::Denied } else { TlbVerdict::Clean };
         recorder.record(Event::TlbLookup { address: request.address, verdict, retry })?;
-        refusal.map_or_else(|| self.walk_and_fill(request, true, recorder), |failure| Err(failure.into()))
+        error.map_or_else(|| self.walk_and_fill(request, true, recorder), |failure| Err(failure.into()))
     }
 
     #[inline(never)]
@@ -321,7 +326,7 @@ impl Machine {
             cx.hardware.tally.guest_faults += 1;
             match (&mut self.os, &mut self.pager, failure) {
                 (Some(os), _, Failure::Page { .. }) => Kernel::new(os, scheme, cx).handle_fault(request)?,
-                (_, Some(free), Failure::Page { .. }) if FULL_BUILD => {
+                (_, Some(free), Failure::Page { .. }) => {
                     Pager { free, backend: scheme, cx }.handle_fault(request.address)?
                 }
                 _ => false,

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::Machine;
 use super::preload::{BATCH, PRELOAD_ABOVE_BYTES};
-use crate::FULL_BUILD;
 use crate::events::{Flow, Recorder};
 use crate::hardware::Hardware;
 use crate::paging::{AccessKind, Gva};
@@ -40,7 +39,7 @@ impl Machine {
     #[inline(always)]
     fn touch_all<R: Recorder>(&mut self, mut touches: &[Touch], recorder: &mut R) -> Flow {
         while !touches.is_empty() {
-            let hits = if FULL_BUILD && !recorder.is_listening() { self.leading_hits(touches) } else { 0 };
+            let hits = if recorder.is_listening() { 0 } else { self.leading_hits(touches) };
             // Where hits are rare, looking for a run of them before each access would only cost time.
             let end = if hits == 0 { touches.len() } else { touches.len().min(hits + 1) };
             for touch in &touches[hits..end] {

@@ -5,26 +5,27 @@ use std::rc::Rc;
 use super::dump::{check_dump_suits, load_dump, load_pages};
 use super::preloaded_tlb::preload_tlb;
 use super::{Clock, Machine};
-use crate::FULL_BUILD;
 use crate::events::{Flow, Halt, Silent, Tally};
 use crate::hardware::{DataCaches, Hardware, NestedTlb, Serves, Tlb, TlbPart, WalkCache};
 use crate::memory::{GuestZones, HostZones, Memory};
 
+use crate::input_error::{InputError, Segment};
 use crate::paging::{Formats, Gva};
-use crate::refusal::{Refusal, Segment};
-use crate::scenario::{Blueprint, Lane, ProcessSpec, Program, Scenario, Setup, inferred_regions};
+use crate::scenario::{Lane, MachineConfig, ProcessSpec, Program, Scenario, Setup, inferred_regions};
 use crate::schemes::check_emulated_guest;
 use crate::system::guest::{GuestOs, Kernel};
 use crate::system::{Bare, Context, HostSetup, Platform};
 
 impl Machine {
-    pub fn boot(scenario: &Scenario, lane: &Lane) -> Result<Machine, Refusal> {
+    pub fn boot(scenario: &Scenario, lane: &Lane) -> Result<Machine, InputError> {
         if lane.hosting().emulated {
-            check_emulated_guest(&lane.machine.guest).map_err(|refusal| refusal.under(&lane.path))?;
+            check_emulated_guest(&lane.machine.guest).map_err(|error| error.under(&lane.path))?;
         }
         if lane.hosting().depth > 1 && lane.machine.host.is_flat() {
             let message = "A flat host table cannot be folded under a second hypervisor.";
-            return Err(Refusal::new(message, "Use depth 1, or the host format \"ept\".").under(&lane.path));
+            return Err(
+                InputError::new(message, "Use depth 1, or the host format \"ept\".").under(&lane.path)
+            );
         }
         let mut platform = bare_platform(lane, scenario.seed);
         let (mut pager, mut given_roots) = (None, Vec::new());
@@ -37,9 +38,7 @@ impl Machine {
             Setup::Dump(dump) => {
                 check_dump_suits(lane)?;
                 given_roots = load_dump(&mut platform, dump)?;
-                if FULL_BUILD {
-                    pager = load_pages(&mut platform, dump)?;
-                }
+                pager = load_pages(&mut platform, dump)?;
                 (None, vec![platform.running_space()])
             }
         };
@@ -52,9 +51,7 @@ impl Machine {
             }
             Ok(scheme)
         })?;
-        if FULL_BUILD {
-            preload_tlb(&mut platform, &scenario.preloaded_tlb)?;
-        }
+        preload_tlb(&mut platform, &scenario.preloaded_tlb)?;
         let last_address = match &scenario.setup {
             Setup::Processes(processes) => {
                 Gva(processes[0].regions.first().map_or(0, |region| region.start.0))
@@ -74,20 +71,20 @@ impl Machine {
     }
 }
 
-/// Runs one task of set-up, whose refusals belong at `path`.
+/// Runs one task of set-up, whose errors belong at `path`.
 pub(super) fn set_up<T>(
     platform: &mut Platform,
     path: &[Segment],
     task: impl FnOnce(&mut Context) -> Flow<T>,
-) -> Result<T, Refusal> {
+) -> Result<T, InputError> {
     Context::new(platform, &mut Silent).for_free(task).map_err(|halt| match halt {
-        Halt::Refused(refusal) => refusal.under(path),
+        Halt::Refused(error) => error.under(path),
         Halt::Paused => unreachable!("nothing listens to set-up"),
     })
 }
 
 fn bare_platform(lane: &Lane, seed: u64) -> Platform {
-    let Blueprint { guest, host, tlb, walk_cache, nested_walk_cache, nested_tlb, .. } = &lane.machine;
+    let MachineConfig { guest, host, tlb, walk_cache, nested_walk_cache, nested_tlb, .. } = &lane.machine;
     let virtualized = lane.is_virtualized();
     let hardware = Hardware {
         memory: Memory::default(),
@@ -142,7 +139,7 @@ fn start_os(
     lane: &Lane,
     processes: &[ProcessSpec],
     program: &Program,
-) -> Result<GuestOs, Refusal> {
+) -> Result<GuestOs, InputError> {
     let machine = &lane.machine;
     if lane.is_virtualized() {
         let setup = HostSetup {
@@ -153,7 +150,7 @@ fn start_os(
         };
         platform
             .install_hosts(setup, nearest_zones(lane, &platform.host_zones))
-            .map_err(|refusal| refusal.at("host").at("machine"))?;
+            .map_err(|error| error.at("host").at("machine"))?;
     }
     let mut os = GuestOs::new(platform, machine.guest_leaf, machine.asids);
     // All first, so that each gets the global regions of those after it.
@@ -175,7 +172,7 @@ fn start_os(
                 |cx| Kernel::new(&mut os, &mut Bare, cx).map(number, &region.request(&machine.guest)?),
             )?;
         }
-        if FULL_BUILD && process.infers_regions {
+        if process.infers_regions {
             for region in inferred_regions(&program.traces, &machine.guest)? {
                 set_up(platform, &["program".into()], |cx| {
                     Kernel::new(&mut os, &mut Bare, cx).map(number, &region.request(&machine.guest)?)

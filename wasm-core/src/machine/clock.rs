@@ -2,7 +2,7 @@
 
 use super::Machine;
 use crate::events::{Call, Event, Flow, Recorder};
-use crate::refusal::Refusal;
+use crate::input_error::InputError;
 use crate::system::Context;
 
 const MAX_TICKS_AT_ONCE: u64 = 100_000;
@@ -33,7 +33,7 @@ impl Machine {
     pub(super) fn compute(&mut self, mut remaining: u64, recorder: &mut dyn Recorder) -> Flow {
         if remaining / self.clock.interval > MAX_TICKS_AT_ONCE {
             let message = format!("This spans more than {MAX_TICKS_AT_ONCE} intervals, which is the limit.");
-            return Err(Refusal::new(message, "Compute for less, or lengthen the machine's interval.")
+            return Err(InputError::new(message, "Compute for less, or lengthen the machine's interval.")
                 .at("instructions")
                 .into());
         }

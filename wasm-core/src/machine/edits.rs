@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::Machine;
 use super::dump::check_physical;
 use crate::events::{Actor, CacheId, Call, Event, Flow, Layer, Recorder, TableRef};
+use crate::input_error::InputError;
 use crate::paging::{Format, Gpa, Gva, Hex, Hpa, Level};
-use crate::refusal::Refusal;
 use crate::scenario::{Edit, Target};
 use crate::schemes::{Array, WordKey};
 use crate::system::Context;
@@ -20,7 +20,7 @@ impl Machine {
                 });
             }
             let message = "The address has no table at that level yet.";
-            return Err(Refusal::new(message, "Access the page first, or populate its region.").into());
+            return Err(InputError::new(message, "Access the page first, or populate its region.").into());
         };
         recorder.record(Event::Call(Call::SetEntry { address: Gva(at.input.0) }))?;
         let (cx, scheme) = (&mut Context::new(&mut self.platform, recorder), self.scheme.get_mut());
@@ -115,7 +115,7 @@ impl Machine {
         Some((format, visit.table))
     }
 
-    fn aim(&mut self, edit: &Edit) -> Result<Option<(Rc<Format>, TableRef)>, Refusal> {
+    fn aim(&mut self, edit: &Edit) -> Result<Option<(Rc<Format>, TableRef)>, InputError> {
         let address = edit.address.as_ref().map(|address| self.resolve(address)).transpose()?;
         let (given, reached) =
             (edit.guest_physical.map(|given| given.0), || self.guest_physical(address?, edit.guest_level));
@@ -140,8 +140,8 @@ impl Machine {
             _ => (Layer::Guest, address.map(|address| address.0)),
         };
         if let (Some(level), Some(format)) = (edit.level, self.format_of(layer)) {
-            Refusal::unless_within("The level", level.0, 1..=format.root_level().0)
-                .map_err(|refusal| refusal.at("level"))?;
+            InputError::unless_within("The level", level.0, 1..=format.root_level().0)
+                .map_err(|error| error.at("level"))?;
         }
         Ok(input.and_then(|input| self.table_on_path(layer, input, edit.level)))
     }
@@ -156,16 +156,16 @@ impl Machine {
         }
     }
 
-    fn poke_memory(&mut self, edit: &Edit) -> Result<Event, Refusal> {
+    fn poke_memory(&mut self, edit: &Edit) -> Result<Event, InputError> {
         let address = edit.physical.map_or(0, |address| address.0);
-        check_physical(address).map_err(|refusal| refusal.at("physical"))?;
+        check_physical(address).map_err(|error| error.at("physical"))?;
         let bytes = edit.size.map_or(self.platform.formats.guest.entry_bytes(), |size| size.0);
-        Refusal::unless_within("A poke's size", bytes, 1..=8).map_err(|refusal| refusal.at("size"))?;
+        InputError::unless_within("A poke's size", bytes, 1..=8).map_err(|error| error.at("size"))?;
         let (old, new) = edit.change().apply_at(&mut self.platform.hardware.memory, Hpa(address), bytes)?;
         Ok(Event::Poke { target: "Memory", old: Hex(old), new: Hex(new) })
     }
 
-    fn poke_cache(&mut self, cache: CacheId, edit: &Edit) -> Result<Option<Event>, Refusal> {
+    fn poke_cache(&mut self, cache: CacheId, edit: &Edit) -> Result<Option<Event>, InputError> {
         let address = match &edit.address {
             Some(address) => self.resolve(address)?.0,
             None => edit.guest_physical.map_or(0, |given| given.0),

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::Machine;
 use crate::events::{Call, Event, ExitReason, Flow, HostChangeKind, Recorder};
+use crate::input_error::InputError;
 use crate::paging::Gva;
-use crate::refusal::Refusal;
 use crate::scenario::{Reclaim, Size};
 use crate::system::Context;
 use crate::system::guest::Extent;
@@ -15,8 +15,8 @@ impl Machine {
         let extent = self.extent(&reclaim.address, reclaim.size.unwrap_or(Size(1)))?;
         let format = self.platform.formats.guest.clone();
         if let Some(level) = reclaim.guest_level {
-            Refusal::unless_within("The level", level.0, 1..=format.root_level().0)
-                .map_err(|refusal| refusal.at("guestLevel"))?;
+            InputError::unless_within("The level", level.0, 1..=format.root_level().0)
+                .map_err(|error| error.at("guestLevel"))?;
         }
         recorder.record(Event::Call(Call::Reclaim))?;
 

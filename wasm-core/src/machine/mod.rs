@@ -17,7 +17,7 @@ mod workload;
 use std::rc::Rc;
 
 use self::clock::Clock;
-use crate::events::{Breakdowns, Costs, Counters, Holdings, Layer};
+use crate::events::{Breakdowns, Costs, Counters, Layer, MemoryUse};
 use crate::paging::Gva;
 use crate::schemes::{AnyScheme, Register, RegisterKey};
 use crate::system::guest::GuestOs;
@@ -41,16 +41,14 @@ pub struct Machine {
 
 impl Machine {
     pub fn counters(&self) -> Counters {
-        Counters::new(&self.platform.hardware.tally, &self.costs, &self.holdings())
+        Counters::new(&self.platform.hardware.tally, &self.costs, &self.memory_use())
     }
 
     pub fn breakdowns(&self) -> Breakdowns {
-        Breakdowns::new(
-            &self.platform.hardware.tally,
-            &self.costs,
-            &self.holdings(),
-            self.scheme.get().reserved_bytes(),
-        )
+        let tally = &self.platform.hardware.tally;
+        let mut breakdowns = Breakdowns::new(tally, &self.costs, &self.memory_use());
+        self.scheme.get().add_breakdowns(tally, &mut breakdowns);
+        breakdowns
     }
 
     pub fn registers(&mut self) -> Vec<Register<'_>> {
@@ -103,14 +101,14 @@ impl Machine {
     }
 
     /// A dump's own tables are not counted: nothing says which of its bytes are tables.
-    fn holdings(&self) -> Holdings {
-        let mut holdings = Holdings::new();
+    fn memory_use(&self) -> MemoryUse {
+        let mut memory_use = MemoryUse::new();
         if !self.platform.tables_replaced {
-            holdings.extend(self.os.as_ref().map(|os| ("guest", os.table_bytes())));
-            holdings.extend(self.platform.host.as_ref().map(|host| ("host", host.table_bytes())));
+            memory_use.extend(self.os.as_ref().map(|os| ("guest", os.table_bytes())));
+            memory_use.extend(self.platform.host.as_ref().map(|host| ("host", host.table_bytes())));
         }
-        holdings.extend(self.platform.outer.as_ref().map(|outer| ("outer", outer.tables.bytes_held())));
-        self.scheme.get().add_holdings(&mut holdings);
-        holdings
+        memory_use.extend(self.platform.outer.as_ref().map(|outer| ("outer", outer.tables.bytes_held())));
+        self.scheme.get().add_memory_use(&mut memory_use);
+        memory_use
     }
 }

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::Machine;
 use crate::events::{Call, Event, Flow, Invalidation, Outcome, Recorder};
+use crate::input_error::InputError;
 use crate::paging::{AccessKind, Gva, Request};
-use crate::refusal::Refusal;
 use crate::scenario::{Access, Action, Address, Op, Size};
 use crate::system::Context;
 use crate::system::guest::{Extent, GuestOs, Kernel};
@@ -48,9 +48,9 @@ impl Machine {
         let request =
             Request { address: self.resolve(&access.address)?, kind, mode: access.mode.unwrap_or_default() };
         let (bytes, value) = (access.size.map_or(1, |size| size.0), access.value.map(|value| value.0));
-        Refusal::unless_within("An access's size", bytes, 1..=self.platform.smallest_page().bytes())
-            .map_err(|refusal| refusal.at("size"))?;
-        Refusal::unless_fits(value.unwrap_or(0), bytes).map_err(|refusal| refusal.at("value"))?;
+        InputError::unless_within("An access's size", bytes, 1..=self.platform.smallest_page().bytes())
+            .map_err(|error| error.at("size"))?;
+        InputError::unless_fits(value.unwrap_or(0), bytes).map_err(|error| error.at("value"))?;
         let outcome = self.access(request, bytes, value, recorder)?;
         self.pass_time(1, recorder).map(|()| outcome)
     }
@@ -70,7 +70,7 @@ impl Machine {
                 )
             }
             Op::Resize { region, size } => {
-                let old = self.os().extent(region).map_err(|refusal| refusal.at("region"))?;
+                let old = self.os().extent(region).map_err(|error| error.at("region"))?;
                 let extent = self.extent(&Address { region: None, offset: old.start }, *size)?;
                 let call = Call::Resize { name: region.clone(), from: old.bytes(), to: extent.bytes() };
                 self.in_kernel(call, recorder, |kernel| kernel.resize(region, extent))
@@ -186,22 +186,22 @@ impl Machine {
         self.os.as_ref().expect("a dump's program was checked to need no OS")
     }
 
-    pub(super) fn resolve(&mut self, address: &Address) -> Result<Gva, Refusal> {
+    pub(super) fn resolve(&mut self, address: &Address) -> Result<Gva, InputError> {
         let start = address
             .region
             .as_ref()
             .map(|name| self.os().extent(name))
             .transpose()
-            .map_err(|refusal| refusal.at("address"))?;
+            .map_err(|error| error.at("address"))?;
         let beyond =
-            || Refusal::new("This offset goes past the last address.", "Use a smaller one.").at("address");
+            || InputError::new("This offset goes past the last address.", "Use a smaller one.").at("address");
         self.last_address =
             Gva(start.map_or(0, |extent| extent.start).checked_add(address.offset).ok_or_else(beyond)?);
         Ok(self.last_address)
     }
 
-    pub(super) fn extent(&mut self, address: &Address, size: Size) -> Result<Extent, Refusal> {
+    pub(super) fn extent(&mut self, address: &Address, size: Size) -> Result<Extent, InputError> {
         let (start, format) = (self.resolve(address)?, &self.platform.formats.guest);
-        Extent::of_pages(format, start.0, size.0, format.base_page()).map_err(|refusal| refusal.at("size"))
+        Extent::of_pages(format, start.0, size.0, format.base_page()).map_err(|error| error.at("size"))
     }
 }

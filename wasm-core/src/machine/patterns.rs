@@ -1,7 +1,6 @@
 //! Where each access of a workload falls. Access n depends on n alone, so a run can stop and go on anywhere.
 //! Stored scenarios depend on these exact addresses.
 
-use crate::FULL_BUILD;
 use crate::memory::random::{fraction, shuffle, split_mix, zipf};
 use crate::paging::{AccessKind, Gva};
 use crate::scenario::{Pattern, Touch, Workload};
@@ -39,8 +38,7 @@ impl Stream {
     }
 
     pub fn fill(&self, first: u64, batch: &mut [Touch]) {
-        let (start, bytes, is_random) =
-            (self.start, self.bytes, !FULL_BUILD || self.pattern == Pattern::Random);
+        let (start, bytes, is_random) = (self.start, self.bytes, self.pattern == Pattern::Random);
         let mask = bytes.is_power_of_two().then_some(bytes - 1);
         for (touch, number) in batch.iter_mut().zip(first..) {
             let offset = if is_random { self.random(number) } else { self.offset(number) };

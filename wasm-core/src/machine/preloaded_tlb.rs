@@ -3,46 +3,46 @@
 use super::dump::{check_physical, page_address};
 use crate::events::{Layer, Verdict};
 use crate::hardware::Translation;
+use crate::input_error::InputError;
 use crate::paging::{AccessKind, Gpa, Gva, Hpa, Rights};
-use crate::refusal::Refusal;
 use crate::scenario::{Number, PreloadedEntry};
 use crate::system::Platform;
 
-pub fn preload_tlb(platform: &mut Platform, entries: &[PreloadedEntry]) -> Result<(), Refusal> {
+pub fn preload_tlb(platform: &mut Platform, entries: &[PreloadedEntry]) -> Result<(), InputError> {
     for (index, entry) in entries.iter().enumerate().filter(|(_, entry)| entry.valid != Some(false)) {
-        preload(platform, entry).map_err(|refusal| refusal.at(index).at("preloadTlb"))?;
+        preload(platform, entry).map_err(|error| error.at(index).at("preloadTlb"))?;
     }
     Ok(())
 }
 
-fn preload(platform: &mut Platform, entry: &PreloadedEntry) -> Result<(), Refusal> {
+fn preload(platform: &mut Platform, entry: &PreloadedEntry) -> Result<(), InputError> {
     if platform.formats.emulated {
         let message = "Under an emulator the TLB holds host addresses, so guest pages cannot be preloaded.";
-        return Err(Refusal::new(message, "Read the pages, then use \"reset-counters\"."));
+        return Err(InputError::new(message, "Read the pages, then use \"reset-counters\"."));
     }
     let (page, address) = (entry.page.0, page_address(&platform.formats.guest, entry.page.0)?);
     let translation = match entry.frame {
-        Some(frame) => as_given(platform, frame).map_err(|refusal| refusal.at("frame"))?,
+        Some(frame) => as_given(platform, frame).map_err(|error| error.at("frame"))?,
         None => from_tables(platform, address).ok_or_else(|| {
             let hint = format!("Map it, or give its frame: {{ \"page\": {page}, \"frame\": … }}.");
-            Refusal::new(format!("The tables have no frame for page {page}."), hint)
+            InputError::new(format!("The tables have no frame for page {page}."), hint)
         })?,
     };
     let (asid, tlb) = (platform.hardware.registers.asid, &mut platform.hardware.tlb);
     if tlb.parts.iter().any(|part| part.find(address.0, asid).is_some()) {
-        return Err(Refusal::new(format!("Page {page} is in the TLB already."), "List each page once."));
+        return Err(InputError::new(format!("Page {page} is in the TLB already."), "List each page once."));
     }
     // An entry that a first level drops may live on in a second.
     let evicted = tlb.fill(address, AccessKind::Read, Translation { asid, ..translation });
     let is_lost = |page: Gva| tlb.parts.iter().all(|part| part.find(page.0, asid).is_none());
     if is_lost(address) || evicted.is_some_and(is_lost) {
         let message = format!("The TLB has no room for page {page} beside those before it.");
-        return Err(Refusal::new(message, "Preload fewer pages, or give the TLB more entries or ways."));
+        return Err(InputError::new(message, "Preload fewer pages, or give the TLB more entries or ways."));
     }
     Ok(())
 }
 
-fn as_given(platform: &Platform, Number(frame): Number) -> Result<Translation, Refusal> {
+fn as_given(platform: &Platform, Number(frame): Number) -> Result<Translation, InputError> {
     let size = platform.smallest_page();
     let frame = frame.saturating_mul(size.bytes());
     check_physical(frame)?;

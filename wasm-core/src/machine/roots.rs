@@ -3,8 +3,8 @@
 use super::Machine;
 use super::dump::check_physical;
 use crate::events::Event;
+use crate::input_error::InputError;
 use crate::paging::{Format, Gpa, Gva, Hex, Hpa, Root};
-use crate::refusal::Refusal;
 use crate::scenario::DumpRegisters;
 use crate::schemes::RegisterKey;
 use crate::system::{EntryEdit, Platform};
@@ -12,26 +12,26 @@ use crate::system::{EntryEdit, Platform};
 /// The root registers that were set by their whole value. Hardware keeps only their tables and the ASID.
 pub type GivenRoots = Vec<(RegisterKey, Root)>;
 
-fn decode(format: &Format, value: u64, host: bool) -> Result<Root, Refusal> {
+fn decode(format: &Format, value: u64, host: bool) -> Result<Root, InputError> {
     let root = format.root(value, host)?;
     check_physical(root.table).map(|()| root)
 }
 
 /// Loads a dump's registers, once its memory is in place.
-pub fn load_roots(platform: &mut Platform, given: &DumpRegisters) -> Result<GivenRoots, Refusal> {
+pub fn load_roots(platform: &mut Platform, given: &DumpRegisters) -> Result<GivenRoots, InputError> {
     let (formats, mut roots) = (platform.formats.clone(), GivenRoots::new());
     if let Some(format) = &formats.host {
         let value = given.host_root.ok_or_else(|| {
-            Refusal::new(
+            InputError::new(
                 "A virtualized scheme needs the host's table.",
                 "Add \"hostRoot\", or use \"native\".",
             )
         })?;
-        let root = decode(format, value.0, true).map_err(|refusal| refusal.at("hostRoot"))?;
+        let root = decode(format, value.0, true).map_err(|error| error.at("hostRoot"))?;
         platform.hardware.registers.host_root = Hpa(root.table);
         roots.push((RegisterKey::HostRoot, root));
     }
-    let root = guest_root(platform, given.guest_root.0).map_err(|refusal| refusal.at("guestRoot"))?;
+    let root = guest_root(platform, given.guest_root.0).map_err(|error| error.at("guestRoot"))?;
     let registers = &mut platform.hardware.registers;
     (registers.guest_root, registers.asid) = (Gpa(root.table), root.asid());
     roots.push((RegisterKey::GuestRoot, root));
@@ -40,7 +40,7 @@ pub fn load_roots(platform: &mut Platform, given: &DumpRegisters) -> Result<Give
 }
 
 /// Where a value has two readings, it is the table's address unless only the other leads to any entries.
-fn guest_root(platform: &Platform, value: u64) -> Result<Root, Refusal> {
+fn guest_root(platform: &Platform, value: u64) -> Result<Root, InputError> {
     let format = &platform.formats.guest;
     let has_entries = |root: &Root| {
         let table = platform.guest_root(Gpa(root.table), Gva(0));
@@ -70,7 +70,7 @@ impl Machine {
         &mut self,
         key: RegisterKey,
         edit: &EntryEdit,
-    ) -> Result<Option<Event>, Refusal> {
+    ) -> Result<Option<Event>, InputError> {
         let found = self.registers().into_iter().find(|register| register.key == key);
         let Some((target, held)) = found.map(|register| (register.label, *register.value)) else {
             return Ok(None);
@@ -87,7 +87,7 @@ impl Machine {
                         why: "That bit is no part of a root table's address.",
                     }));
                 }
-                Err(refusal) => return Err(refusal),
+                Err(error) => return Err(error),
             },
         };
         self.registers()
@@ -101,7 +101,7 @@ impl Machine {
     }
 
     /// Notes a root register's new value, and returns its table.
-    fn load_root(&mut self, key: RegisterKey, before: &Root, value: u64) -> Result<u64, Refusal> {
+    fn load_root(&mut self, key: RegisterKey, before: &Root, value: u64) -> Result<u64, InputError> {
         let platform = &mut self.platform;
         let root = match key {
             RegisterKey::GuestRoot => guest_root(platform, value)?,

@@ -1,17 +1,18 @@
-//! A generated workload: its bursts of accesses, and the chores between them.
+//! A generated workload: its bursts of accesses, and the os_calls between them.
 
 use super::Machine;
 use super::patterns::{DEFAULT_SKEW, Stream};
-use crate::FULL_BUILD;
 use crate::events::{Flow, Recorder};
 use crate::memory::random::{split_mix, zipf};
 use crate::paging::Rights;
-use crate::scenario::{Action, Address, Chore, Number, Op, Permissions, RegionSpec, Size, Turn, Workload};
+use crate::scenario::{
+    Action, Address, Number, Op, OsCall, Permissions, RegionSpec, Size, Workload, WorkloadStep,
+};
 
 const CHILD: &str = "forked child";
 
 impl Machine {
-    /// Performs `count` actions of a workload, which are one chore or accesses of one burst.
+    /// Performs `count` actions of a workload, which are one os_call or accesses of one burst.
     pub(super) fn work<R: Recorder>(
         &mut self,
         workload: &Workload,
@@ -21,32 +22,31 @@ impl Machine {
     ) -> Flow {
         let seed = split_mix(!self.platform.seed, action.stream);
         match workload.turn(action.index) {
-            Turn::Accesses(numbers) => {
+            WorkloadStep::Accesses(numbers) => {
                 let stream = Stream::new(workload, self.os().extent(&workload.region)?, seed);
                 let first = action.pass * workload.count + numbers.start;
                 self.stream(first..first + count, &|first, batch| stream.fill(first, batch), recorder)
             }
-            Turn::Chore(chore, burst) if FULL_BUILD => {
+            WorkloadStep::OsCall(os_call, burst) => {
                 let luck = split_mix(seed.rotate_left(32), action.pass * workload.bursts() + burst);
-                self.software(&self.chore(chore, workload, luck)?, recorder)
+                self.software(&self.os_call(os_call, workload, luck)?, recorder)
             }
-            Turn::Chore(..) => unreachable!("a workload that is not built never starts"),
         }
     }
 
-    fn chore(&self, chore: Chore, workload: &Workload, luck: u64) -> Flow<Op> {
+    fn os_call(&self, os_call: OsCall, workload: &Workload, luck: u64) -> Flow<Op> {
         let (os, name) = (self.os(), workload.region.clone());
         let extent = os.extent(&name)?;
         let (address, size) = (Address { region: None, offset: extent.start }, Size(extent.bytes()));
-        Ok(match chore {
-            Chore::Fork => Op::Fork { process: CHILD.into() },
-            Chore::EnterChild => Op::Switch { process: CHILD.into() },
-            Chore::EndChild => Op::Exit { process: None },
-            Chore::Unmap => Op::Unmap { address, size },
-            Chore::Map => Op::Map(RegionSpec::plain(name, Number(extent.start), size)),
-            Chore::Protect => Op::Protect { address, size, permissions: Permissions(Rights::READ) },
-            Chore::Unprotect => Op::Protect { address, size, permissions: Permissions::default() },
-            Chore::Switch => {
+        Ok(match os_call {
+            OsCall::Fork => Op::Fork { process: CHILD.into() },
+            OsCall::EnterChild => Op::Switch { process: CHILD.into() },
+            OsCall::EndChild => Op::Exit { process: None },
+            OsCall::Unmap => Op::Unmap { address, size },
+            OsCall::Map => Op::Map(RegionSpec::plain(name, Number(extent.start), size)),
+            OsCall::Protect => Op::Protect { address, size, permissions: Permissions(Rights::READ) },
+            OsCall::Unprotect => Op::Protect { address, size, permissions: Permissions::default() },
+            OsCall::Switch => {
                 let (running, others) = (os.find(None)?, os.processes.len() as u64 - 1);
                 let rank = zipf(luck, others.max(1), workload.skew.unwrap_or(DEFAULT_SKEW)) as usize;
                 let next = (rank + usize::from(rank >= running)) % os.processes.len();

@@ -2,8 +2,8 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::Pool;
+use crate::input_error::InputError;
 use crate::paging::{Format, Level};
-use crate::refusal::Refusal;
 
 /// Hands out a pool's frames in order, reusing freed ones first.
 #[derive(Clone, Debug)]
@@ -25,7 +25,7 @@ impl FrameAllocator {
     }
 
     /// Whoever frees a frame zeroes it, so every frame comes out empty.
-    pub fn allocate(&mut self) -> Result<u64, Refusal> {
+    pub fn allocate(&mut self) -> Result<u64, InputError> {
         match self.freed.pop_first() {
             Some(frame) => Ok(frame),
             None => self.issue(1).map(|index| self.pool.frame(index)),
@@ -33,18 +33,18 @@ impl FrameAllocator {
     }
 
     /// While none is freed, takes `count` frames that were never used, and returns the pool index of the first.
-    pub fn issue(&mut self, count: u64) -> Result<u64, Refusal> {
+    pub fn issue(&mut self, count: u64) -> Result<u64, InputError> {
         self.check_room(count)?;
         self.issued += count;
         Ok(self.issued - count)
     }
 
-    pub fn check_room(&self, count: u64) -> Result<(), Refusal> {
+    pub fn check_room(&self, count: u64) -> Result<(), InputError> {
         if count <= self.pool.capacity() - self.issued + self.freed.len() as u64 {
             return Ok(());
         }
         let (purpose, size, capacity) = (self.purpose, self.pool.frame_size(), self.pool.capacity());
-        Err(Refusal::new(
+        Err(InputError::new(
             format!("Out of memory for {purpose}: this machine has room for {capacity} frames of {size}."),
             "Use or populate less memory, or give the formats wider addresses.",
         ))
@@ -75,7 +75,7 @@ impl TableAllocator {
         }
     }
 
-    pub fn allocate(&mut self, format: &Format, level: Level) -> Result<u64, Refusal> {
+    pub fn allocate(&mut self, format: &Format, level: Level) -> Result<u64, InputError> {
         let table = self.frames.allocate()?;
         self.count(format, level);
         Ok(table)

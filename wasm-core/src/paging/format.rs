@@ -3,7 +3,7 @@ use std::rc::Rc;
 use super::field::{low_bits, mask_of};
 use super::layout::Rule;
 use super::{Field, Layout, Level, PageSize, Rights, Role, bytes_text};
-use crate::refusal::Refusal;
+use crate::input_error::InputError;
 
 pub const MAX_LEVELS: usize = 6;
 
@@ -270,11 +270,11 @@ impl Format {
     }
 
     /// The level whose entries map pages of `bytes`.
-    pub fn level_of(&self, bytes: u64) -> Result<Level, Refusal> {
+    pub fn level_of(&self, bytes: u64) -> Result<Level, InputError> {
         self.leaf_levels().find(|&level| self.span(level).bytes() == bytes).ok_or_else(|| {
             let sizes: Vec<String> = self.leaf_levels().map(|level| self.span(level).to_string()).collect();
             let message = format!("The {} format has no pages of {}.", self.name, bytes_text(bytes));
-            Refusal::new(message, format!("Use {}.", sizes.join(" or ")))
+            InputError::new(message, format!("Use {}.", sizes.join(" or ")))
         })
     }
 

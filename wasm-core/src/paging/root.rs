@@ -3,7 +3,7 @@
 use super::field::{cover_entry, mask_of};
 use super::formats::MAX_PHYSICAL_BITS;
 use super::{Architecture, Field, Format, Role};
-use crate::refusal::Refusal;
+use crate::input_error::InputError;
 
 const PCID: Field = Field::span(
     "PCID",
@@ -64,7 +64,7 @@ fn base(low: u8, end: u8) -> Field {
 
 impl Format {
     /// Reads `value` as the root register of a guest or of a `host`. A table's plain address is taken as it is.
-    pub fn root(&self, value: u64, host: bool) -> Result<Root, Refusal> {
+    pub fn root(&self, value: u64, host: bool) -> Result<Root, InputError> {
         if self.architecture == Architecture::RiscV && !self.is_table_address(value) {
             return self.satp(value, host);
         }
@@ -121,7 +121,7 @@ impl Format {
     }
 
     /// The RISC-V privileged specification's satp and hgatp, which hold the root's frame number.
-    fn satp(&self, value: u64, host: bool) -> Result<Root, Refusal> {
+    fn satp(&self, value: u64, host: bool) -> Result<Root, InputError> {
         let name = if host { "hgatp" } else { "satp" };
         let number = |low, end| Field::span("PPN", low, end, Role::Frame, "The root table's frame number.");
         let (bits, mode, number, owner) = match (self.entry_bytes(), host) {
@@ -158,10 +158,10 @@ impl Format {
             "The mode in {name} {value:#x} is {given}, which is {meaning}, but the format is {}.",
             self.name
         );
-        Err(Refusal::new(message, hint))
+        Err(InputError::new(message, hint))
     }
 
-    fn check_reserved(&self, Root { name, value, fields, .. }: &Root) -> Result<(), Refusal> {
+    fn check_reserved(&self, Root { name, value, fields, .. }: &Root) -> Result<(), InputError> {
         let allowed = fields
             .iter()
             .filter(|field| field.role != Role::Reserved)
@@ -169,14 +169,14 @@ impl Format {
         let Some(bit) = (value & !allowed).checked_ilog2() else { return Ok(()) };
         let message =
             format!("{value:#x} has bit {bit} set, which the {} format's {name} cannot have.", self.name);
-        Err(Refusal::new(
+        Err(InputError::new(
             message,
             "Check the machine's format, and that this is not a virtual address or an entry.",
         ))
     }
 
     /// VM entry makes these checks (Intel SDM vol. 3, "Checks on VMX Controls").
-    fn check_ept_pointer(&self, pointer: u64) -> Result<(), Refusal> {
+    fn check_ept_pointer(&self, pointer: u64) -> Result<(), InputError> {
         let (levels, own) = (WALK_LENGTH.value_in(pointer) + 1, u64::from(self.root_level().0));
         let whole = "Give the pointer as the VMCS holds it, which usually ends in 01e or 05e, or the table's address.";
         let (message, hint) = if levels != own {
@@ -198,6 +198,6 @@ impl Format {
         } else {
             return Ok(());
         };
-        Err(Refusal::new(format!("The EPT pointer {pointer:#x} {message}."), hint))
+        Err(InputError::new(format!("The EPT pointer {pointer:#x} {message}."), hint))
     }
 }

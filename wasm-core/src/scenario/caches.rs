@@ -7,8 +7,8 @@ use super::reader::{Either, describe};
 use super::spelling::{Size, truth};
 use crate::events::Supplier;
 use crate::hardware::{CachePlan, LINE, Replacement, Serves, Shape};
+use crate::input_error::InputError;
 use crate::paging::Format;
-use crate::refusal::Refusal;
 
 const MAX_CACHE_ENTRIES: u32 = 1 << 16;
 const MAX_TLBS: usize = 8;
@@ -27,9 +27,9 @@ pub type WalkCacheSpec = Either<Off, Vec<Either<u32, CacheSpec>>>;
 pub struct Off;
 
 impl TryFrom<Value> for Off {
-    type Error = Refusal;
+    type Error = InputError;
 
-    fn try_from(value: Value) -> Result<Off, Refusal> {
+    fn try_from(value: Value) -> Result<Off, InputError> {
         if truth(&value) == Some(false)
             || value.as_str().is_some_and(|word| word.eq_ignore_ascii_case("none"))
         {
@@ -37,7 +37,7 @@ impl TryFrom<Value> for Off {
         }
         let hint =
             "A TLB is [{ \"entries\": 16 }], a walk cache [2, 4, 32], and a nested TLB { \"entries\": 16 }.";
-        Err(Refusal::new(
+        Err(InputError::new(
             format!("Expected \"off\" or the cache's sizes, but found {}.", describe(&value)),
             hint,
         ))
@@ -80,16 +80,15 @@ pub struct DataCacheSpec {
 }
 
 impl DataCacheSpec {
-    fn shape(self) -> Result<Shape, Refusal> {
+    fn shape(self) -> Result<Shape, InputError> {
         let (Size(bytes), ways) = (self.size, self.ways.unwrap_or(8));
-        Refusal::unless_within("The number of ways", ways, 1..=MAX_DATA_CACHE_WAYS)
-            .map_err(|refusal| refusal.at("ways"))?;
+        InputError::unless_within("The number of ways", ways, 1..=MAX_DATA_CACHE_WAYS)
+            .map_err(|error| error.at("ways"))?;
         let set_bytes = u64::from(ways) << LINE.0;
         if bytes > MAX_DATA_CACHE_BYTES || !bytes.is_multiple_of(set_bytes) {
             let hint = format!("Use a multiple of {set_bytes} bytes, which is one set, up to 128 MiB.");
-            return Err(
-                Refusal::new(format!("A cache of {ways} ways cannot hold {bytes} bytes."), hint).at("size")
-            );
+            return Err(InputError::new(format!("A cache of {ways} ways cannot hold {bytes} bytes."), hint)
+                .at("size"));
         }
         CacheSpec { entries: LINE.number(bytes) as u32, ways: Some(ways), replacement: self.replacement }
             .divided()
@@ -97,22 +96,22 @@ impl DataCacheSpec {
 }
 
 impl CacheSpec {
-    pub fn shape(self) -> Result<Shape, Refusal> {
-        Refusal::unless_within("The number of entries", self.entries, 1..=MAX_CACHE_ENTRIES)
-            .map_err(|refusal| refusal.at("entries"))?;
+    pub fn shape(self) -> Result<Shape, InputError> {
+        InputError::unless_within("The number of entries", self.entries, 1..=MAX_CACHE_ENTRIES)
+            .map_err(|error| error.at("entries"))?;
         self.divided()
     }
 
-    fn divided(self) -> Result<Shape, Refusal> {
+    fn divided(self) -> Result<Shape, InputError> {
         let CacheSpec { entries, ways, replacement } = self;
         let (ways, replacement) = (ways.unwrap_or(entries), replacement.unwrap_or_default());
         if !entries.is_multiple_of(ways) {
             let message = format!("{entries} entries do not divide into sets of {ways} ways.");
-            return Err(Refusal::new(message, "Make entries a multiple of ways.").at("ways"));
+            return Err(InputError::new(message, "Make entries a multiple of ways.").at("ways"));
         }
         if replacement == Replacement::Plru && !(ways.is_power_of_two() && ways <= 64) {
             let message = format!("PLRU's tree cannot have {ways} ways.");
-            return Err(Refusal::new(message, "Use a power of two up to 64, or LRU.").at("replacement"));
+            return Err(InputError::new(message, "Use a power of two up to 64, or LRU.").at("replacement"));
         }
         Ok(Shape { entries: entries as usize, ways: ways as usize, replacement })
     }
@@ -125,11 +124,11 @@ pub fn when_on<T>(setting: Either<Off, T>) -> Option<T> {
     }
 }
 
-pub fn tlb(spec: Option<Either<Off, Vec<TlbSpec>>>) -> Result<Vec<(Shape, Serves)>, Refusal> {
+pub fn tlb(spec: Option<Either<Off, Vec<TlbSpec>>>) -> Result<Vec<(Shape, Serves)>, InputError> {
     let parts = spec.map_or(Some(vec![DEFAULT_TLB]), when_on).unwrap_or_default();
-    Refusal::unless_within("The number of TLBs", parts.len(), 0..=MAX_TLBS)?;
+    InputError::unless_within("The number of TLBs", parts.len(), 0..=MAX_TLBS)?;
     let part = |(index, TlbSpec { entries, ways, replacement, serves }): (usize, TlbSpec)| {
-        let shape = CacheSpec { entries, ways, replacement }.shape().map_err(|refusal| refusal.at(index))?;
+        let shape = CacheSpec { entries, ways, replacement }.shape().map_err(|error| error.at(index))?;
         Ok((shape, serves.unwrap_or_default()))
     };
     parts.into_iter().enumerate().map(part).collect()
@@ -140,7 +139,7 @@ pub fn walk_cache(
     spec: Option<WalkCacheSpec>,
     format: &Format,
     fitted: bool,
-) -> Result<Vec<Option<Shape>>, Refusal> {
+) -> Result<Vec<Option<Shape>>, InputError> {
     let mut levels = spec.and_then(when_on).unwrap_or_default();
     let wanted = usize::from(format.root_level().0 - 1);
     if let Some(top) = levels.first().cloned().filter(|_| fitted) {
@@ -154,7 +153,7 @@ pub fn walk_cache(
             levels.len(),
             format.name
         );
-        return Err(Refusal::new(
+        return Err(InputError::new(
             message,
             format!("Give {wanted} sizes, root first; 0 leaves a level uncached."),
         ));
@@ -165,12 +164,12 @@ pub fn walk_cache(
             Either::Short(entries) => CacheSpec { entries, ways: None, replacement: None },
             Either::Long(spec) => spec,
         };
-        spec.shape().map(Some).map_err(|refusal| refusal.at(index))
+        spec.shape().map(Some).map_err(|error| error.at(index))
     };
     levels.into_iter().enumerate().map(shape).collect()
 }
 
-pub fn data_caches(spec: Option<Either<Off, Vec<DataCacheSpec>>>) -> Result<Vec<CachePlan>, Refusal> {
+pub fn data_caches(spec: Option<Either<Off, Vec<DataCacheSpec>>>) -> Result<Vec<CachePlan>, InputError> {
     let (mut plans, mut levels) = (Vec::<CachePlan>::new(), Supplier::ALL[..3].iter().copied());
     for (index, part) in spec.and_then(when_on).unwrap_or_default().into_iter().enumerate() {
         let serves = part.serves.unwrap_or_default();
@@ -181,9 +180,9 @@ pub fn data_caches(spec: Option<Either<Off, Vec<DataCacheSpec>>>) -> Result<Vec<
             .filter(is_alone)
             .filter(|last| last.serves != serves && ![last.serves, serves].contains(&Serves::Both));
         let too_many =
-            || Refusal::new("There are at most three levels of data caches.", "Remove one.").at(index);
+            || InputError::new("There are at most three levels of data caches.", "Remove one.").at(index);
         let level = other_side.map(|plan| plan.level).or_else(|| levels.next()).ok_or_else(too_many)?;
-        plans.push(CachePlan { shape: part.shape().map_err(|refusal| refusal.at(index))?, serves, level });
+        plans.push(CachePlan { shape: part.shape().map_err(|error| error.at(index))?, serves, level });
     }
     Ok(plans)
 }

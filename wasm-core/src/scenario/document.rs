@@ -6,8 +6,8 @@ use serde_json::Value;
 use super::reader::{Either, Pairs, read, read_key};
 use super::setup::{Bytes, DumpRegisters, ProcessSpec};
 use super::spelling::Number;
-use super::{PagerSpec, PreloadedEntry, Program, Scenario, Setup, Shelf, Stop, lanes};
-use crate::refusal::Refusal;
+use super::{PagerSpec, PreloadedEntry, Program, Scenario, Setup, Stop, TraceStore, lanes};
+use crate::input_error::InputError;
 
 pub const VERSION: u64 = 1;
 
@@ -32,7 +32,7 @@ pub struct Document {
     #[cfg_attr(test, schemars(schema_with = "crate::generated::lanes_schema"))]
     #[serde(default)]
     pub(super) schemes: Option<Vec<Value>>,
-    #[cfg_attr(test, schemars(with = "Option<super::blueprint::MachineSpec>"))]
+    #[cfg_attr(test, schemars(with = "Option<super::machine_config::MachineSpec>"))]
     #[serde(default)]
     pub(super) machine: Value,
     /// The first one is running at the start.
@@ -60,13 +60,13 @@ pub struct Document {
     pub(super) expect: Pairs<Pairs<u64>>,
 }
 
-pub fn compile(value: Value, text: &str, shelf: &Shelf) -> Result<Scenario, Refusal> {
+pub fn compile(value: Value, text: &str, store: &TraceStore) -> Result<Scenario, InputError> {
     // First, because a newer file may well have keys that this release does not know.
     check_version(&value)?;
     let document: Document = read(&value)?;
     let setup = Setup::new(&document)?;
     let lanes = lanes::compile(&document, &setup)?;
-    let program = Program::compile(&document.program, &setup, shelf)?;
+    let program = Program::compile(&document.program, &setup, store)?;
     let Document { title, description, seed, preload_tlb, stops, .. } = document;
     let preloaded_tlb = preload_tlb.into_iter().flatten().map(PreloadedEntry::from).collect();
     let seed = seed.map_or(1, |seed| seed.0);
@@ -84,7 +84,7 @@ pub fn compile(value: Value, text: &str, shelf: &Shelf) -> Result<Scenario, Refu
     })
 }
 
-fn check_version(document: &Value) -> Result<(), Refusal> {
+fn check_version(document: &Value) -> Result<(), InputError> {
     let (message, hint) = match read_key(document, "version")? {
         None | Some(VERSION) => return Ok(()),
         Some(0) => ("There is no version 0.".to_owned(), "Write \"version\": 1."),
@@ -93,5 +93,5 @@ fn check_version(document: &Value) -> Result<(), Refusal> {
             "Open it with a newer release of Pagewalk.",
         ),
     };
-    Err(Refusal::new(message, hint).at("version"))
+    Err(InputError::new(message, hint).at("version"))
 }

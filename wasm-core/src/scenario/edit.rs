@@ -4,8 +4,8 @@ use serde::Deserialize;
 
 use super::spelling::{Address, Number, Size};
 use crate::events::Layer;
+use crate::input_error::InputError;
 use crate::paging::{Level, Role};
-use crate::refusal::Refusal;
 use crate::schemes::RegisterKey;
 use crate::system::EntryEdit;
 
@@ -117,10 +117,10 @@ impl Edit {
     }
 
     /// Refuses an edit that changes nothing, or whose keys do not suit its target.
-    pub(super) fn check(&self, by_guest: bool) -> Result<(), Refusal> {
+    pub(super) fn check(&self, by_guest: bool) -> Result<(), InputError> {
         let target = self.target.unwrap_or_default();
         if by_guest && !matches!(target, Target::Guest | Target::Twin) {
-            return Err(Refusal::new(
+            return Err(InputError::new(
                 "The guest cannot write that.",
                 "Use \"poke\" in place of \"set-entry\".",
             )
@@ -161,14 +161,14 @@ impl Edit {
         };
         if let Some((key, _)) = given.iter().find(|(key, given)| *given && !keys.contains(key)) {
             let hint = format!("This target takes: {}. Set \"target\" for another.", keys.join(", "));
-            return Err(Refusal::new(format!("\"{key}\" does not suit the target."), hint).at(*key));
+            return Err(InputError::new(format!("\"{key}\" does not suit the target."), hint).at(*key));
         }
         if !given.contains(&(keys[0], true)) {
             return Err(serde::de::Error::missing_field(keys[0]));
         }
         let EntryEdit { value, frame, flags, flip } = self.change();
         if value.or(frame).is_none() && flags.is_empty() && flip.is_none() {
-            return Err(Refusal::new(
+            return Err(InputError::new(
                 "This changes nothing.",
                 "Add \"value\", \"frame\", \"flip\" or a flag such as \"writable\": false.",
             ));

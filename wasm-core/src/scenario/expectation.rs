@@ -4,8 +4,8 @@ use serde_json::Value;
 use super::reader::{describe, recognize};
 use super::spelling::{Number, truth};
 use crate::events::{Fault, Outcome};
+use crate::input_error::InputError;
 use crate::paging::Hex;
-use crate::refusal::Refusal;
 
 /// What `pagewalk check` compares, under every scheme.
 #[derive(Clone, Debug, Deserialize)]
@@ -29,9 +29,9 @@ pub enum ExpectedFault {
 }
 
 impl TryFrom<Value> for ExpectedFault {
-    type Error = Refusal;
+    type Error = InputError;
 
-    fn try_from(value: Value) -> Result<ExpectedFault, Refusal> {
+    fn try_from(value: Value) -> Result<ExpectedFault, InputError> {
         if let Some(any) = truth(&value) {
             return Ok(ExpectedFault::Any(any));
         }
@@ -39,7 +39,7 @@ impl TryFrom<Value> for ExpectedFault {
             Value::String(name) => {
                 recognize("fault", name, Fault::NAMES).map(|name| ExpectedFault::Named(name.to_owned()))
             }
-            _ => Err(Refusal::new(
+            _ => Err(InputError::new(
                 format!("Expected a fault, but found {}.", describe(&value)),
                 "Use its name, such as \"page-fault\".",
             )),

@@ -2,13 +2,13 @@
 
 use serde_json::Value;
 
-use super::blueprint::{Blueprint, merge};
 use super::document::Document;
+use super::machine_config::{MachineConfig, merge};
 use super::reader::{Pairs, describe, read, read_key, recognize};
 use super::{Scenario, Setup};
 use crate::events::Counters;
+use crate::input_error::{InputError, Segment};
 use crate::paging::ept_keeps_flags;
-use crate::refusal::{Refusal, Segment};
 use crate::schemes::{Choice, Options, SCHEMES, SchemeInfo, Setting};
 use crate::system::Hosting;
 
@@ -20,7 +20,7 @@ pub struct Lane {
     pub label: String,
     pub scheme: &'static SchemeInfo,
     pub options: Options,
-    pub machine: Blueprint,
+    pub machine: MachineConfig,
     pub expect: Vec<(String, u64)>,
     /// Where the file describes it, for messages.
     pub path: Vec<Segment>,
@@ -31,7 +31,7 @@ pub struct Lane {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct LaneOutline(String, &'static str, Value);
 
-pub fn compile(document: &Document, setup: &Setup) -> Result<Vec<Lane>, Refusal> {
+pub fn compile(document: &Document, setup: &Setup) -> Result<Vec<Lane>, InputError> {
     let defaults = match setup {
         Setup::Processes(_) => ["native", "nested", "shadow"].as_slice(),
         Setup::Dump(dump) if dump.registers.host_root.is_some() => &["nested"],
@@ -39,25 +39,27 @@ pub fn compile(document: &Document, setup: &Setup) -> Result<Vec<Lane>, Refusal>
     };
     let items =
         document.schemes.clone().unwrap_or_else(|| defaults.iter().map(|&name| name.into()).collect());
-    Refusal::unless_within("The number of schemes", items.len(), 1..=MAX_LANES)
-        .map_err(|refusal| refusal.at("schemes"))?;
+    InputError::unless_within("The number of schemes", items.len(), 1..=MAX_LANES)
+        .map_err(|error| error.at("schemes"))?;
 
     let mut lanes: Vec<Lane> = Vec::new();
     for (index, item) in items.iter().enumerate() {
         let lane = Lane::new(item, &document.machine, setup, vec!["schemes".into(), index.into()])?;
         if lanes.iter().any(|other| other.label == lane.label) {
             let message = format!("Two schemes have the label \"{}\".", lane.label);
-            return Err(Refusal::new(message, "Give one of them a \"label\" of its own.").under(&lane.path));
+            return Err(
+                InputError::new(message, "Give one of them a \"label\" of its own.").under(&lane.path)
+            );
         }
         lanes.push(lane);
     }
     for (label, counters) in &document.expect.0 {
-        expect(&mut lanes, label, counters).map_err(|refusal| refusal.at(label.as_str()).at("expect"))?;
+        expect(&mut lanes, label, counters).map_err(|error| error.at(label.as_str()).at("expect"))?;
     }
     Ok(lanes)
 }
 
-pub fn select(scenario: &Scenario, name: &str) -> Result<Vec<Lane>, Refusal> {
+pub fn select(scenario: &Scenario, name: &str) -> Result<Vec<Lane>, InputError> {
     if let Some(index) = find_label(&scenario.lanes, name) {
         return Ok(vec![scenario.lanes[index].clone()]);
     }
@@ -78,20 +80,25 @@ fn find_label(lanes: &[Lane], label: &str) -> Option<usize> {
     exact.or_else(|| lanes.iter().position(|lane| lane.label.eq_ignore_ascii_case(label)))
 }
 
-fn expect(lanes: &mut [Lane], label: &str, Pairs(counters): &Pairs<u64>) -> Result<(), Refusal> {
+fn expect(lanes: &mut [Lane], label: &str, Pairs(counters): &Pairs<u64>) -> Result<(), InputError> {
     let labels = lanes.iter().map(|lane| lane.label.as_str());
-    let index = find_label(lanes, label).ok_or_else(|| Refusal::unknown("label", label, labels))?;
+    let index = find_label(lanes, label).ok_or_else(|| InputError::unknown("label", label, labels))?;
     let names = Counters::default().named().map(|(name, _)| name);
     if let Some((name, _)) = counters.iter().find(|(name, _)| !names.contains(&name.as_str())) {
-        return Err(Refusal::unknown("counter", name, names).at(name.as_str()));
+        return Err(InputError::unknown("counter", name, names).at(name.as_str()));
     }
     lanes[index].expect.extend(counters.clone());
     Ok(())
 }
 
 impl Lane {
-    fn new(item: &Value, shared_machine: &Value, setup: &Setup, path: Vec<Segment>) -> Result<Lane, Refusal> {
-        let (scheme, label, options) = scheme_of(item).map_err(|refusal| refusal.under(&path))?;
+    fn new(
+        item: &Value,
+        shared_machine: &Value,
+        setup: &Setup,
+        path: Vec<Segment>,
+    ) -> Result<Lane, InputError> {
+        let (scheme, label, options) = scheme_of(item).map_err(|error| error.under(&path))?;
         let own_machine = &item["machine"];
         let mut merged = shared_machine.clone();
         if !own_machine.is_null() {
@@ -99,11 +106,12 @@ impl Lane {
         }
         let host_root = if let Setup::Dump(dump) = setup { dump.registers.host_root } else { None };
         let ept_flags = host_root.and_then(|pointer| ept_keeps_flags(pointer.0));
-        let machine = Blueprint::new(&merged, (scheme.hosting)(&options), ept_flags).map_err(|refusal| {
-            let refusal_is_own = !own_machine.is_null()
-                && depth_in(own_machine, &refusal.path) >= depth_in(shared_machine, &refusal.path);
-            refusal.at("machine").under(if refusal_is_own { &path } else { &[] })
-        })?;
+        let machine =
+            MachineConfig::new(&merged, (scheme.hosting)(&options), ept_flags).map_err(|error| {
+                let error_is_own = !own_machine.is_null()
+                    && depth_in(own_machine, &error.path) >= depth_in(shared_machine, &error.path);
+                error.at("machine").under(if error_is_own { &path } else { &[] })
+            })?;
         Ok(Lane { label, scheme, options, machine, expect: Vec::new(), path })
     }
 
@@ -132,8 +140,8 @@ fn depth_in(mut value: &Value, path: &[Segment]) -> usize {
     path.iter().take_while(exists).count()
 }
 
-fn scheme_of(item: &Value) -> Result<(&'static SchemeInfo, String, Options), Refusal> {
-    let named = |name: &str| -> Result<&'static SchemeInfo, Refusal> {
+fn scheme_of(item: &Value) -> Result<(&'static SchemeInfo, String, Options), InputError> {
+    let named = |name: &str| -> Result<&'static SchemeInfo, InputError> {
         let name = recognize("scheme", name, SCHEMES.iter().map(|scheme| scheme.name))?;
         Ok(SCHEMES.iter().find(|scheme| scheme.name == name).expect("the name is one of theirs"))
     };
@@ -142,20 +150,21 @@ fn scheme_of(item: &Value) -> Result<(&'static SchemeInfo, String, Options), Ref
         return Ok((scheme, scheme.name.to_owned(), Options::default()));
     };
     let name: String =
-        read_key(item, "scheme")?.ok_or_else(|| <Refusal as serde::de::Error>::missing_field("scheme"))?;
-    let scheme = named(&name).map_err(|refusal| refusal.at("scheme"))?;
+        read_key(item, "scheme")?.ok_or_else(|| <InputError as serde::de::Error>::missing_field("scheme"))?;
+    let scheme = named(&name).map_err(|error| error.at("scheme"))?;
     let mut options = Options::default();
     for (key, value) in fields.iter().filter(|(key, _)| !LANE_KEYS.contains(&key.as_str())) {
         let known = scheme.settings.iter().map(|setting| setting.key).chain(LANE_KEYS);
         let setting = scheme.settings.iter().find(|setting| setting.key == key);
-        let setting = setting.ok_or_else(|| Refusal::unknown(&format!("{} option", scheme.name), key, known));
+        let setting =
+            setting.ok_or_else(|| InputError::unknown(&format!("{} option", scheme.name), key, known));
         let choice = setting.and_then(|setting| Ok((setting.key, choose(setting, value)?)));
-        options.0.push(choice.map_err(|refusal| refusal.at(key.as_str()))?);
+        options.0.push(choice.map_err(|error| error.at(key.as_str()))?);
     }
     Ok((scheme, read_key(item, "label")?.unwrap_or_else(|| scheme.name.to_owned()), options))
 }
 
-fn choose(setting: &Setting, value: &Value) -> Result<Choice, Refusal> {
+fn choose(setting: &Setting, value: &Value) -> Result<Choice, InputError> {
     let text = value.as_str().unwrap_or_default().trim();
     let word =
         setting.words.iter().find(|word| word.eq_ignore_ascii_case(text)).map(|word| Choice::Word(word));
@@ -170,7 +179,7 @@ fn choose(setting: &Setting, value: &Value) -> Result<Choice, Refusal> {
         let range = setting.range.map(|(low, high)| format!("{kind} from {} to {}", low as u64, high as u64));
         let choices: Vec<String> =
             setting.words.iter().map(|word| format!("\"{word}\"")).chain(range).collect();
-        Refusal::new(
+        InputError::new(
             format!("{} cannot be {}.", setting.key, describe(value)),
             format!("Use {}.", choices.join(" or ")),
         )

@@ -1,11 +1,11 @@
 //! The scenario format: from text that a person typed to checked, typed values.
 
-mod blueprint;
 mod caches;
 mod document;
 mod edit;
 mod expectation;
 mod lanes;
+mod machine_config;
 mod operation;
 mod paging;
 mod presets;
@@ -15,39 +15,41 @@ mod setup;
 mod source;
 mod spelling;
 mod stop;
+mod syntax;
 mod traces;
 mod workload;
 mod worksheet;
 
 use std::rc::Rc;
 
-pub use blueprint::Blueprint;
 pub use document::VERSION;
 pub use edit::{Edit, Target};
 pub use expectation::AccessExpectation;
 pub use lanes::{Lane, LaneOutline};
+pub use machine_config::MachineConfig;
 pub use operation::{Access, Op, Reclaim};
 pub use program::{Action, Program};
 use serde_json::Value;
 pub use setup::{Dump, DumpRegisters, ProcessSpec, RegionSpec, Setup};
-pub use source::Problem;
+pub use source::Diagnostic;
 pub use spelling::{Address, Number, Permissions, Size};
 pub use stop::Stop;
-pub use traces::{Shelf, Touch, Trace, TraceReader, TraceSpec, TraceSummary, inferred_regions};
-pub use workload::{Chore, Pattern, Turn, Workload};
+pub use syntax::{SyntaxNode, syntax_tree};
+pub use traces::{Touch, Trace, TraceReader, TraceSpec, TraceStore, TraceSummary, inferred_regions};
+pub use workload::{OsCall, Pattern, Workload, WorkloadStep};
 pub use worksheet::{PagerSpec, PreloadedEntry};
 
 #[cfg(test)]
 pub(crate) use self::{
-    blueprint::{Fragmentation, Interval, MachineSpec},
     caches::Off,
     document::Document,
     expectation::ExpectedFault,
+    machine_config::{Fragmentation, Interval, MachineSpec},
 };
-use crate::refusal::Refusal;
+use crate::input_error::InputError;
 
 /// Reads any small request with the parser that scenarios need anyway.
-pub fn read_json<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, Problem> {
+pub fn read_json<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, Diagnostic> {
     Ok(reader::read(&source::parse(text)?)?)
 }
 
@@ -68,13 +70,13 @@ pub struct Scenario {
 
 impl Scenario {
     /// For a scenario that names no trace.
-    pub fn parse(text: &str) -> Result<Rc<Scenario>, Problem> {
-        Scenario::parse_with(text, &Shelf::default())
+    pub fn parse(text: &str) -> Result<Rc<Scenario>, Diagnostic> {
+        Scenario::parse_with(text, &TraceStore::default())
     }
 
-    pub fn parse_with(text: &str, shelf: &Shelf) -> Result<Rc<Scenario>, Problem> {
+    pub fn parse_with(text: &str, store: &TraceStore) -> Result<Rc<Scenario>, Diagnostic> {
         let document = source::parse(text)?;
-        document::compile(document, text, shelf).map(Rc::new).map_err(|refusal| source::locate(text, refusal))
+        document::compile(document, text, store).map(Rc::new).map_err(|error| source::locate(text, error))
     }
 
     /// What each file that it replays was taken to be.
@@ -85,24 +87,13 @@ impl Scenario {
         (0..all.len()).filter(|&index| is_first(index)).map(|index| all[index].0.summary.clone()).collect()
     }
 
-    /// Whether this build has all that a lane needs. It must not be started otherwise.
-    pub fn is_built_for(&self, lane: &Lane) -> bool {
-        lane.scheme.is_built()
-            && (crate::FULL_BUILD
-                || lane.hosting().depth < 2
-                    && lane.machine.data_caches.is_empty()
-                    && !self.program.has_patterns
-                    && self.preloaded_tlb.is_empty()
-                    && !matches!(&self.setup, Setup::Dump(dump) if dump.pager.is_some() || !dump.pages.is_empty()))
-    }
-
-    /// Finds the place in the file that a refusal's path names.
-    pub fn locate(&self, refusal: Refusal) -> Problem {
-        source::locate(&self.text, refusal)
+    /// Finds the place in the file that an error's path names.
+    pub fn locate(&self, error: InputError) -> Diagnostic {
+        source::locate(&self.text, error)
     }
 
     /// The lane with this label; or else those of this scheme; or else a new one for the scheme.
-    pub fn lanes_called(&self, name: &str) -> Result<Vec<Lane>, Problem> {
-        lanes::select(self, name).map_err(Problem::from)
+    pub fn lanes_called(&self, name: &str) -> Result<Vec<Lane>, Diagnostic> {
+        lanes::select(self, name).map_err(Diagnostic::from)
     }
 }

@@ -6,10 +6,10 @@ use serde::Deserialize;
 
 use super::reader::Either;
 use super::spelling::Size;
+use crate::input_error::InputError;
 use crate::memory::HostZones;
 use crate::paging::formats::{self, CustomFormat};
 use crate::paging::{Architecture, Format, Level};
-use crate::refusal::Refusal;
 use crate::system::Backing;
 
 #[derive(Default, Deserialize)]
@@ -90,7 +90,7 @@ fn arm_levels(levels: Option<u8>) -> usize {
 
 impl GuestSpec {
     /// The format, and the level of the usual page.
-    pub fn paging(&self, physical_bits: u8) -> Result<(Rc<Format>, Level), Refusal> {
+    pub fn paging(&self, physical_bits: u8) -> Result<(Rc<Format>, Level), InputError> {
         use guest::Format::*;
         let width = real_width(physical_bits);
         let format = match self.format.as_ref().unwrap_or(&Either::Short(LongMode)) {
@@ -103,14 +103,14 @@ impl GuestSpec {
             Either::Short(Sv32) => formats::sv32(),
             Either::Short(Sv39) => formats::sv(3, width),
             Either::Short(Sv48) => formats::sv(4, width),
-            Either::Long(custom) => custom.build(physical_bits).map_err(|refusal| refusal.at("format"))?,
+            Either::Long(custom) => custom.build(physical_bits).map_err(|error| error.at("format"))?,
         };
         checked(format, self.levels, self.page_size)
     }
 }
 
 impl HostSpec {
-    pub fn paging(&self, physical_bits: u8, emulated: bool) -> Result<(Rc<Format>, Level), Refusal> {
+    pub fn paging(&self, physical_bits: u8, emulated: bool) -> Result<(Rc<Format>, Level), InputError> {
         use host::Format::*;
         let (width, accessed_dirty) = (real_width(physical_bits), self.accessed_dirty.unwrap_or(false));
         if emulated {
@@ -126,7 +126,7 @@ impl HostSpec {
             Either::Short(Stage2) => formats::aarch64_stage_2(arm_levels(self.levels), width),
             Either::Short(Sv39x4) => formats::g_stage(3, width),
             Either::Short(Sv48x4) => formats::g_stage(4, width),
-            Either::Long(custom) => custom.build(physical_bits).map_err(|refusal| refusal.at("format"))?,
+            Either::Long(custom) => custom.build(physical_bits).map_err(|error| error.at("format"))?,
         };
         checked(format, self.levels, self.page_size)
     }
@@ -147,7 +147,7 @@ fn checked(
     format: Format,
     levels: Option<u8>,
     page_size: Option<Size>,
-) -> Result<(Rc<Format>, Level), Refusal> {
+) -> Result<(Rc<Format>, Level), InputError> {
     if let Some(levels) = levels.filter(|&levels| levels != format.root_level().0) {
         let message = format!("The {} format cannot have {levels} levels.", format.name);
         let hint = if format.architecture == Architecture::Aarch64 {
@@ -155,10 +155,10 @@ fn checked(
         } else {
             "Remove \"levels\"; only AArch64 has a choice."
         };
-        return Err(Refusal::new(message, hint).at("levels"));
+        return Err(InputError::new(message, hint).at("levels"));
     }
     let level = page_size
         .map_or(Ok(Level::LEAF), |size| format.level_of(size.0))
-        .map_err(|refusal| refusal.at("pageSize"))?;
+        .map_err(|error| error.at("pageSize"))?;
     Ok((Rc::new(format), level))
 }

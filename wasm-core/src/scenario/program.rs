@@ -1,6 +1,6 @@
 //! A program as a numbered sequence of actions, any of which can be found without running the rest.
 //!
-//! An action is one access of a workload or a trace, one chore of a workload, or any other operation once.
+//! An action is one access of a workload or a trace, one os_call of a workload, or any other operation once.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -9,9 +9,9 @@ use arrayvec::ArrayVec;
 use serde_json::Value;
 
 use super::reader::{read, read_key};
-use super::traces::{Shelf, Trace};
-use super::{Op, Pattern, Setup, Turn};
-use crate::refusal::{Refusal, Segment, excerpt};
+use super::traces::{Trace, TraceStore};
+use super::{Op, Setup, WorkloadStep};
+use crate::input_error::{InputError, Segment, excerpt};
 
 const MAX_ACTIONS: u64 = 1_000_000_000;
 const MAX_NESTING: usize = 16;
@@ -27,8 +27,6 @@ pub struct Program {
     instructions: u128,
     /// Those of its `trace` operations, inside loops too, each with whether its regions are populated.
     pub traces: Vec<(Rc<Trace>, bool)>,
-    /// Whether it has a workload that only the full build can run.
-    pub has_patterns: bool,
 }
 
 #[derive(Debug)]
@@ -60,8 +58,8 @@ impl Action<'_> {
     pub fn run_length(&self) -> u64 {
         match (self.op, self.trace) {
             (Op::Workload(workload), _) => match workload.turn(self.index) {
-                Turn::Accesses(numbers) => numbers.end - numbers.start,
-                Turn::Chore(..) => 1,
+                WorkloadStep::Accesses(numbers) => numbers.end - numbers.start,
+                WorkloadStep::OsCall(..) => 1,
             },
             (_, Some(trace)) => trace.summary.accesses - self.index,
             _ => 1,
@@ -74,15 +72,14 @@ impl Action<'_> {
 }
 
 impl Program {
-    pub(super) fn compile(items: &[Value], setup: &Setup, shelf: &Shelf) -> Result<Program, Refusal> {
+    pub(super) fn compile(items: &[Value], setup: &Setup, store: &TraceStore) -> Result<Program, InputError> {
         let mut compiler = Compiler {
             has_os: false,
             regions: BTreeSet::new(),
             processes: BTreeSet::new(),
             workloads: 0,
-            shelf,
+            store,
             traces: Vec::new(),
-            has_patterns: false,
         };
         if let Setup::Processes(processes) = setup {
             compiler.has_os = true;
@@ -90,12 +87,12 @@ impl Program {
                 compiler.processes.insert(process.name.clone());
                 for (index, region) in process.regions.iter().enumerate() {
                     let path = ["processes".into(), process.origin.into(), "regions".into(), index.into()];
-                    compiler.declare_region(&region.name).map_err(|refusal| refusal.under(&path))?;
+                    compiler.declare_region(&region.name).map_err(|error| error.under(&path))?;
                 }
             }
         }
         let program = compiler.block(items, 0)?;
-        Ok(Program { traces: compiler.traces, has_patterns: compiler.has_patterns, ..program })
+        Ok(Program { traces: compiler.traces, ..program })
     }
 
     /// Which top-level operation action `number` belongs to.
@@ -139,24 +136,23 @@ struct Compiler<'a> {
     regions: BTreeSet<Rc<str>>,
     processes: BTreeSet<Rc<str>>,
     workloads: u64,
-    shelf: &'a Shelf,
+    store: &'a TraceStore,
     traces: Vec<(Rc<Trace>, bool)>,
-    has_patterns: bool,
 }
 
 impl Compiler<'_> {
-    fn block(&mut self, items: &[Value], depth: usize) -> Result<Program, Refusal> {
-        Refusal::unless_within("The depth of loops", depth, 0..=MAX_NESTING)?;
+    fn block(&mut self, items: &[Value], depth: usize) -> Result<Program, InputError> {
+        InputError::unless_within("The depth of loops", depth, 0..=MAX_NESTING)?;
         let mut program = Program::default();
         for (index, item) in items.iter().enumerate() {
             self.step(item, depth)
                 .and_then(|step| program.push(step))
-                .map_err(|refusal| refusal.at(index).at("program"))?;
+                .map_err(|error| error.at(index).at("program"))?;
         }
         Ok(program)
     }
 
-    fn step(&mut self, item: &Value, depth: usize) -> Result<Step, Refusal> {
+    fn step(&mut self, item: &Value, depth: usize) -> Result<Step, InputError> {
         let mut op: Op = read(item)?;
         self.check(&op)?;
         let body = match &mut op {
@@ -167,13 +163,13 @@ impl Compiler<'_> {
         self.workloads += u64::from(matches!(op, Op::Workload(_)));
         let mut trace = None;
         if let Op::Trace(spec) = &op {
-            let loaded = self.shelf.find(spec).map_err(|refusal| refusal.at("file"))?;
+            let loaded = self.store.find(spec).map_err(|error| error.at("file"))?;
             self.traces.push((trace.insert(loaded).clone(), spec.populate.unwrap_or(true)));
         }
         Ok(Step { op, say: read_key(item, "say")?, body, stream, trace })
     }
 
-    fn check(&mut self, op: &Op) -> Result<(), Refusal> {
+    fn check(&mut self, op: &Op) -> Result<(), InputError> {
         use Op::*;
         if !self.has_os
             && matches!(
@@ -194,7 +190,7 @@ impl Compiler<'_> {
             )
         {
             let hint = "Describe \"processes\" in place of the dump, or change entries with \"set-entry\".";
-            return Err(Refusal::new(
+            return Err(InputError::new(
                 "This operation needs an OS or a host that manages memory, and a raw dump has neither.",
                 hint,
             )
@@ -203,7 +199,7 @@ impl Compiler<'_> {
         let address = match op {
             Read(access) | Execute(access) if access.value.is_some() => {
                 let hint = "To check what it finds, write \"expect\": { \"value\": … }.";
-                return Err(Refusal::new("Only a write takes a value.", hint).at("value"));
+                return Err(InputError::new("Only a write takes a value.", hint).at("value"));
             }
             Read(access) | Write(access) | Execute(access) => Some(&access.address),
             Unmap { address, .. }
@@ -219,18 +215,16 @@ impl Compiler<'_> {
             Map(region) => return self.declare_region(&region.name),
             Workload(workload) => {
                 workload.check()?;
-                self.has_patterns |= workload.pattern != Pattern::Random;
-                return known("region", &workload.region, &self.regions)
-                    .map_err(|refusal| refusal.at("region"));
+                return known("region", &workload.region, &self.regions).map_err(|error| error.at("region"));
             }
             Resize { region, .. } => {
-                return known("region", region, &self.regions).map_err(|refusal| refusal.at("region"));
+                return known("region", region, &self.regions).map_err(|error| error.at("region"));
             }
             Switch { process }
             | Exit { process: Some(process) }
             | Enable { process: Some(process) }
             | Disable { process: Some(process) } => {
-                return known("process", process, &self.processes).map_err(|refusal| refusal.at("process"));
+                return known("process", process, &self.processes).map_err(|error| error.at("process"));
             }
             Fork { process } => {
                 self.processes.insert(process.clone());
@@ -239,41 +233,43 @@ impl Compiler<'_> {
             _ => None,
         };
         let region = address.and_then(|address| address.region.as_ref());
-        region.map_or(Ok(()), |region| known("region", region, &self.regions)).map_err(|mut refusal| {
+        region.map_or(Ok(()), |region| known("region", region, &self.regions)).map_err(|mut error| {
             if region.is_some_and(|name| name.chars().all(|letter| letter.is_ascii_hexdigit()))
                 || self.regions.is_empty()
             {
-                refusal.hint = "Write a number; hexadecimal needs its 0x.".to_owned();
+                error.hint = "Write a number; hexadecimal needs its 0x.".to_owned();
             }
-            refusal.at("address")
+            error.at("address")
         })
     }
 
-    fn declare_region(&mut self, name: &Rc<str>) -> Result<(), Refusal> {
+    fn declare_region(&mut self, name: &Rc<str>) -> Result<(), InputError> {
         if name.trim().is_empty()
             || name.trim() != &**name
             || name.starts_with(|letter: char| letter.is_ascii_digit())
         {
             let message = format!("\"{}\" could not be told from a number in an address.", excerpt(name));
-            return Err(
-                Refusal::new(message, "Start the name with a letter, and end it without a space.").at("name")
-            );
+            return Err(InputError::new(
+                message,
+                "Start the name with a letter, and end it without a space.",
+            )
+            .at("name"));
         }
         self.regions.insert(name.clone());
         Ok(())
     }
 }
 
-fn known(thing: &str, name: &str, names: &BTreeSet<Rc<str>>) -> Result<(), Refusal> {
+fn known(thing: &str, name: &str, names: &BTreeSet<Rc<str>>) -> Result<(), InputError> {
     if names.contains(name) {
         Ok(())
     } else {
-        Err(Refusal::unknown(thing, name, names.iter().map(|name| &**name)))
+        Err(InputError::unknown(thing, name, names.iter().map(|name| &**name)))
     }
 }
 
 impl Program {
-    fn push(&mut self, step: Step) -> Result<(), Refusal> {
+    fn push(&mut self, step: Step) -> Result<(), InputError> {
         let (actions, instructions) = match step.op {
             Op::Repeat { times, .. } => {
                 (times.saturating_mul(step.body.actions), u128::from(times) * step.body.instructions)
@@ -288,13 +284,13 @@ impl Program {
         self.actions = self.actions.saturating_add(actions);
         self.instructions += instructions;
         if self.actions > MAX_ACTIONS {
-            return Err(Refusal::new(
+            return Err(InputError::new(
                 "The program makes more than 10^9 accesses and operations, which is the limit.",
                 "Lower a count.",
             ));
         }
         if self.instructions > MAX_INSTRUCTIONS {
-            return Err(Refusal::new(
+            return Err(InputError::new(
                 "The program computes for more than 2^52 instructions, which is the limit.",
                 "Lower a count.",
             ));

@@ -9,18 +9,18 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Error, Vi
 use serde_json::Value;
 
 use super::spelling::{real_number, truth, whole_number};
-use crate::refusal::{Refusal, excerpt};
+use crate::input_error::{InputError, excerpt};
 
 /// The keys that every operation may have, whichever it is.
 const OPERATION_KEYS: [&str; 2] = ["op", "say"];
 
-pub fn read<T: DeserializeOwned>(value: &Value) -> Result<T, Refusal> {
+pub fn read<T: DeserializeOwned>(value: &Value) -> Result<T, InputError> {
     T::deserialize(Reader { value, skipped: &[] })
 }
 
 /// Reads the value under `key`, if there is one.
-pub fn read_key<T: DeserializeOwned>(object: &Value, key: &str) -> Result<Option<T>, Refusal> {
-    read(&object[key]).map_err(|refusal| refusal.at(key))
+pub fn read_key<T: DeserializeOwned>(object: &Value, key: &str) -> Result<Option<T>, InputError> {
+    read(&object[key]).map_err(|error| error.at(key))
 }
 
 /// The one of `names` that `name` spells, in any letter case.
@@ -28,9 +28,9 @@ pub fn recognize<'a>(
     thing: &str,
     name: &str,
     names: impl IntoIterator<Item = &'a str> + Clone,
-) -> Result<&'a str, Refusal> {
+) -> Result<&'a str, InputError> {
     let found = names.clone().into_iter().find(|known| known.eq_ignore_ascii_case(name.trim()));
-    found.ok_or_else(|| Refusal::unknown(thing, name, names))
+    found.ok_or_else(|| InputError::unknown(thing, name, names))
 }
 
 pub fn describe(value: &Value) -> String {
@@ -42,34 +42,34 @@ pub fn describe(value: &Value) -> String {
     }
 }
 
-impl Error for Refusal {
-    /// The hint follows the last newline, as `Refusal` prints itself.
-    fn custom<T: Display>(text: T) -> Refusal {
+impl Error for InputError {
+    /// The hint follows the last newline, as `InputError` prints itself.
+    fn custom<T: Display>(text: T) -> InputError {
         let text = text.to_string();
         let (message, hint) =
             text.rsplit_once('\n').unwrap_or((&text, "The scenario format lists what fits here."));
-        Refusal::new(message, hint)
+        InputError::new(message, hint)
     }
 
     // The reader checks types itself. serde's own wording would add float printing to the download.
-    fn invalid_type(_: de::Unexpected, _: &dyn de::Expected) -> Refusal {
-        Refusal::custom("This value does not fit here.")
+    fn invalid_type(_: de::Unexpected, _: &dyn de::Expected) -> InputError {
+        InputError::custom("This value does not fit here.")
     }
 
-    fn invalid_value(found: de::Unexpected, wanted: &dyn de::Expected) -> Refusal {
-        Refusal::invalid_type(found, wanted)
+    fn invalid_value(found: de::Unexpected, wanted: &dyn de::Expected) -> InputError {
+        InputError::invalid_type(found, wanted)
     }
 
-    fn unknown_field(key: &str, known: &'static [&'static str]) -> Refusal {
-        Refusal::unknown("key", key, known.iter().copied()).at(key)
+    fn unknown_field(key: &str, known: &'static [&'static str]) -> InputError {
+        InputError::unknown("key", key, known.iter().copied()).at(key)
     }
 
-    fn unknown_variant(name: &str, known: &'static [&'static str]) -> Refusal {
-        Refusal::unknown("name", name, known.iter().copied())
+    fn unknown_variant(name: &str, known: &'static [&'static str]) -> InputError {
+        InputError::unknown("name", name, known.iter().copied())
     }
 
-    fn missing_field(key: &'static str) -> Refusal {
-        Refusal::new(format!("\"{key}\" is missing."), format!("Add \"{key}\" to this object."))
+    fn missing_field(key: &'static str) -> InputError {
+        InputError::new(format!("\"{key}\" is missing."), format!("Add \"{key}\" to this object."))
     }
 }
 
@@ -80,20 +80,21 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn mismatch(self, wanted: &str, hint: &str) -> Refusal {
-        Refusal::new(format!("Expected {wanted}, but found {}.", describe(self.value)), hint)
+    fn mismatch(self, wanted: &str, hint: &str) -> InputError {
+        InputError::new(format!("Expected {wanted}, but found {}.", describe(self.value)), hint)
     }
 
     /// An operation names its variant under "op", `Either` goes by shape, and any other enum is a word.
-    fn variant(self, name: &str, variants: &'static [&'static str]) -> Result<Variant<'a>, Refusal> {
+    fn variant(self, name: &str, variants: &'static [&'static str]) -> Result<Variant<'a>, InputError> {
         let names = variants.iter().copied();
         let (name, skipped) = match (name, self.value) {
             ("Either", Value::Array(_) | Value::Object(_)) => ("Long", self.skipped),
             ("Either", _) => ("Short", self.skipped),
             ("Op", Value::Object(_)) => {
-                let op: String = read_key(self.value, "op")?.ok_or_else(|| Refusal::missing_field("op"))?;
+                let op: String =
+                    read_key(self.value, "op")?.ok_or_else(|| InputError::missing_field("op"))?;
                 (
-                    recognize("operation", &op, names).map_err(|refusal| refusal.at("op"))?,
+                    recognize("operation", &op, names).map_err(|error| error.at("op"))?,
                     OPERATION_KEYS.as_slice(),
                 )
             }
@@ -108,25 +109,25 @@ impl<'a> Reader<'a> {
         Ok(Variant { name, fields: Reader { skipped, ..self } })
     }
 
-    fn integer(self, largest: u64) -> Result<u64, Refusal> {
+    fn integer(self, largest: u64) -> Result<u64, InputError> {
         let number = whole_number(self.value)?;
-        Refusal::unless_within("This number", number, 0..=largest)?;
+        InputError::unless_within("This number", number, 0..=largest)?;
         Ok(number)
     }
 }
 
 macro_rules! read_integers {
     ($($method:ident $type:ty),*) => {$(
-        fn $method<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Refusal> {
+        fn $method<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, InputError> {
             visitor.visit_u64(self.integer(<$type>::MAX.into())?)
         }
     )*};
 }
 
 impl<'a> Deserializer<'a> for Reader<'a> {
-    type Error = Refusal;
+    type Error = InputError;
 
-    fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Refusal> {
+    fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, InputError> {
         match self.value {
             Value::Null => visitor.visit_unit(),
             Value::Bool(value) => visitor.visit_bool(*value),
@@ -142,17 +143,17 @@ impl<'a> Deserializer<'a> for Reader<'a> {
 
     read_integers!(deserialize_u8 u8, deserialize_u16 u16, deserialize_u32 u32, deserialize_u64 u64);
 
-    fn deserialize_bool<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Refusal> {
+    fn deserialize_bool<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, InputError> {
         let bit = || whole_number(self.value).ok().filter(|&bit| bit < 2).map(|bit| bit == 1);
         let wrong = || self.mismatch("true or false", "Write true or false.");
         visitor.visit_bool(truth(self.value).or_else(bit).ok_or_else(wrong)?)
     }
 
-    fn deserialize_f64<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Refusal> {
+    fn deserialize_f64<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, InputError> {
         visitor.visit_f64(real_number(self.value)?)
     }
 
-    fn deserialize_string<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Refusal> {
+    fn deserialize_string<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, InputError> {
         let hint = match self.value {
             Value::Array(_) | Value::Object(_) => "Write one piece of text in quotes, without brackets.",
             _ => "Put it in quotes.",
@@ -160,7 +161,7 @@ impl<'a> Deserializer<'a> for Reader<'a> {
         visitor.visit_str(self.value.as_str().ok_or_else(|| self.mismatch("text", hint))?)
     }
 
-    fn deserialize_seq<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Refusal> {
+    fn deserialize_seq<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, InputError> {
         let hint = match self.value.as_str() {
             Some(text) if text.contains([',', '[']) => {
                 "Write it as [\"a\", \"b\"] or [1, 2], with no quotes around the whole."
@@ -171,7 +172,7 @@ impl<'a> Deserializer<'a> for Reader<'a> {
         visitor.visit_seq(Items(items.iter().enumerate()))
     }
 
-    fn deserialize_map<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Refusal> {
+    fn deserialize_map<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, InputError> {
         let map = self
             .value
             .as_object()
@@ -184,15 +185,15 @@ impl<'a> Deserializer<'a> for Reader<'a> {
         _: &str,
         _: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Refusal> {
+    ) -> Result<V::Value, InputError> {
         self.deserialize_map(visitor)
     }
 
-    fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Refusal> {
+    fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, InputError> {
         if self.value.is_null() { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'a>>(self, _: &str, visitor: V) -> Result<V::Value, Refusal> {
+    fn deserialize_newtype_struct<V: Visitor<'a>>(self, _: &str, visitor: V) -> Result<V::Value, InputError> {
         visitor.visit_newtype_struct(self)
     }
 
@@ -201,7 +202,7 @@ impl<'a> Deserializer<'a> for Reader<'a> {
         name: &str,
         variants: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Refusal> {
+    ) -> Result<V::Value, InputError> {
         visitor.visit_enum(self.variant(name, variants)?)
     }
 
@@ -214,11 +215,11 @@ impl<'a> Deserializer<'a> for Reader<'a> {
 struct Items<'a>(std::iter::Enumerate<std::slice::Iter<'a, Value>>);
 
 impl<'a> de::SeqAccess<'a> for Items<'a> {
-    type Error = Refusal;
+    type Error = InputError;
 
-    fn next_element_seed<T: DeserializeSeed<'a>>(&mut self, seed: T) -> Result<Option<T::Value>, Refusal> {
+    fn next_element_seed<T: DeserializeSeed<'a>>(&mut self, seed: T) -> Result<Option<T::Value>, InputError> {
         let item = |(index, value)| {
-            seed.deserialize(Reader { value, skipped: &[] }).map_err(|refusal| refusal.at(index))
+            seed.deserialize(Reader { value, skipped: &[] }).map_err(|error| error.at(index))
         };
         self.0.next().map(item).transpose()
     }
@@ -231,16 +232,16 @@ struct Entries<'a> {
 }
 
 impl<'a> de::MapAccess<'a> for Entries<'a> {
-    type Error = Refusal;
+    type Error = InputError;
 
-    fn next_key_seed<K: DeserializeSeed<'a>>(&mut self, seed: K) -> Result<Option<K::Value>, Refusal> {
+    fn next_key_seed<K: DeserializeSeed<'a>>(&mut self, seed: K) -> Result<Option<K::Value>, InputError> {
         self.pending = self.entries.find(|(key, _)| !self.skipped.contains(&key.as_str()));
         self.pending.map(|(key, _)| seed.deserialize(StrDeserializer::new(key))).transpose()
     }
 
-    fn next_value_seed<V: DeserializeSeed<'a>>(&mut self, seed: V) -> Result<V::Value, Refusal> {
+    fn next_value_seed<V: DeserializeSeed<'a>>(&mut self, seed: V) -> Result<V::Value, InputError> {
         let (key, value) = self.pending.expect("serde asks for a key before its value");
-        seed.deserialize(Reader { value, skipped: &[] }).map_err(|refusal| refusal.at(key.as_str()))
+        seed.deserialize(Reader { value, skipped: &[] }).map_err(|error| error.at(key.as_str()))
     }
 }
 
@@ -250,30 +251,30 @@ struct Variant<'a> {
 }
 
 impl<'a> de::EnumAccess<'a> for Variant<'a> {
-    type Error = Refusal;
+    type Error = InputError;
     type Variant = Reader<'a>;
 
-    fn variant_seed<V: DeserializeSeed<'a>>(self, seed: V) -> Result<(V::Value, Reader<'a>), Refusal> {
-        Ok((seed.deserialize(StrDeserializer::<Refusal>::new(self.name))?, self.fields))
+    fn variant_seed<V: DeserializeSeed<'a>>(self, seed: V) -> Result<(V::Value, Reader<'a>), InputError> {
+        Ok((seed.deserialize(StrDeserializer::<InputError>::new(self.name))?, self.fields))
     }
 }
 
 impl<'a> de::VariantAccess<'a> for Reader<'a> {
-    type Error = Refusal;
+    type Error = InputError;
 
-    fn unit_variant(self) -> Result<(), Refusal> {
+    fn unit_variant(self) -> Result<(), InputError> {
         let extra = self
             .value
             .as_object()
             .and_then(|map| map.keys().find(|key| !self.skipped.contains(&key.as_str())));
-        extra.map_or(Ok(()), |key| Err(Refusal::unknown_field(key, &[])))
+        extra.map_or(Ok(()), |key| Err(InputError::unknown_field(key, &[])))
     }
 
-    fn newtype_variant_seed<T: DeserializeSeed<'a>>(self, seed: T) -> Result<T::Value, Refusal> {
+    fn newtype_variant_seed<T: DeserializeSeed<'a>>(self, seed: T) -> Result<T::Value, InputError> {
         seed.deserialize(self)
     }
 
-    fn tuple_variant<V: Visitor<'a>>(self, _: usize, visitor: V) -> Result<V::Value, Refusal> {
+    fn tuple_variant<V: Visitor<'a>>(self, _: usize, visitor: V) -> Result<V::Value, InputError> {
         self.deserialize_seq(visitor)
     }
 
@@ -281,7 +282,7 @@ impl<'a> de::VariantAccess<'a> for Reader<'a> {
         self,
         _: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Refusal> {
+    ) -> Result<V::Value, InputError> {
         self.deserialize_map(visitor)
     }
 }

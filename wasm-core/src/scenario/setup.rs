@@ -10,8 +10,8 @@ use super::document::Document;
 use super::program::mentions;
 use super::reader::Either;
 use super::spelling::{Number, Permissions, Size, whole_number};
+use crate::input_error::{InputError, excerpt};
 use crate::paging::Format;
-use crate::refusal::{Refusal, excerpt};
 use crate::system::guest::{Extent, MAX_PROCESSES, RegionRequest};
 
 const MAX_COPIED_REGIONS: usize = 1 << 16;
@@ -105,13 +105,13 @@ pub struct Dump {
 }
 
 impl Setup {
-    pub(super) fn new(document: &Document) -> Result<Setup, Refusal> {
+    pub(super) fn new(document: &Document) -> Result<Setup, InputError> {
         let for_dumps = [("pages", document.pages.is_some()), ("pager", document.pager.is_some())];
         if let Some((key, _)) =
             for_dumps.into_iter().find(|&(_, given)| given && document.registers.is_none())
         {
             let hint = "Add \"registers\": { \"guestRoot\": … }, and no \"processes\": those have an OS of their own.";
-            return Err(Refusal::new(format!("Only a raw dump has \"{key}\"."), hint).at(key));
+            return Err(InputError::new(format!("Only a raw dump has \"{key}\"."), hint).at(key));
         }
         let infers = mentions(&document.program, "trace") && !mentions(&document.program, "map");
         let (message, hint, key) = match (&document.processes, &document.memory, document.registers) {
@@ -131,13 +131,13 @@ impl Setup {
             }
             (None, memory, Some(registers)) => {
                 let memory = dump_items(memory.as_ref().map_or(&[], |memory| &memory.0))
-                    .map_err(|refusal| refusal.at("memory"))?;
+                    .map_err(|error| error.at("memory"))?;
                 let pages = document.pages.iter().flat_map(|pages| &pages.0).map(|(key, frame)| {
                     let page = whole_number(&key.as_str().into())
-                        .map_err(|refusal| refusal.at(key.as_str()).at("pages"))?;
+                        .map_err(|error| error.at(key.as_str()).at("pages"))?;
                     Ok((key.clone(), page, frame.0))
                 });
-                let pages = pages.collect::<Result<_, Refusal>>()?;
+                let pages = pages.collect::<Result<_, InputError>>()?;
                 return Ok(Setup::Dump(Dump { memory, registers, pages, pager: document.pager.clone() }));
             }
             (None, Some(_), None) => {
@@ -154,23 +154,23 @@ impl Setup {
                 "processes",
             ),
         };
-        Err(Refusal::new(message, hint).at(key))
+        Err(InputError::new(message, hint).at(key))
     }
 }
 
-fn with_copies(processes: &[ProcessSpec], infers: bool) -> Result<Vec<ProcessSpec>, Refusal> {
+fn with_copies(processes: &[ProcessSpec], infers: bool) -> Result<Vec<ProcessSpec>, InputError> {
     let (mut all, mut regions) = (Vec::new(), 0);
     for (origin, process) in processes.iter().enumerate() {
         let copies = usize::from(process.copies.unwrap_or(1));
         regions += (copies.max(1) - 1) * process.regions.len();
-        Refusal::unless_within("The number of copies", copies, 1..=MAX_PROCESSES)
+        InputError::unless_within("The number of copies", copies, 1..=MAX_PROCESSES)
             .and_then(|()| {
-                Refusal::unless_within("The number of processes", all.len() + copies, 1..=MAX_PROCESSES)
+                InputError::unless_within("The number of processes", all.len() + copies, 1..=MAX_PROCESSES)
             })
             .and_then(|()| {
-                Refusal::unless_within("The number of copied regions", regions, 0..=MAX_COPIED_REGIONS)
+                InputError::unless_within("The number of copied regions", regions, 0..=MAX_COPIED_REGIONS)
             })
-            .map_err(|refusal| refusal.at(origin).at("processes"))?;
+            .map_err(|error| error.at(origin).at("processes"))?;
         for copy in 1..=copies {
             let name =
                 if copy == 1 { process.name.clone() } else { format!("{} {copy}", process.name).into() };
@@ -185,17 +185,17 @@ fn with_copies(processes: &[ProcessSpec], infers: bool) -> Result<Vec<ProcessSpe
     Ok(all)
 }
 
-fn dump_items(items: &[(String, Either<Number, Bytes>)]) -> Result<BTreeMap<u64, DumpItem>, Refusal> {
+fn dump_items(items: &[(String, Either<Number, Bytes>)]) -> Result<BTreeMap<u64, DumpItem>, InputError> {
     let mut memory: BTreeMap<u64, DumpItem> = BTreeMap::new();
     for (key, contents) in items {
-        let here = |refusal: Refusal| refusal.at(key.as_str());
+        let here = |error: InputError| error.at(key.as_str());
         let address = whole_number(&key.as_str().into()).map_err(here)?;
         let (bytes, is_entry) = match contents {
             Either::Short(Number(entry)) => {
                 (entry.to_le_bytes()[..=entry.checked_ilog2().unwrap_or(0) as usize / 8].to_vec(), true)
             }
             Either::Long(Bytes { bytes }) => {
-                (hex_bytes(bytes).map_err(|refusal| here(refusal.at("bytes")))?, false)
+                (hex_bytes(bytes).map_err(|error| here(error.at("bytes")))?, false)
             }
         };
         let before_end = memory.range(..address.saturating_add(bytes.len() as u64)).next_back();
@@ -203,7 +203,7 @@ fn dump_items(items: &[(String, Either<Number, Bytes>)]) -> Result<BTreeMap<u64,
             before_end.filter(|(start, other)| start.saturating_add(other.bytes.len() as u64) > address)
         {
             let message = format!("This overlaps what \"{}\" sets.", excerpt(&other.key));
-            return Err(here(Refusal::new(message, "Give each byte one value.")));
+            return Err(here(InputError::new(message, "Give each byte one value.")));
         }
         if !bytes.is_empty() {
             memory.insert(address, DumpItem { key: key.clone(), bytes, is_entry });
@@ -212,7 +212,7 @@ fn dump_items(items: &[(String, Either<Number, Bytes>)]) -> Result<BTreeMap<u64,
     Ok(memory)
 }
 
-fn hex_bytes(text: &str) -> Result<Vec<u8>, Refusal> {
+fn hex_bytes(text: &str) -> Result<Vec<u8>, InputError> {
     let mut bytes = Vec::new();
     for word in text.split(|letter: char| letter.is_whitespace() || letter == ',') {
         let digits: Option<Vec<u32>> =
@@ -223,7 +223,7 @@ fn hex_bytes(text: &str) -> Result<Vec<u8>, Refusal> {
                 excerpt(word),
                 bytes.len()
             );
-            Refusal::new(message, "Write two digits per byte, such as \"7f 0d 88\".")
+            InputError::new(message, "Write two digits per byte, such as \"7f 0d 88\".")
         })?;
         bytes.extend(digits.chunks(2).map(|pair| (pair[0] << 4 | pair[1]) as u8));
     }
@@ -246,20 +246,20 @@ impl RegionSpec {
     }
 
     /// Checks the region against the guest's format.
-    pub fn request(&self, format: &Format) -> Result<RegionRequest, Refusal> {
+    pub fn request(&self, format: &Format) -> Result<RegionRequest, InputError> {
         let RegionSpec { name, start: Number(start), size, permissions, populate, page_size, global, device } =
             self.clone();
         let leaf_level = page_size
             .map(|size| format.level_of(size.0))
             .transpose()
-            .map_err(|refusal| refusal.at("pageSize"))?;
+            .map_err(|error| error.at("pageSize"))?;
         let page = leaf_level.map_or(format.base_page(), |level| format.span(level));
         if page.offset(start) != 0 {
             let message = format!("The region starts at {start:#x}, in the middle of a {page} page.");
-            return Err(Refusal::new(message, format!("Start it at {:#x}.", page.base(start))).at("start"));
+            return Err(InputError::new(message, format!("Start it at {:#x}.", page.base(start))).at("start"));
         }
         let key = if format.is_canonical(start) { "size" } else { "start" };
-        let extent = Extent::of_pages(format, start, size.0, page).map_err(|refusal| refusal.at(key))?;
+        let extent = Extent::of_pages(format, start, size.0, page).map_err(|error| error.at(key))?;
         let rights = permissions.unwrap_or_default().0;
         Ok(RegionRequest { name, extent, rights, populate, leaf_level, global, device })
     }

@@ -9,16 +9,16 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::spelling::parse_integer;
-use crate::refusal::{Refusal, Segment, excerpt};
+use crate::input_error::{InputError, Segment, excerpt};
 
 const MAX_BYTES: usize = 32 << 20;
 const MAX_DEPTH: usize = 48;
 const LARGEST_EXACT: u64 = 1 << 53;
 
-/// A refusal with its place in the file.
+/// An error with its place in the file.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Problem {
+pub struct Diagnostic {
     pub message: String,
     pub hint: String,
     /// Such as `program[2].address`; empty for the file as a whole.
@@ -32,8 +32,8 @@ pub struct Problem {
     pub file: Option<Box<str>>,
 }
 
-impl From<Refusal> for Problem {
-    fn from(Refusal { message, hint, path }: Refusal) -> Problem {
+impl From<InputError> for Diagnostic {
+    fn from(InputError { message, hint, path }: InputError) -> Diagnostic {
         let mut text = String::new();
         for segment in path {
             text += &match segment {
@@ -44,7 +44,7 @@ impl From<Refusal> for Problem {
                 Segment::Key(key) => format!("[{:?}]", excerpt(&key)),
             };
         }
-        Problem {
+        Diagnostic {
             message,
             hint,
             path: text.trim_start_matches('.').to_owned(),
@@ -55,8 +55,8 @@ impl From<Refusal> for Problem {
     }
 }
 
-impl Problem {
-    fn at(mut self, text: &str, offset: usize) -> Problem {
+impl Diagnostic {
+    fn at(mut self, text: &str, offset: usize) -> Diagnostic {
         let before = text.get(..offset).unwrap_or(text);
         self.line = Some(before.matches('\n').count() + 1);
         self.column = Some(before.chars().rev().take_while(|&letter| letter != '\n').count() + 1);
@@ -64,36 +64,41 @@ impl Problem {
     }
 }
 
-pub fn parse(text: &str) -> Result<Value, Problem> {
+pub fn parse(text: &str) -> Result<Value, Diagnostic> {
     if text.len() > MAX_BYTES {
-        return Err(Refusal::new(
+        return Err(InputError::new(
             "The file is larger than 32 MiB, which is the limit.",
             "Use \"repeat\" or \"workload\" for long programs.",
         )
         .into());
     }
     if text.contains('\0') {
-        return Err(Refusal::new(
+        return Err(InputError::new(
             "The file holds zero bytes, so it is not text.",
             "Save the scenario as JSON in UTF-8.",
         )
         .into());
     }
     let plain = without_digit_separators(text);
-    let root = tree_of(&plain)
-        .map_err(|error| Problem::from(syntax_refusal(&error, &plain)).at(&plain, error.range().start))?;
-    let root = root.ok_or_else(|| {
-        Refusal::new("The file is empty.", "A scenario is a JSON object, such as { \"version\": 1, … }.")
-    })?;
-    value_of(&root, 0).map_err(|refusal| locate(text, refusal))
+    value_of(&syntax_of(&plain)?, 0).map_err(|error| locate(text, error))
+}
+
+/// `plain` must be without digit separators.
+pub(super) fn syntax_of(plain: &str) -> Result<ast::Value<'_>, Diagnostic> {
+    let root = tree_of(plain)
+        .map_err(|error| Diagnostic::from(syntax_error(&error, plain)).at(plain, error.range().start))?;
+    let empty = || {
+        InputError::new("The file is empty.", "A scenario is a JSON object, such as { \"version\": 1, … }.")
+    };
+    root.ok_or_else(|| empty().into())
 }
 
 /// Points at the deepest part of the path that the file has.
-pub fn locate(text: &str, refusal: Refusal) -> Problem {
+pub fn locate(text: &str, error: InputError) -> Diagnostic {
     let plain = without_digit_separators(text);
-    let Ok(Some(root)) = tree_of(&plain) else { return refusal.into() };
+    let Ok(Some(root)) = tree_of(&plain) else { return error.into() };
     let (mut node, mut offset) = (&root, root.start());
-    for segment in &refusal.path {
+    for segment in &error.path {
         (node, offset) = match (segment, node) {
             // The last, so that a repeated key is reported where it repeats.
             (Segment::Key(key), ast::Value::Object(object)) => {
@@ -108,7 +113,7 @@ pub fn locate(text: &str, refusal: Refusal) -> Problem {
             _ => break,
         };
     }
-    Problem::from(refusal).at(&plain, offset)
+    Diagnostic::from(error).at(&plain, offset)
 }
 
 fn tree_of(text: &str) -> Result<Option<ast::Value<'_>>, ParseError> {
@@ -119,7 +124,7 @@ fn tree_of(text: &str) -> Result<Option<ast::Value<'_>>, ParseError> {
 }
 
 /// Turns a bare `1_000` into `1000 `, so that every offset stays where it was.
-fn without_digit_separators(text: &str) -> String {
+pub(super) fn without_digit_separators(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     let mut rest = text;
     let mut scanner = Scanner::new(rest, &Default::default());
@@ -140,7 +145,7 @@ fn without_digit_separators(text: &str) -> String {
     plain + rest
 }
 
-fn syntax_refusal(error: &ParseError, text: &str) -> Refusal {
+fn syntax_error(error: &ParseError, text: &str) -> InputError {
     use ParseErrorKind::*;
     let found = text.get(error.range().start..).and_then(|rest| rest.chars().next());
     let hint = match (error.kind(), found) {
@@ -156,12 +161,15 @@ fn syntax_refusal(error: &ParseError, text: &str) -> Refusal {
         (NestingDepthExceeded, _) => "Remove some of the brackets.",
         _ => "Put quotes around text, and commas between items.",
     };
-    Refusal::new(format!("This is not valid JSON: {}.", error.kind().to_string().to_ascii_lowercase()), hint)
+    InputError::new(
+        format!("This is not valid JSON: {}.", error.kind().to_string().to_ascii_lowercase()),
+        hint,
+    )
 }
 
-fn value_of(node: &ast::Value, depth: usize) -> Result<Value, Refusal> {
+fn value_of(node: &ast::Value, depth: usize) -> Result<Value, InputError> {
     if depth > MAX_DEPTH {
-        return Err(Refusal::new(
+        return Err(InputError::new(
             format!("This is nested more than {MAX_DEPTH} deep, which is the limit."),
             "Remove some of the brackets.",
         ));
@@ -172,17 +180,17 @@ fn value_of(node: &ast::Value, depth: usize) -> Result<Value, Refusal> {
         ast::Value::StringLit(literal) => literal.value.as_ref().into(),
         ast::Value::NumberLit(literal) => number_of(literal.value)?,
         ast::Value::Array(array) => {
-            let item = |(index, item)| value_of(item, depth + 1).map_err(|refusal| refusal.at(index));
+            let item = |(index, item)| value_of(item, depth + 1).map_err(|error| error.at(index));
             Value::Array(array.elements.iter().enumerate().map(item).collect::<Result<_, _>>()?)
         }
         ast::Value::Object(object) => {
             let mut map = Map::new();
             for ObjectProp { name, value, .. } in &object.properties {
                 let key = name.as_str();
-                let value = value_of(value, depth + 1).map_err(|refusal| refusal.at(key))?;
+                let value = value_of(value, depth + 1).map_err(|error| error.at(key))?;
                 if map.insert(key.to_owned(), value).is_some() {
                     let message = format!("The key \"{}\" appears twice in this object.", excerpt(key));
-                    return Err(Refusal::new(message, "Keep one of them.").at(key));
+                    return Err(InputError::new(message, "Keep one of them.").at(key));
                 }
             }
             Value::Object(map)
@@ -190,7 +198,7 @@ fn value_of(node: &ast::Value, depth: usize) -> Result<Value, Refusal> {
     })
 }
 
-fn number_of(literal: &str) -> Result<Value, Refusal> {
+pub(super) fn number_of(literal: &str) -> Result<Value, InputError> {
     let number = match parse_integer(literal) {
         Some(integer) => (integer <= LARGEST_EXACT).then(|| integer.into()),
         None => {
@@ -200,6 +208,6 @@ fn number_of(literal: &str) -> Result<Value, Refusal> {
     number.ok_or_else(|| {
         let literal = excerpt(literal);
         let message = format!("The number {literal} is above 2^53, where programs that read JSON round.");
-        Refusal::new(message, format!("If it is an address or a value, put it in quotes: \"{literal}\"."))
+        InputError::new(message, format!("If it is an address or a value, put it in quotes: \"{literal}\"."))
     })
 }

@@ -6,8 +6,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::reader::describe;
+use crate::input_error::InputError;
 use crate::paging::Rights;
-use crate::refusal::Refusal;
 
 /// Decimal, `0x` or `0b`, with any `_`.
 pub fn parse_integer(text: &str) -> Option<u64> {
@@ -23,7 +23,7 @@ fn exact(number: f64) -> Option<u64> {
     (number >= 0.0 && number.fract() == 0.0 && number < u64::MAX as f64).then_some(number as u64)
 }
 
-pub fn whole_number(value: &Value) -> Result<u64, Refusal> {
+pub fn whole_number(value: &Value) -> Result<u64, InputError> {
     let number = match value {
         Value::Number(number) => number.as_u64().or_else(|| exact(number.as_f64()?)),
         // "16.0" is exact up to 2^53. "1e3" could be hexadecimal without its 0x.
@@ -34,11 +34,11 @@ pub fn whole_number(value: &Value) -> Result<u64, Refusal> {
     };
     number.ok_or_else(|| {
         let message = format!("Expected a whole number from 0 to 2^64 − 1, but found {}.", describe(value));
-        Refusal::new(message, "Write it as 4096 or \"0x1000\"; hexadecimal needs its 0x.")
+        InputError::new(message, "Write it as 4096 or \"0x1000\"; hexadecimal needs its 0x.")
     })
 }
 
-pub fn real_number(value: &Value) -> Result<f64, Refusal> {
+pub fn real_number(value: &Value) -> Result<f64, InputError> {
     let written = |text: &str| match text.trim().strip_suffix('%') {
         Some(percent) => percent.trim().parse().ok().map(|percent: f64| percent / 100.0),
         None => text.trim().parse().ok(),
@@ -46,7 +46,7 @@ pub fn real_number(value: &Value) -> Result<f64, Refusal> {
     let number = value.as_f64().or_else(|| written(value.as_str()?));
     number.filter(|number| number.is_finite()).ok_or_else(|| {
         let message = format!("Expected a number, but found {}.", describe(value));
-        Refusal::new(message, "Write it as 0.9, with a point.")
+        InputError::new(message, "Write it as 0.9, with a point.")
     })
 }
 
@@ -94,13 +94,13 @@ pub struct Number(pub u64);
 pub struct Size(pub u64);
 
 impl TryFrom<Value> for Size {
-    type Error = Refusal;
+    type Error = InputError;
 
-    fn try_from(value: Value) -> Result<Size, Refusal> {
+    fn try_from(value: Value) -> Result<Size, InputError> {
         let bytes = value.as_str().and_then(parse_size).or_else(|| whole_number(&value).ok());
         bytes.filter(|&bytes| bytes > 0).map(Size).ok_or_else(|| {
             let message = format!("Expected a size of at least one byte, but found {}.", describe(&value));
-            Refusal::new(message, "Write it as 4096, \"4KiB\" or \"2 MB\".")
+            InputError::new(message, "Write it as 4096, \"4KiB\" or \"2 MB\".")
         })
     }
 }
@@ -114,9 +114,9 @@ pub struct Address {
 }
 
 impl TryFrom<Value> for Address {
-    type Error = Refusal;
+    type Error = InputError;
 
-    fn try_from(value: Value) -> Result<Address, Refusal> {
+    fn try_from(value: Value) -> Result<Address, InputError> {
         let (name, offset) = match value.as_str().map(str::trim) {
             Some(text) if !text.starts_with(|letter: char| letter.is_ascii_digit()) => {
                 match text.rsplit_once('+') {
@@ -128,7 +128,7 @@ impl TryFrom<Value> for Address {
         };
         match offset {
             Some(offset) if name != Some("") => Ok(Address { region: name.map(Rc::from), offset }),
-            _ => Err(Refusal::new(
+            _ => Err(InputError::new(
                 format!("Expected an address of at most 64 bits, but found {}.", describe(&value)),
                 "Write it as \"0x7f00\", 32512 or \"heap+0x10\"; hexadecimal needs its 0x.",
             )),
@@ -148,9 +148,9 @@ impl Default for Permissions {
 }
 
 impl TryFrom<String> for Permissions {
-    type Error = Refusal;
+    type Error = InputError;
 
-    fn try_from(text: String) -> Result<Permissions, Refusal> {
+    fn try_from(text: String) -> Result<Permissions, InputError> {
         let lower = text.trim().to_ascii_lowercase();
         let add = |rights, letter| match letter {
             'r' => Some(rights | Rights::READ),
@@ -164,7 +164,7 @@ impl TryFrom<String> for Permissions {
             if lower == "none" { Some(Rights::NONE) } else { lower.chars().try_fold(Rights::NONE, add) };
         rights.map(Permissions).ok_or_else(|| {
             let message = format!("Expected permissions, but found {}.", describe(&text.into()));
-            Refusal::new(message, "Use the letters r, w and x, such as \"rw\", or \"none\".")
+            InputError::new(message, "Use the letters r, w and x, such as \"rw\", or \"none\".")
         })
     }
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use serde::Deserialize;
 
 use super::spelling::Size;
-use crate::refusal::Refusal;
+use crate::input_error::InputError;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
@@ -58,7 +58,7 @@ pub struct Workload {
 
 /// One operation of the OS around a burst.
 #[derive(Clone, Copy, Debug)]
-pub enum Chore {
+pub enum OsCall {
     Fork,
     EnterChild,
     EndChild,
@@ -69,17 +69,17 @@ pub enum Chore {
     Switch,
 }
 
-pub enum Turn {
+pub enum WorkloadStep {
     /// With the number of its burst.
-    Chore(Chore, u64),
+    OsCall(OsCall, u64),
     /// The numbers of the accesses from here to the end of the burst.
     Accesses(Range<u64>),
 }
 
 impl Pattern {
     /// What comes before each burst, and after it.
-    fn chores(self) -> (&'static [Chore], &'static [Chore]) {
-        use Chore::*;
+    fn os_calls(self) -> (&'static [OsCall], &'static [OsCall]) {
+        use OsCall::*;
         match self {
             Pattern::Fork => (&[Fork, EnterChild], &[EndChild]),
             Pattern::Churn => (&[Unmap, Map], &[Protect, Unprotect]),
@@ -89,12 +89,12 @@ impl Pattern {
     }
 
     fn has_bursts(self) -> bool {
-        !self.chores().0.is_empty()
+        !self.os_calls().0.is_empty()
     }
 }
 
 impl Workload {
-    pub(super) fn check(&self) -> Result<(), Refusal> {
+    pub(super) fn check(&self) -> Result<(), InputError> {
         let (bursts, accesses) = (self.pattern.has_bursts(), self.access_pattern());
         let misplaced = [
             ("burst", self.burst.is_some() && !bursts, "fork, churn and switching"),
@@ -107,14 +107,14 @@ impl Workload {
             ),
         ];
         if let Some((key, _, owners)) = misplaced.into_iter().find(|&(_, wrong, _)| wrong) {
-            return Err(Refusal::new(
+            return Err(InputError::new(
                 format!("This pattern has no use for \"{key}\"."),
                 format!("Remove it; it is for {owners}."),
             )
             .at(key));
         }
         if accesses.has_bursts() {
-            return Err(Refusal::new(
+            return Err(InputError::new(
                 "A burst cannot have bursts of its own.",
                 "Use a pattern such as random or zipf.",
             )
@@ -122,15 +122,15 @@ impl Workload {
         }
         for (key, value, highest) in [("skew", self.skew, 4), ("writes", self.writes, 1)] {
             if value.is_some_and(|value| !(0.0..=f64::from(highest)).contains(&value)) {
-                return Err(Refusal::new(
+                return Err(InputError::new(
                     format!("\"{key}\" is out of range."),
                     format!("Use 0 to {highest}."),
                 )
                 .at(key));
             }
         }
-        Refusal::unless_within("A burst", self.burst.unwrap_or(1), 1..=1 << 40)
-            .map_err(|refusal| refusal.at("burst"))
+        InputError::unless_within("A burst", self.burst.unwrap_or(1), 1..=1 << 40)
+            .map_err(|error| error.at("burst"))
     }
 
     pub fn access_pattern(&self) -> Pattern {
@@ -156,19 +156,23 @@ impl Workload {
     }
 
     pub(super) fn actions(&self) -> u64 {
-        let (before, after) = self.pattern.chores();
+        let (before, after) = self.pattern.os_calls();
         self.bursts().saturating_mul((before.len() + after.len()) as u64).saturating_add(self.count)
     }
 
     /// What its action number `index` is.
-    pub fn turn(&self, index: u64) -> Turn {
-        let ((before, after), length) = (self.pattern.chores(), self.burst_length());
+    pub fn turn(&self, index: u64) -> WorkloadStep {
+        let ((before, after), length) = (self.pattern.os_calls(), self.burst_length());
         let period = length + (before.len() + after.len()) as u64;
         let (burst, place) = (index / period, index % period);
         let Some(made) = place.checked_sub(before.len() as u64) else {
-            return Turn::Chore(before[place as usize], burst);
+            return WorkloadStep::OsCall(before[place as usize], burst);
         };
         let (next, end) = (burst * length + made, self.count.min((burst + 1) * length));
-        if next < end { Turn::Accesses(next..end) } else { Turn::Chore(after[(next - end) as usize], burst) }
+        if next < end {
+            WorkloadStep::Accesses(next..end)
+        } else {
+            WorkloadStep::OsCall(after[(next - end) as usize], burst)
+        }
     }
 }

@@ -7,14 +7,14 @@ use std::rc::Rc;
 use super::reverse_map::ReverseMap;
 use crate::events::{Actor, Flow, Layer, TableRef, Trap, Verdict};
 use crate::hardware::{End, Translation, verdict_on};
+use crate::input_error::InputError;
 use crate::memory::TableAllocator;
 use crate::paging::{Format, Gpa, Hex, Hpa, Level, Meaning, PageSize, Rights, Space, formats};
-use crate::refusal::Refusal;
 use crate::system::{Context, HostChange, Platform};
 
 /// Where the host keeps one guest-physical byte.
 #[derive(Clone, Copy, Debug)]
-pub struct Backed {
+pub struct HostPage {
     pub physical: Hpa,
     pub size: PageSize,
     pub rights: Rights,
@@ -28,23 +28,23 @@ impl Platform {
     }
 
     /// What the table of `layer` alone says of `address`.
-    pub fn backing_in(&self, layer: Layer, address: u64) -> Option<Backed> {
+    pub fn backing_in(&self, layer: Layer, address: u64) -> Option<HostPage> {
         let path = self.physical_path(layer, address)?;
         let Verdict::Page { size, .. } = path.last().verdict else { return None };
-        Some(Backed { physical: Hpa(path.output()?), size, rights: path.rights })
+        Some(HostPage { physical: Hpa(path.output()?), size, rights: path.rights })
     }
 
-    pub fn backing_of(&self, address: Gpa) -> Option<Backed> {
+    pub fn backing_of(&self, address: Gpa) -> Option<HostPage> {
         let inner = self.backing_in(Layer::Host, address.0)?;
         if !self.formats.has_outer {
             return Some(inner);
         }
         let outer = self.backing_in(Layer::Outer, inner.physical.0)?;
-        Some(Backed { size: outer.size.min(inner.size), rights: outer.rights & inner.rights, ..outer })
+        Some(HostPage { size: outer.size.min(inner.size), rights: outer.rights & inner.rights, ..outer })
     }
 
     /// Refuses a machine whose translations cannot be written as entries of `format`.
-    fn check_direct_mapping(&self, format: &Format) -> Result<(), Refusal> {
+    fn check_direct_mapping(&self, format: &Format) -> Result<(), InputError> {
         let host_page = self.smallest_backing();
         if host_page < format.base_page() {
             let guest_page = format.base_page();
@@ -52,7 +52,7 @@ impl Platform {
                 "One {} entry cannot map a {guest_page} page onto host pages of {host_page}.",
                 format.name
             );
-            return Err(Refusal::new(
+            return Err(InputError::new(
                 message,
                 "Make the host's pages at least as large as the guest's, or use \"nested\".",
             ));
@@ -62,7 +62,7 @@ impl Platform {
                 "With pages this small, a {} entry cannot reach all of the host's memory.",
                 format.name
             );
-            return Err(Refusal::new(message, "Lower physicalBits to 44, or use \"nested\"."));
+            return Err(InputError::new(message, "Lower physicalBits to 44, or use \"nested\"."));
         }
         Ok(())
     }
@@ -95,7 +95,7 @@ pub struct DirectTables {
 
 impl DirectTables {
     /// Tables of `format` that stand in for the guest's.
-    pub fn of_guest(platform: &Platform, format: Format, layer: Layer) -> Result<DirectTables, Refusal> {
+    pub fn of_guest(platform: &Platform, format: Format, layer: Layer) -> Result<DirectTables, InputError> {
         platform.check_direct_mapping(&format)?;
         Ok(DirectTables::new(platform, Rc::new(format), layer, platform.host_zones.private.clone()))
     }
@@ -125,7 +125,7 @@ impl DirectTables {
     }
 
     /// The leaf at `level` for one piece of the page that `entry`, an original at `original_level`, maps.
-    pub fn leaf(&self, level: Level, original_level: Level, entry: u64, backing: Backed) -> u64 {
+    pub fn leaf(&self, level: Level, original_level: Level, entry: u64, backing: HostPage) -> u64 {
         let (format, original) = (&self.format, &self.original);
         // Where the host forbids writing, this leaf must still show what the guest's being writable implies.
         let own = if backing.rights.allow(Rights::WRITE) {
@@ -152,7 +152,7 @@ impl DirectTables {
     }
 
     /// An empty table with the level and the addresses of `guest_table`.
-    pub fn allocate(&mut self, guest_table: TableRef) -> Result<TableRef, Refusal> {
+    pub fn allocate(&mut self, guest_table: TableRef) -> Result<TableRef, InputError> {
         let address = Hex(self.allocator.allocate(&self.format, guest_table.level)?);
         Ok(TableRef { layer: self.layer, address, space: Space::HostPhysical, ..guest_table })
     }

@@ -1,11 +1,11 @@
 //! Nested paging under two hypervisors, as KVM does it. Hardware has only two dimensions, so the outer
 //! hypervisor lazily folds the inner one's table and its own into one, which hardware takes for the host's.
 
-use super::probe::Probe;
 use super::shadowing::Shadowing;
+use super::software_walk::SoftwareWalk;
 use super::{Register, RegisterKey, Resolution, Scheme, TableNote, Tree};
 use crate::events::{
-    Activity, Cause, Event, ExitReason, Failure, Flow, Holdings, Layer, Recorder, TableRef, Trap,
+    Activity, Cause, Event, ExitReason, Failure, Flow, Layer, MemoryUse, Recorder, TableRef, Trap,
 };
 use crate::hardware::{Mmu, Translation};
 use crate::paging::{Gpa, Hpa, Request, Rights};
@@ -42,7 +42,7 @@ impl Backend for Folded {
 
 impl Scheme for Folded {
     fn intercept(&mut self, cx: &mut Context, _: Request, failure: Failure) -> Flow<Resolution> {
-        // A refusal that names the host's table may have come from the folded one, by way of the TLB.
+        // An error that names the host's table may have come from the folded one, by way of the TLB.
         let (Failure::Host { layer: Layer::Folded, cause, address, for_table, needs, .. }
         | Failure::Host {
             layer: Layer::Host,
@@ -59,7 +59,7 @@ impl Scheme for Folded {
             return Ok(Resolution::Pass(failure));
         }
         let (probe, _) = self.0.investigate(cx, cause, &|platform| {
-            Ok((Probe::beneath_guest(platform, address, needs)?, None))
+            Ok((SoftwareWalk::beneath_guest(platform, address, needs)?, None))
         })?;
         match probe.failure {
             None => self.0.fill_path(cx, &probe.upper, None).map(|()| Resolution::Retry),
@@ -71,8 +71,8 @@ impl Scheme for Folded {
         }
     }
 
-    fn add_holdings(&self, holdings: &mut Holdings) {
-        holdings.push(("folded", self.0.tables.bytes_held()));
+    fn add_memory_use(&self, memory_use: &mut MemoryUse) {
+        memory_use.push(("folded", self.0.tables.bytes_held()));
     }
 
     fn tree(&self, _: &Platform, _: Gpa) -> Option<Tree> {

@@ -4,8 +4,8 @@ use super::nested::DEPTH_TO_ONE;
 use super::{AnyScheme, Scheme, SchemeInfo};
 use crate::events::{Recorder, Trap};
 use crate::hardware::{Mmu, Translation};
+use crate::input_error::InputError;
 use crate::paging::{Formats, Request};
-use crate::refusal::Refusal;
 use crate::system::{Backend, Hosting};
 
 pub const INFO: SchemeInfo = SchemeInfo {
@@ -22,13 +22,13 @@ pub const INFO: SchemeInfo = SchemeInfo {
 pub struct Fpt;
 
 impl Fpt {
-    fn new(formats: &Formats) -> Result<Fpt, Refusal> {
+    fn new(formats: &Formats) -> Result<Fpt, InputError> {
         if [false, true].iter().all(|&physical| formats.of(physical).name.starts_with("flattened")) {
             return Ok(Fpt);
         }
         let message =
             "Flattening needs four levels of 9 bits, and a merged node has no entry that maps 2 MiB.";
-        Err(Refusal::new(message, "Use x86-64 on ept, with pages of 4KiB or 1GiB."))
+        Err(InputError::new(message, "Use x86-64 on ept, with pages of 4KiB or 1GiB."))
     }
 
     #[inline(never)]

@@ -14,15 +14,15 @@ mod listing;
 mod moving;
 mod native;
 mod nested;
-mod probe;
 mod reverse_map;
 mod scheme;
 mod settings;
 mod shadow;
 mod shadowing;
 mod soft_mmu;
+mod software_walk;
 mod tpt;
-mod twinning;
+mod twin_tables;
 mod xen;
 
 pub use emulation::check_emulated_guest;
@@ -30,8 +30,7 @@ pub use listing::{Array, Cell, Focus, Listing, Row, Word, WordKey};
 pub use scheme::{Protection, Register, RegisterKey, Resolution, Scheme, SchemeInfo, TableNote, Tree};
 pub use settings::{Choice, Options, Setting};
 
-use crate::FULL_BUILD;
-use crate::events::{Recorder, Trap};
+use crate::events::{Recorder, ToJson, Trap};
 use crate::hardware::{Mmu, Translation};
 use crate::paging::Request;
 
@@ -47,17 +46,14 @@ pub enum Detail {
     Dsp { shadow: bool, samples: Vec<dsp::Sample> },
     Hspt(hspt::Picture),
     SoftMmu(soft_mmu::Picture),
-    Tpt { tags: Vec<twinning::TagRow>, map: Option<twinning::MapRow> },
+    Tpt { tags: Vec<twin_tables::TagRow>, map: Option<twin_tables::MapRow> },
     Xen(xen::Picture),
 }
 
-/// Each type, with the descriptions under which a scenario can ask for it, and whether this build has it.
-macro_rules! registry {
-    ($($module:ident::$scheme:ident [$($info:ident),*] if $built:tt),* $(,)?) => {
-        pub const SCHEMES: &[&SchemeInfo] = &[$($(&SchemeInfo {
-            start: if $built { $module::$info.start } else { |_, _| unreachable!() },
-            ..$module::$info
-        },)*)*];
+/// Each scheme's type, with the descriptions under which a scenario can ask for it.
+macro_rules! schemes {
+    ($($module:ident::$scheme:ident [$($info:ident),*]),* $(,)?) => {
+        pub const SCHEMES: &[&SchemeInfo] = &[$($(&$module::$info,)*)*];
 
         /// An enum, so that a machine can be cloned and its walk inlined.
         #[derive(Clone)]
@@ -65,52 +61,71 @@ macro_rules! registry {
             $($scheme($module::$scheme)),*
         }
 
-        impl SchemeInfo {
-            /// Whether this build can run it.
-            pub fn is_built(&self) -> bool {
-                $([$($module::$info.name),*].contains(&self.name) && $built)||*
-            }
-        }
-
         impl AnyScheme {
             #[inline(always)]
             pub fn walk<R: Recorder>(&mut self, mmu: &mut Mmu<R>, request: Request) -> Result<Translation, Trap> {
                 match self {
-                    $(AnyScheme::$scheme(scheme) if $built => scheme.walk(mmu, request),)*
-                    _ => unreachable!("a scheme that is not built never starts"),
+                    $(AnyScheme::$scheme(scheme) => scheme.walk(mmu, request),)*
                 }
             }
 
             pub fn get(&self) -> &dyn Scheme {
                 match self {
-                    $(AnyScheme::$scheme(scheme) if $built => scheme,)*
-                    _ => unreachable!("a scheme that is not built never starts"),
+                    $(AnyScheme::$scheme(scheme) => scheme,)*
                 }
             }
 
             pub fn get_mut(&mut self) -> &mut dyn Scheme {
                 match self {
-                    $(AnyScheme::$scheme(scheme) if $built => scheme,)*
-                    _ => unreachable!("a scheme that is not built never starts"),
+                    $(AnyScheme::$scheme(scheme) => scheme,)*
                 }
             }
         }
     };
 }
 
-registry! {
-    native::Native [INFO] if true,
-    nested::Nested [INFO] if true,
-    folded::Folded [] if FULL_BUILD,
-    shadow::Shadow [INFO] if FULL_BUILD,
-    agile::Agile [INFO] if FULL_BUILD,
-    dsp::Dsp [INFO] if FULL_BUILD,
-    tpt::Tpt [INFO] if FULL_BUILD,
-    dmt::Dmt [DMT, PVDMT] if FULL_BUILD,
-    soft_mmu::SoftMmu [INFO] if FULL_BUILD,
-    hspt::Hspt [ESPT, HSPT] if FULL_BUILD,
-    xen::Xen [INFO] if FULL_BUILD,
-    fpt::Fpt [INFO] if FULL_BUILD,
-    ecpt::Ecpt [INFO] if FULL_BUILD,
-    asap::Asap [INFO] if FULL_BUILD,
+/// Each type of step that a scheme has to itself, under the `kind` by which the front end knows it.
+macro_rules! scheme_steps {
+    ($($kind:ident($step:ty)),* $(,)?) => {
+        #[derive(serde::Serialize)]
+        #[cfg_attr(test, derive(ts_rs::TS))]
+        #[serde(tag = "kind", rename_all = "kebab-case")]
+        pub enum AnyStep {
+            $($kind($step)),*
+        }
+
+        $(impl ToJson for $step {
+            fn to_json(&self) -> serde_json::Value {
+                serde_json::json!(AnyStep::$kind(self.clone()))
+            }
+        })*
+    };
+}
+
+schemes! {
+    native::Native [INFO],
+    nested::Nested [INFO],
+    folded::Folded [],
+    shadow::Shadow [INFO],
+    agile::Agile [INFO],
+    dsp::Dsp [INFO],
+    tpt::Tpt [INFO],
+    dmt::Dmt [DMT, PVDMT],
+    soft_mmu::SoftMmu [INFO],
+    hspt::Hspt [ESPT, HSPT],
+    xen::Xen [INFO],
+    fpt::Fpt [INFO],
+    ecpt::Ecpt [INFO],
+    asap::Asap [INFO],
+}
+
+scheme_steps! {
+    Agile(agile::AgileStep),
+    Asap(asap::AsapStep),
+    Dmt(dmt::DmtStep),
+    Dsp(dsp::DspStep),
+    Ecpt(ecpt::EcptStep),
+    Emulator(emulation::EmulatorStep),
+    Tpt(tpt::TptStep),
+    Xen(xen::XenStep),
 }

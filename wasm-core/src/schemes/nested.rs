@@ -32,8 +32,7 @@ pub const INFO: SchemeInfo = SchemeInfo {
     start: |options, cx| match options.number(&DEPTH) as u8 {
         0 => Ok(AnyScheme::Native(Native)),
         1 => Ok(AnyScheme::Nested(Nested)),
-        _ if crate::FULL_BUILD => Folded::new(cx).map(AnyScheme::Folded),
-        _ => unreachable!("a scheme that is not built never starts"),
+        _ => Folded::new(cx).map(AnyScheme::Folded),
     },
 };
 

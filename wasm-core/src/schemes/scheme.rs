@@ -3,7 +3,10 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::{AnyScheme, Array, Detail, Focus, Listing, Options, Setting};
-use crate::events::{Activity, Actor, Event, Failure, Flow, Holdings, HostChangeKind, Layer, TableRef, Trap};
+use crate::events::{
+    Activity, Actor, Breakdowns, Event, Failure, Flow, HostChangeKind, Layer, MemoryUse, TableRef, Tally,
+    Trap,
+};
 use crate::paging::{Format, Gpa, Gva, Hpa, Hva, Request, Space};
 use crate::system::guest::Process;
 use crate::system::{AddressSpace, Backend, Context, EntryEdit, HostChange, Hosting, Platform};
@@ -155,17 +158,15 @@ pub trait Scheme: Backend {
     /// Empties any cache that is the scheme's own.
     fn clear_caches(&mut self) {}
 
-    /// How much of an emulator's address space is set aside for the guest's.
-    fn reserved_bytes(&self) -> u64 {
-        0
-    }
+    /// Reports the counts that it keeps in `Tally::own`.
+    fn add_breakdowns(&self, _tally: &Tally, _breakdowns: &mut Breakdowns) {}
 
     /// The program is about to change `bytes` at `address`, which might lie in one of its own tables.
     fn before_data_write(&mut self, _cx: &mut Context, _address: Gpa, _bytes: u64) -> Flow {
         Ok(())
     }
 
-    fn add_holdings(&self, _holdings: &mut Holdings) {}
+    fn add_memory_use(&self, _memory_use: &mut MemoryUse) {}
 
     /// The scheme's own tables for the address space at `root`.
     fn tree(&self, _platform: &Platform, _root: Gpa) -> Option<Tree> {

@@ -3,7 +3,7 @@
 use super::shadowing::{Shadowing, SyncPolicy};
 use super::{AnyScheme, Choice, Options, Register, Resolution, Scheme, SchemeInfo, Setting, TableNote, Tree};
 use crate::events::{
-    Activity, ExitReason, Failure, Flow, Holdings, Invalidation, Layer, Recorder, TableRef, Trap,
+    Activity, ExitReason, Failure, Flow, Invalidation, Layer, MemoryUse, Recorder, TableRef, Trap,
 };
 use crate::hardware::{Lookup, Mmu, Translation};
 use crate::paging::{Gpa, Request, formats};
@@ -97,8 +97,8 @@ impl Scheme for Shadow {
         self.0.trap_data_write(cx, address, bytes)
     }
 
-    fn add_holdings(&self, holdings: &mut Holdings) {
-        holdings.push(("shadow", self.0.tables.bytes_held()));
+    fn add_memory_use(&self, memory_use: &mut MemoryUse) {
+        memory_use.push(("shadow", self.0.tables.bytes_held()));
     }
 
     fn tree(&self, platform: &Platform, root: Gpa) -> Option<Tree> {

@@ -7,10 +7,13 @@ use super::listing::add_word_rows;
 use super::{
     AnyScheme, Array, Detail, Focus, Listing, Options, Resolution, Scheme, SchemeInfo, Setting, WordKey,
 };
-use crate::events::{Emulation, Event, Failure, Flow, Holdings, Invalidation, Layer, Recorder, Trap};
+use crate::events::{
+    Breakdowns, Failure, Flow, Invalidation, Layer, MemoryUse, Recorder, SchemeStep, Tally, Trap,
+};
 use crate::hardware::{Mmu, Translation};
+use crate::input_error::InputError;
 use crate::paging::{Field, Gva, Hpa, Hva, PageSize, Request, Rights, Role};
-use crate::refusal::Refusal;
+use crate::schemes::emulation::{Count, EmulatorStep, add_breakdowns};
 use crate::system::guest::Process;
 use crate::system::{AddressSpace, Backend, Context, EntryEdit, Platform};
 
@@ -152,7 +155,7 @@ impl SoftMmu {
             }
         }
         cx.hardware.tally.invalidations += 1;
-        cx.record(Event::Emulation(Emulation::SoftFlush { page, dropped }))
+        EmulatorStep::SoftFlush { page, dropped }.record(cx)
     }
 }
 
@@ -172,14 +175,18 @@ impl Backend for SoftMmu {
 }
 
 impl Scheme for SoftMmu {
+    fn add_breakdowns(&self, tally: &Tally, breakdowns: &mut Breakdowns) {
+        add_breakdowns(tally, 0, breakdowns);
+    }
+
     fn emulate(&mut self, cx: &mut Context, request: Request) -> Result<Hva, Trap> {
         let (address, index) = (request.address, self.index_of(request.address));
         let found = self.look_up(cx, address, request.needs());
-        let tally = &mut cx.hardware.tally.emulation;
-        *if found.is_some() { &mut tally.soft_tlb_hits } else { &mut tally.soft_tlb_misses } += 1;
+        let tally = &mut cx.hardware.tally;
+        if found.is_some() { Count::SoftTlbHits } else { Count::SoftTlbMisses }.add(tally, 1);
         tally.host_instructions +=
             if found.is_some() { self.hit_instructions } else { self.miss_instructions };
-        cx.record(Event::Emulation(Emulation::SoftLookup { address, index, found }))?;
+        EmulatorStep::SoftLookup { address, index, found }.record(cx)?;
         if let Some(found) = found {
             return Ok(found);
         }
@@ -188,7 +195,7 @@ impl Scheme for SoftMmu {
         let (page, evicted) = (Hva(PAGE.base(found.in_ram.0)), self.entry(cx, index).map(|entry| entry.page));
         let guest = PAGE.base(address.0) | found.rights.bits() << RIGHTS.low | VALID.mask();
         self.write(cx, index, [guest, page.0 | u64::from(found.guest_size.0)]);
-        cx.record(Event::Emulation(Emulation::SoftFill { address, index, page, evicted }))?;
+        EmulatorStep::SoftFill { address, index, page, evicted }.record(cx)?;
         Ok(page.wrapping_add(PAGE.offset(address.0)))
     }
 
@@ -211,8 +218,8 @@ impl Scheme for SoftMmu {
         self.look_up(platform, address, Rights::NONE)
     }
 
-    fn add_holdings(&self, holdings: &mut Holdings) {
-        holdings.extend([("softTlb", self.entries * ENTRY_BYTES), ("mmt", self.mmt.bytes_held())]);
+    fn add_memory_use(&self, memory_use: &mut MemoryUse) {
+        memory_use.extend([("softTlb", self.entries * ENTRY_BYTES), ("mmt", self.mmt.bytes_held())]);
     }
 
     fn arrays(&self) -> &'static [Array] {
@@ -249,8 +256,8 @@ impl Scheme for SoftMmu {
             Array::Mmt => self.mmt.poke(platform, WordKey::unpacked(key), edit)?,
             Array::SoftTlb => {
                 let WordKey { index, word, .. } = WordKey::unpacked(key);
-                Refusal::unless_within("An entry's word", word, 0..=1)
-                    .map_err(|refusal| refusal.at("word"))?;
+                InputError::unless_within("An entry's word", word, 0..=1)
+                    .map_err(|error| error.at("word"))?;
                 let address =
                     (u64::from(index) < self.entries).then(|| self.word_address(index.into(), word));
                 address.map(|address| edit.apply_at(&mut platform.hardware.memory, address, 8)).transpose()?

@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use super::{Backend, Backing, Bare, Context, Host, TableEditor};
 use crate::events::{Actor, Event, ExitReason, Flow, Layer, TableRef};
+use crate::input_error::InputError;
 use crate::memory::{EntryRun, FRAME};
 use crate::paging::{Format, Gpa, Rights};
-use crate::refusal::Refusal;
 
 const MAX_EAGER_PAGES: u64 = 1 << 28;
 
@@ -26,7 +26,9 @@ impl Context<'_> {
         if host.eager_pages() > MAX_EAGER_PAGES {
             let message =
                 format!("The host would back more than {MAX_EAGER_PAGES} pages, which is the limit.");
-            return Err(Refusal::new(message, "Use less memory, larger host pages or lazy backing.").into());
+            return Err(
+                InputError::new(message, "Use less memory, larger host pages or lazy backing.").into()
+            );
         }
         if host.setup.backing == Backing::Eager {
             return self.for_free(|cx| cx.back(backend, layer, added));

@@ -3,9 +3,9 @@ use std::ops::{Deref, DerefMut};
 use super::{AddressSpace, Platform};
 use crate::events::{Actor, Event, ExitReason, Flow, Invalidation, Layer, Listener, Recorder, TableRef};
 use crate::hardware::verdict_on;
+use crate::input_error::InputError;
 use crate::memory::{Deferred, EntryRun, FRAME};
 use crate::paging::{Format, Hex, PageSize};
-use crate::refusal::Refusal;
 
 /// One operation cannot be interrupted, so this bounds how long a page can be kept waiting.
 const MAX_WORK: u64 = 1 << 23;
@@ -16,6 +16,16 @@ pub struct Context<'a> {
     platform: &'a mut Platform,
     recorder: &'a mut dyn Recorder,
     work: u64,
+}
+
+impl Recorder for Context<'_> {
+    fn record(&mut self, event: Event) -> Flow {
+        self.recorder.record(event)
+    }
+
+    fn is_listening(&self) -> bool {
+        self.recorder.is_listening()
+    }
 }
 
 impl Deref for Context<'_> {
@@ -38,11 +48,11 @@ impl<'a> Context<'a> {
     }
 
     pub fn record(&mut self, event: Event) -> Flow {
-        self.recorder.record(event)
+        Recorder::record(self, event)
     }
 
     /// Does `task` with only those steps that are to be `kept`.
-    fn muffled<T>(
+    fn filtered<T>(
         &mut self,
         kept: fn(&Event) -> bool,
         task: impl FnOnce(&mut Context) -> Flow<T>,
@@ -57,7 +67,7 @@ impl<'a> Context<'a> {
 
     /// Does `task` without steps.
     pub fn unseen<T>(&mut self, task: impl FnOnce(&mut Context) -> Flow<T>) -> Flow<T> {
-        self.muffled(|_| false, task)
+        self.filtered(|_| false, task)
     }
 
     /// Does `task` without steps or counts.
@@ -80,11 +90,11 @@ impl<'a> Context<'a> {
         if self.work.saturating_add(entries) > MAX_WORK {
             let message =
                 format!("This would write more than {MAX_WORK} entries at once, which is the limit.");
-            return Err(Refusal::new(message, "Use a smaller range or larger pages.").into());
+            return Err(InputError::new(message, "Use a smaller range or larger pages.").into());
         }
         if self.hardware.memory.resident_bytes() > MAX_RESIDENT_BYTES {
             let message = "The tables and written data take more than 1.5 GiB, which is the limit.";
-            return Err(Refusal::new(message, "Touch less memory, or use larger pages.").into());
+            return Err(InputError::new(message, "Touch less memory, or use larger pages.").into());
         }
         Ok(())
     }
@@ -92,7 +102,7 @@ impl<'a> Context<'a> {
     /// Does `task` with no steps but its exits, and then records how many entries of `layer` it wrote.
     pub fn in_one_step(&mut self, by: Actor, layer: Layer, task: impl FnOnce(&mut Context) -> Flow) -> Flow {
         let before = self.hardware.tally.writes[layer as usize];
-        self.muffled(|event| matches!(event, Event::Exit { .. }), task)?;
+        self.filtered(|event| matches!(event, Event::Exit { .. }), task)?;
         match self.hardware.tally.writes[layer as usize] - before {
             0 => Ok(()),
             entries => self.record(Event::TablesUpdated { by, layer, entries }),

@@ -1,6 +1,6 @@
+use crate::input_error::InputError;
 use crate::memory::Memory;
 use crate::paging::{Format, Hpa, Level, Rights, Role};
-use crate::refusal::Refusal;
 
 /// A change to one entry or word, as `set-entry` and `poke` describe it. Its parts apply in this order.
 #[derive(Clone, Debug, Default)]
@@ -14,50 +14,50 @@ pub struct EntryEdit {
 }
 
 impl EntryEdit {
-    pub fn apply(&self, format: &Format, level: Level, entry: u64) -> Result<u64, Refusal> {
+    pub fn apply(&self, format: &Format, level: Level, entry: u64) -> Result<u64, InputError> {
         let mut entry = self.replaced(entry, format.entry_bytes())?;
         for &(key, role, on) in &self.flags {
             entry = with_flag(format, level, entry, role, on).ok_or_else(|| {
                 let message = format!("This kind of {} entry has no \"{key}\" bit.", format.name);
-                Refusal::new(message, "Remove it, or use a level or a format that has one.").at(key)
+                InputError::new(message, "Remove it, or use a level or a format that has one.").at(key)
             })?;
         }
         if let Some(frame) = self.frame {
             let highest = format.base_page().number((1 << format.geometry.output_bits) - 1);
-            Refusal::unless_within("A frame number", frame, 0..=highest)
-                .map_err(|refusal| refusal.at("frame"))?;
+            InputError::unless_within("A frame number", frame, 0..=highest)
+                .map_err(|error| error.at("frame"))?;
             entry = format.with_frame(level, entry, frame << format.base_page().0);
         }
         self.flipped(entry, format.entry_bytes())
     }
 
     /// For a word that is not a table's entry, and so has no named fields.
-    pub fn apply_to_word(&self, word: u64, bytes: u64) -> Result<u64, Refusal> {
+    pub fn apply_to_word(&self, word: u64, bytes: u64) -> Result<u64, InputError> {
         if let Some(key) = self.flags.first().map(|flag| flag.0).or(self.frame.map(|_| "frame")) {
             let message = format!("Only a table's entry has a \"{key}\" field.");
-            return Err(Refusal::new(message, "Use \"value\" or \"flip\".").at(key));
+            return Err(InputError::new(message, "Use \"value\" or \"flip\".").at(key));
         }
         self.flipped(self.replaced(word, bytes)?, bytes)
     }
 
     /// Changes such a word in memory, and returns its old and its new value.
-    pub fn apply_at(&self, memory: &mut Memory, address: Hpa, bytes: u64) -> Result<(u64, u64), Refusal> {
+    pub fn apply_at(&self, memory: &mut Memory, address: Hpa, bytes: u64) -> Result<(u64, u64), InputError> {
         let old = memory.peek(address, bytes);
         let new = self.apply_to_word(old, bytes)?;
         memory.write(address, bytes, new);
         Ok((old, new))
     }
 
-    fn replaced(&self, word: u64, bytes: u64) -> Result<u64, Refusal> {
+    fn replaced(&self, word: u64, bytes: u64) -> Result<u64, InputError> {
         let Some(value) = self.value else { return Ok(word) };
-        Refusal::unless_fits(value, bytes).map_err(|refusal| refusal.at("value"))?;
+        InputError::unless_fits(value, bytes).map_err(|error| error.at("value"))?;
         Ok(value)
     }
 
-    fn flipped(&self, word: u64, bytes: u64) -> Result<u64, Refusal> {
+    fn flipped(&self, word: u64, bytes: u64) -> Result<u64, InputError> {
         let Some(bit) = self.flip else { return Ok(word) };
-        Refusal::unless_within("The bit", u64::from(bit), 0..=bytes * 8 - 1)
-            .map_err(|refusal| refusal.at("flip"))?;
+        InputError::unless_within("The bit", u64::from(bit), 0..=bytes * 8 - 1)
+            .map_err(|error| error.at("flip"))?;
         Ok(word ^ 1 << bit)
     }
 }

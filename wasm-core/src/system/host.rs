@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 use super::Platform;
 use super::placement::{Demand, Placement};
 use crate::events::Layer;
+use crate::input_error::InputError;
 use crate::memory::random::split_mix;
 use crate::memory::{FrameAllocator, HostZones, Pool, TableAllocator};
 use crate::paging::{Format, Gpa, Hpa, Level};
-use crate::refusal::Refusal;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema))]
@@ -39,6 +39,8 @@ pub struct Hosting {
     pub pinned_blocks: bool,
     /// The host is an ordinary OS, on which the guest runs in an emulator.
     pub emulated: bool,
+    /// The guest has one table, which holds host addresses. Its `Layer` is that of a twin.
+    pub paravirtual: bool,
 }
 
 impl Hosting {
@@ -72,7 +74,7 @@ pub struct Host {
 
 impl Platform {
     /// Gives the machine its hypervisors, with empty tables. `zones` are those of the guest's own.
-    pub fn install_hosts(&mut self, setup: HostSetup, zones: HostZones) -> Result<(), Refusal> {
+    pub fn install_hosts(&mut self, setup: HostSetup, zones: HostZones) -> Result<(), InputError> {
         let pinned = |zone: &Range<u64>| setup.hosting.pinned_blocks && *zone == self.guest_zones.blocks;
         let demands =
             self.guest_zones.all().map(|zone| Demand { addresses: zone.clone(), pinned: pinned(zone) });
@@ -94,7 +96,7 @@ impl Platform {
 }
 
 impl Host {
-    fn new(setup: HostSetup, demands: Vec<Demand>, zones: HostZones, seed: u64) -> Result<Host, Refusal> {
+    fn new(setup: HostSetup, demands: Vec<Demand>, zones: HostZones, seed: u64) -> Result<Host, InputError> {
         let placement = Placement::new(&demands, &zones, setup.format.span(setup.leaf_level), seed)?;
         let tables = TableAllocator::new(zones.tables.clone(), &setup.format, seed, "host tables");
         let middle = zones.spare.start.midpoint(zones.spare.end);
@@ -103,12 +105,12 @@ impl Host {
         let host = Host { setup, placement, tables, ram: Vec::new(), spare, zones, demands, migrations: 0 };
         if host.linear_end() > host.zones.blocks.end {
             let message = "The host has no room to keep all its leaf tables side by side.";
-            return Err(Refusal::new(message, "Give the host wider addresses, or larger pages."));
+            return Err(InputError::new(message, "Give the host wider addresses, or larger pages."));
         }
         Ok(host)
     }
 
-    fn allocate_root(&mut self) -> Result<Hpa, Refusal> {
+    fn allocate_root(&mut self) -> Result<Hpa, InputError> {
         let format = &self.setup.format;
         if format.is_flat() {
             Ok(Hpa(self.zones.blocks.start))
@@ -193,7 +195,7 @@ impl Host {
     }
 
     /// Takes new frames for everything, as on another machine. Returns the placement that it had.
-    pub(super) fn move_house(&mut self, seed: u64) -> Result<Placement, Refusal> {
+    pub(super) fn move_house(&mut self, seed: u64) -> Result<Placement, InputError> {
         self.migrations += 1;
         let placement = Placement::new(
             &self.demands,

@@ -6,9 +6,9 @@ use std::rc::Rc;
 use super::guest::with_permissions;
 use super::{Backend, Context, TableEditor};
 use crate::events::{Event, Flow, Handling, TableRef, Verdict};
+use crate::input_error::InputError;
 use crate::memory::EntryRun;
 use crate::paging::{Format, Gva, Level, PageSize, Rights};
-use crate::refusal::Refusal;
 
 /// Frame numbers in the order in which they are handed out: a list, then a run.
 #[derive(Clone, Debug, Default)]
@@ -86,7 +86,7 @@ impl TableEditor for Pager<'_, '_> {
         let (page, bytes) = (format.base_page(), format.table_bytes(parent.level.below()));
         let frame = self.free.next().filter(|_| bytes <= page.bytes()).ok_or_else(|| {
             let message = format!("No free frame can hold a new table of {bytes} bytes.");
-            Refusal::new(message, "Put the tables above this page in \"memory\".")
+            InputError::new(message, "Put the tables above this page in \"memory\".")
         })?;
         self.cx.zero(frame << page.0, PageSize::holding(bytes));
         Ok(frame << page.0)

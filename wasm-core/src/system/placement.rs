@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
+use crate::input_error::InputError;
 use crate::memory::{HostZones, Pool};
 use crate::paging::PageSize;
-use crate::refusal::Refusal;
 
 /// A range of a guest's physical addresses, which its host backs from one pool.
 #[derive(Clone, Debug)]
@@ -39,7 +39,7 @@ impl Placement {
         host: &HostZones,
         page: PageSize,
         seed: u64,
-    ) -> Result<Placement, Refusal> {
+    ) -> Result<Placement, InputError> {
         let mut zones: Vec<Zone> = Vec::new();
         let mut next_frame = host.guest_memory.start.next_multiple_of(2 * page.bytes());
         for Demand { addresses, pinned } in demands {
@@ -62,7 +62,10 @@ impl Placement {
         }
         if next_frame > host.guest_memory.end {
             let message = format!("The host's memory is too small for pages of {page}.");
-            return Err(Refusal::new(message, "Use smaller host pages, or give the host wider addresses."));
+            return Err(InputError::new(
+                message,
+                "Use smaller host pages, or give the host wider addresses.",
+            ));
         }
         Ok(Placement { page, zones, moved: Rc::default() })
     }

@@ -1,7 +1,6 @@
 use arrayvec::ArrayVec;
 
 use super::{AddressSpace, Host};
-use crate::FULL_BUILD;
 use crate::events::{Cause, Failure, Fault, Layer, TableRef, Verdict};
 use crate::hardware::{Hardware, Mmu, report, verdict_on};
 use crate::memory::{GuestZones, HostZones};
@@ -62,7 +61,7 @@ impl Platform {
 
     /// Whether the tables of `layer` are only a record, which costs nothing and takes no steps.
     pub fn is_record(&self, layer: Layer) -> bool {
-        FULL_BUILD && self.tables_replaced && matches!(layer, Layer::Guest | Layer::Host)
+        self.tables_replaced && matches!(layer, Layer::Guest | Layer::Host)
     }
 
     /// An access that stays within one of these needs only one translation.

@@ -11,7 +11,7 @@ use crate::memory::FRAME;
 
 use crate::paging::{Gpa, Hpa, PageSize};
 
-/// A step for each entry is a lesson up to here, and beyond it a chore.
+/// A step for each entry is a lesson up to here, and beyond it a os_call.
 const MOST_PAGES_SHOWN: usize = 16;
 
 #[derive(Clone, Debug)]

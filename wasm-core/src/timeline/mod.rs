@@ -4,15 +4,15 @@ mod checkpoints;
 mod listings;
 mod overview;
 mod run;
+mod search;
 mod seek;
 mod snapshot;
 mod tables;
-mod wanted;
 
 pub use listings::Structure;
 pub use overview::Overview;
 pub use run::{Mismatch, Progress, Reading, Report, Run};
+pub use search::{StepKind, StepQuery};
 pub use seek::{Move, Timeline};
 pub use snapshot::Snapshot;
 pub use tables::{EntryDetail, TableView};
-pub use wanted::{Sought, Wanted};

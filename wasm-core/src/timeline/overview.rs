@@ -6,9 +6,9 @@ use serde_json::{Map, Value};
 use super::{Run, Timeline};
 use crate::events::Price;
 use crate::hardware::Shape;
+use crate::input_error::InputError;
 use crate::paging::{Architecture, Format, Level, PageSize};
-use crate::refusal::Refusal;
-use crate::scenario::{Blueprint, Lane, LaneOutline, Problem, Setup, Stop, TraceSummary};
+use crate::scenario::{Diagnostic, Lane, LaneOutline, MachineConfig, Setup, Stop, TraceSummary};
 use crate::system::Backing;
 
 /// Beyond either of these, a timeline is scrubbed by action rather than by step.
@@ -60,7 +60,7 @@ pub struct CacheSizes {
 }
 
 impl CacheSizes {
-    fn new(machine: &Blueprint) -> CacheSizes {
+    fn new(machine: &MachineConfig) -> CacheSizes {
         let entries = |levels: &[Option<Shape>]| {
             levels.iter().map(|shape| shape.map_or(0, |shape| shape.entries)).collect()
         };
@@ -89,6 +89,8 @@ pub struct LaneInfo {
     pub depth: u8,
     /// The guest runs in an emulator, whose process the host's table maps.
     pub emulated: bool,
+    /// The table that holds host addresses is the guest's only one, and no twin.
+    pub paravirtual: bool,
     pub caches: CacheSizes,
     pub asids: bool,
     pub interval: Option<u64>,
@@ -97,7 +99,7 @@ pub struct LaneInfo {
     pub prices: Vec<Price>,
 
     /// Things that work, but perhaps not as the author meant.
-    pub warnings: Vec<Problem>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 #[derive(Serialize)]
@@ -137,6 +139,7 @@ impl Run {
             host: lane.is_virtualized().then(|| FormatInfo::new(&machine.host, machine.host_leaf)),
             depth: lane.hosting().depth,
             emulated: lane.hosting().emulated,
+            paravirtual: lane.hosting().paravirtual,
             caches: CacheSizes::new(machine),
             asids: machine.asids,
             interval: machine.interval,
@@ -153,7 +156,7 @@ impl Run {
     }
 
     /// The first region that cannot be all huge pages, although the machine asks for them.
-    fn unaligned_region(&self) -> Option<Refusal> {
+    fn unaligned_region(&self) -> Option<InputError> {
         let Setup::Processes(processes) = &self.scenario.setup else { return None };
         let machine = &self.lane().machine;
         let page = machine.guest.span(machine.guest_leaf);
@@ -167,7 +170,7 @@ impl Run {
                 process.regions[index].name
             );
             Some(
-                Refusal::new(message, format!("Make its start and size multiples of {page}."))
+                InputError::new(message, format!("Make its start and size multiples of {page}."))
                     .at(index)
                     .at("regions")
                     .at(process.origin)
@@ -178,8 +181,8 @@ impl Run {
 }
 
 impl Timeline {
-    /// Runs a short program to its end, and so reports any problem in it.
-    pub fn overview(&self) -> Result<Overview, Problem> {
+    /// Runs a short program to its end, and so reports any diagnostic in it.
+    pub fn overview(&self) -> Result<Overview, Diagnostic> {
         let scenario = &self.cursor.scenario;
         Ok(Overview {
             title: scenario.title.clone(),
@@ -196,7 +199,7 @@ impl Timeline {
     }
 }
 
-fn count_steps(mut run: Run) -> Result<Option<Vec<u64>>, Problem> {
+fn count_steps(mut run: Run) -> Result<Option<Vec<u64>>, Diagnostic> {
     let actions = run.scenario.program.actions;
     let mut counts = Vec::new();
     while actions <= MAX_OUTLINED_ACTIONS && run.effort <= MAX_OUTLINED_EFFORT {

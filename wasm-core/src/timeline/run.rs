@@ -5,9 +5,9 @@ use std::rc::Rc;
 use serde::Serialize;
 
 use crate::events::{Breakdowns, Counters, Event, Flow, Halt, Listener, Recorder, Silent};
+use crate::input_error::{InputError, Segment};
 use crate::machine::Machine;
-use crate::refusal::{Refusal, Segment};
-use crate::scenario::{Lane, Op, Problem, Scenario};
+use crate::scenario::{Diagnostic, Lane, Op, Scenario};
 
 /// A slice does about this many accesses or table writes: a few milliseconds.
 pub(super) const SLICE: u64 = 1 << 14;
@@ -23,7 +23,7 @@ pub struct Run {
     pub(super) effort: u64,
     pub(super) scenario: Rc<Scenario>,
     lane: Rc<Lane>,
-    mismatches: Vec<Refusal>,
+    mismatches: Vec<InputError>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -35,7 +35,7 @@ pub struct Progress {
 }
 
 /// An `expect` that was not met.
-pub type Mismatch = Problem;
+pub type Mismatch = Diagnostic;
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -59,8 +59,8 @@ pub struct Reading {
 }
 
 impl Run {
-    pub fn new(scenario: Rc<Scenario>, lane: Lane) -> Result<Run, Problem> {
-        let machine = Machine::boot(&scenario, &lane).map_err(|refusal| scenario.locate(refusal))?;
+    pub fn new(scenario: Rc<Scenario>, lane: Lane) -> Result<Run, Diagnostic> {
+        let machine = Machine::boot(&scenario, &lane).map_err(|error| scenario.locate(error))?;
         Ok(Run { machine, action: 0, effort: 0, scenario, lane: Rc::new(lane), mismatches: Vec::new() })
     }
 
@@ -73,7 +73,7 @@ impl Run {
     }
 
     /// Runs one slice, counting only.
-    pub fn count_slice(&mut self) -> Result<Progress, Problem> {
+    pub fn count_slice(&mut self) -> Result<Progress, Diagnostic> {
         self.count_towards(u64::MAX)
     }
 
@@ -88,7 +88,7 @@ impl Run {
     }
 
     /// Runs the next action, if there is one, and tells `listen` of its steps.
-    pub fn record_action(&mut self, listen: &mut dyn FnMut(Event)) -> Result<Progress, Problem> {
+    pub fn record_action(&mut self, listen: &mut dyn FnMut(Event)) -> Result<Progress, Diagnostic> {
         self.record_until_paused(&mut |event| {
             listen(event);
             Ok(())
@@ -108,13 +108,8 @@ impl Run {
                 &["expect".into(), label.as_str().into()],
             ))
         });
-        let mismatches = self
-            .mismatches
-            .iter()
-            .cloned()
-            .chain(unmet)
-            .map(|refusal| self.scenario.locate(refusal))
-            .collect();
+        let mismatches =
+            self.mismatches.iter().cloned().chain(unmet).map(|error| self.scenario.locate(error)).collect();
         Report {
             label: label.clone(),
             scheme: self.lane.scheme.name,
@@ -125,7 +120,7 @@ impl Run {
     }
 
     /// Runs one slice, stopping early before action `end`.
-    pub fn count_towards(&mut self, end: u64) -> Result<Progress, Problem> {
+    pub fn count_towards(&mut self, end: u64) -> Result<Progress, Diagnostic> {
         let (end, limit) = (end.min(self.scenario.program.actions), self.effort + SLICE);
         while self.action < end && self.effort < limit {
             let room = (end - self.action).min(limit - self.effort);
@@ -135,7 +130,7 @@ impl Run {
     }
 
     /// Runs the next action. If `listener` pauses it, the machine stays as it was at that step.
-    pub(super) fn record_until_paused(&mut self, mut listener: Listener) -> Result<(), Problem> {
+    pub(super) fn record_until_paused(&mut self, mut listener: Listener) -> Result<(), Diagnostic> {
         if self.action >= self.scenario.program.actions {
             return Ok(());
         }
@@ -168,17 +163,17 @@ impl Run {
         Ok(())
     }
 
-    fn mismatch(&self, key: &str, expected: &str, found: &str, path: &[Segment]) -> Refusal {
+    fn mismatch(&self, key: &str, expected: &str, found: &str, path: &[Segment]) -> InputError {
         let message =
             format!("Under \"{}\", expected {key} to be {expected}, but got {found}.", self.lane.label);
-        Refusal::new(message, "`pagewalk run --explain` shows every step.").at(key).under(path)
+        InputError::new(message, "`pagewalk run --explain` shows every step.").at(key).under(path)
     }
 
-    fn explain(&self, halt: Halt) -> Result<(), Problem> {
+    fn explain(&self, halt: Halt) -> Result<(), Diagnostic> {
         match halt {
             Halt::Paused => Ok(()),
-            Halt::Refused(refusal) => {
-                Err(self.scenario.locate(refusal.under(&self.scenario.program.action(self.action).path())))
+            Halt::Refused(error) => {
+                Err(self.scenario.locate(error.under(&self.scenario.program.action(self.action).path())))
             }
         }
     }

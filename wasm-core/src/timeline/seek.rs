@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use super::checkpoints::Checkpoints;
 use super::run::SLICE;
-use super::{Progress, Run, Wanted};
+use super::{Progress, Run, StepQuery};
 use crate::events::{Counters, Event, Halt};
 use crate::machine::Machine;
-use crate::scenario::{Lane, Problem, Scenario};
+use crate::scenario::{Diagnostic, Lane, Scenario};
 
 /// How many of one action's events are kept at a time. Only bulk operations have more.
 const WINDOW: u64 = 1024;
@@ -17,7 +17,7 @@ pub enum Move {
     /// Numbers past the end mean the last.
     To { action: u64, event: u64 },
     /// The next such step. If there is none, the timeline stays where it is.
-    Until(Wanted),
+    Until(StepQuery),
 }
 
 #[derive(Clone, Copy)]
@@ -28,7 +28,7 @@ enum Goal {
     },
     /// Search from this step on.
     Find {
-        sought: Wanted,
+        query: StepQuery,
         action: u64,
         event: u64,
     },
@@ -36,7 +36,7 @@ enum Goal {
 
 /// Some of the events of one action.
 #[derive(Clone, Default)]
-pub(super) struct Tape {
+pub(super) struct EventWindow {
     pub action: u64,
     pub first: u64,
     pub events: Vec<Event>,
@@ -49,7 +49,7 @@ pub struct Timeline {
     pub(super) checkpoints: Checkpoints,
     /// The run that moves go on from.
     pub(super) cursor: Run,
-    pub(super) tape: Tape,
+    pub(super) window: EventWindow,
     pub(super) event: u64,
     /// The machine just after the current step.
     pub(super) present: Machine,
@@ -57,11 +57,11 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    pub fn open(scenario: Rc<Scenario>, lane: Lane) -> Result<Timeline, Problem> {
+    pub fn open(scenario: Rc<Scenario>, lane: Lane) -> Result<Timeline, Diagnostic> {
         let cursor = Run::new(scenario, lane)?;
         let (checkpoints, present) = (Checkpoints::new(cursor.clone()), cursor.machine.clone());
         let mut timeline =
-            Timeline { checkpoints, cursor, tape: Tape::default(), event: 0, present, goal: None };
+            Timeline { checkpoints, cursor, window: EventWindow::default(), event: 0, present, goal: None };
         timeline.settle(0)?;
         Ok(timeline)
     }
@@ -72,12 +72,12 @@ impl Timeline {
         self.goal = Some(match goal {
             Move::To { action, .. } if action > last => Goal::Reach { action: last, event: u64::MAX },
             Move::To { action, event } => Goal::Reach { action, event },
-            Move::Until(sought) => Goal::Find { sought, action: self.tape.action, event: self.event + 1 },
+            Move::Until(query) => Goal::Find { query, action: self.window.action, event: self.event + 1 },
         });
     }
 
-    /// Does one slice of the move. After a problem the timeline is still at its last step.
-    pub fn work(&mut self) -> Result<Progress, Problem> {
+    /// Does one slice of the move. After a diagnostic the timeline is still at its last step.
+    pub fn work(&mut self) -> Result<Progress, Diagnostic> {
         if let Some(goal) = self.goal.take() {
             self.goal =
                 self.pursue(goal).inspect_err(|_| self.cursor = self.checkpoints.before(0).clone())?;
@@ -90,7 +90,7 @@ impl Timeline {
     }
 
     /// Returns what is left to do.
-    fn pursue(&mut self, goal: Goal) -> Result<Option<Goal>, Problem> {
+    fn pursue(&mut self, goal: Goal) -> Result<Option<Goal>, Diagnostic> {
         let (Goal::Reach { action, event } | Goal::Find { action, event, .. }) = goal;
         let checkpoint = self.checkpoints.before(action);
         if !(checkpoint.action..=action).contains(&self.cursor.action) {
@@ -101,15 +101,15 @@ impl Timeline {
         match goal {
             _ if self.cursor.action < action => Ok(Some(goal)),
             Goal::Reach { .. } => self.settle(event).map(|()| None),
-            Goal::Find { sought, .. } => self.search(sought, event),
+            Goal::Find { query, .. } => self.search(query, event),
         }
     }
 
-    fn search(&mut self, sought: Wanted, mut from: u64) -> Result<Option<Goal>, Problem> {
+    fn search(&mut self, query: StepQuery, mut from: u64) -> Result<Option<Goal>, Diagnostic> {
         let limit = self.cursor.effort + SLICE;
         while self.cursor.effort < limit {
             let (action, mut number, mut found) = (self.cursor.action, 0, None);
-            let mut is_sought = sought.matcher();
+            let mut is_sought = query.matcher();
             let progress = self.cursor.record_action(&mut |event| {
                 found = found.or((is_sought(&event) && number >= from).then_some(number));
                 number += 1;
@@ -119,35 +119,35 @@ impl Timeline {
             }
             from = 0;
         }
-        Ok(Some(Goal::Find { sought, action: self.cursor.action, event: 0 }))
+        Ok(Some(Goal::Find { query, action: self.cursor.action, event: 0 }))
     }
 
     /// Stops at a step of the action that the cursor is about to perform.
-    fn settle(&mut self, event: u64) -> Result<(), Problem> {
-        let known = self.tape.action == self.cursor.action && self.tape.total > 0;
-        let mut tape = if known { self.tape.clone() } else { self.record(0)? };
-        let event = event.min(tape.total - 1);
-        if tape.first != event / WINDOW * WINDOW {
-            tape = self.record(event / WINDOW * WINDOW)?;
+    fn settle(&mut self, event: u64) -> Result<(), Diagnostic> {
+        let known = self.window.action == self.cursor.action && self.window.total > 0;
+        let mut window = if known { self.window.clone() } else { self.record(0)? };
+        let event = event.min(window.total - 1);
+        if window.first != event / WINDOW * WINDOW {
+            window = self.record(event / WINDOW * WINDOW)?;
         }
         let (mut paused, mut steps) = (self.cursor.clone(), 0..event);
         paused.record_until_paused(&mut |_| steps.next().map(drop).ok_or(Halt::Paused))?;
-        (self.tape, self.event, self.present) = (tape, event, paused.machine);
+        (self.window, self.event, self.present) = (window, event, paused.machine);
         Ok(())
     }
 
-    fn record(&self, first: u64) -> Result<Tape, Problem> {
+    fn record(&self, first: u64) -> Result<EventWindow, Diagnostic> {
         let counters_before = self.cursor.machine.counters();
-        let mut tape =
-            Tape { action: self.cursor.action, first, events: Vec::new(), total: 0, counters_before };
+        let mut window =
+            EventWindow { action: self.cursor.action, first, events: Vec::new(), total: 0, counters_before };
         self.cursor.clone().record_action(&mut |event| {
-            tape.events.extend((first..first + WINDOW).contains(&tape.total).then_some(event));
-            tape.total += 1;
+            window.events.extend((first..first + WINDOW).contains(&window.total).then_some(event));
+            window.total += 1;
         })?;
-        if tape.total == 0 {
-            (tape.events, tape.total) =
+        if window.total == 0 {
+            (window.events, window.total) =
                 (vec![Event::NoEffect { why: "The program is empty. Type an address to access it." }], 1);
         }
-        Ok(tape)
+        Ok(window)
     }
 }

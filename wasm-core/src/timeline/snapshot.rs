@@ -5,10 +5,7 @@ use std::rc::Rc;
 use serde::Serialize;
 
 use super::{EntryDetail, Structure, TableView, Timeline};
-use crate::events::{
-    Breakdowns, Counters, Cuckoo, Emulation, Event, Invalidation, Layer, Paravirtual, Supplier, TableRef,
-    TeaChange, TeaMatch,
-};
+use crate::events::{Breakdowns, Counters, Event, Invalidation, Layer, Supplier, TableRef};
 use crate::machine::Machine;
 use crate::paging::{Gpa, Gva, Hex, Hpa, Hva};
 use crate::schemes::{Detail, Focus, Listing};
@@ -82,7 +79,7 @@ impl Timeline {
             all.insert(key, value);
             all
         });
-        let (machine, program, action) = (&self.present, &self.cursor.scenario.program, self.tape.action);
+        let (machine, program, action) = (&self.present, &self.cursor.scenario.program, self.window.action);
         let operation = program.operation_of(action);
         let (focus, table) = (self.focus(), self.past().next().and_then(table_of));
         let (process, root) = self.owner(focus);
@@ -108,12 +105,12 @@ impl Timeline {
                 event: self.event,
             },
             action,
-            events: self.tape.events.clone(),
-            first_event: self.tape.first,
-            event_count: self.tape.total,
+            events: self.window.events.clone(),
+            first_event: self.window.first,
+            event_count: self.window.total,
             say: program.caption(action),
             counters: machine.counters(),
-            counters_before: self.tape.counters_before,
+            counters_before: self.window.counters_before,
             breakdowns: machine.breakdowns(),
             supplier: machine.platform.hardware.data_caches.latest.map(|(_, supplier)| supplier),
             structures: machine.structures(),
@@ -142,11 +139,7 @@ impl Timeline {
     fn addresses(&self) -> Focus {
         let (platform, address) = (&self.present.platform, self.focus());
         let guest_physical = self.host_focus(&platform.guest_path(address));
-        let checked = self.past().find_map(|event| match *event {
-            Event::TagCheck(check) => Some(check.physical),
-            Event::Xen(Paravirtual::Validate { frame, .. }) => frame,
-            _ => None,
-        });
+        let checked = self.past().find_map(|event| event.subject().physical);
         let tree = self.present.scheme.get().tree(platform, platform.hardware.registers.guest_root);
         let direct = tree
             .filter(|tree| !tree.layer.is_physical())
@@ -161,33 +154,23 @@ impl Timeline {
 
     /// Under an emulator, the address that its code has made of `address`, or would.
     fn host_virtual(&self, address: Gva) -> Option<Hva> {
-        let made = self.past().find_map(|event| match *event {
-            Event::Emulation(Emulation::Rebase { sum, .. }) => Some(sum),
-            _ => None,
-        });
+        let made = self.past().find_map(|event| event.subject().host_virtual);
         made.or_else(|| self.present.scheme.get().host_address(&self.present.platform, address))
     }
 
     /// The current step and those before it, latest first.
     fn past(&self) -> impl Iterator<Item = &Event> {
-        self.tape.events[..=(self.event - self.tape.first) as usize].iter().rev()
+        self.window.events[..=(self.event - self.window.first) as usize].iter().rev()
     }
 
     fn focus(&self) -> Gva {
         let named = self.past().find_map(|event| match *event {
             Event::TlbLookup { address, .. } => (!self.present.platform.formats.emulated).then_some(address),
-            Event::Access { address, .. }
-            | Event::Xen(Paravirtual::Validate { address, .. })
-            | Event::Emulation(
-                Emulation::Rebase { address, .. }
-                | Emulation::SoftLookup { address, .. }
-                | Emulation::SoftFlush { page: Some(address), .. }
-                | Emulation::Unmap { page: Some(address), .. },
-            ) => Some(address),
-            Event::Tea(TeaChange { start, .. }) => Some(start),
-            Event::Cuckoo(Cuckoo { layer: Layer::Guest, input, .. }) => Some(Gva(input.0)),
+            Event::Access { address, .. } => Some(address),
             Event::Invalidate { invalidation: Invalidation::Page { address, .. }, .. } => Some(address),
-            _ => table_of(event).filter(|table| !table.layer.is_physical()).map(|table| Gva(table.input.0)),
+            _ => event.subject().address.or_else(|| {
+                table_of(event).filter(|table| !table.layer.is_physical()).map(|table| Gva(table.input.0))
+            }),
         });
         named.unwrap_or(self.present.last_address)
     }
@@ -196,11 +179,11 @@ impl Timeline {
     fn host_focus(&self, guest: &Path) -> Option<Gpa> {
         let asked = |event: &Event| match *event {
             Event::CacheHit { layer: Layer::Host | Layer::Folded, input, .. } => Some(input.0),
-            Event::TeaMatch(TeaMatch { layer: Layer::Host, input, .. })
-            | Event::Cuckoo(Cuckoo { layer: Layer::Host, input, .. }) => Some(input.0),
-            _ => table_of(event)
-                .filter(|table| matches!(table.layer, Layer::Host | Layer::Folded))
-                .map(|table| table.input.0),
+            _ => event.subject().guest_physical.map(|address| address.0).or_else(|| {
+                let table =
+                    table_of(event).filter(|table| matches!(table.layer, Layer::Host | Layer::Folded));
+                table.map(|table| table.input.0)
+            }),
         };
         // With two hypervisors, the steps of an exit are all about the address that caused it.
         let is_guests = |event: &Event| {
@@ -269,11 +252,5 @@ impl Timeline {
 }
 
 fn table_of(event: &Event) -> Option<TableRef> {
-    match *event {
-        Event::EntryRead(read) => Some(read.table),
-        Event::TableWrite { table, .. }
-        | Event::TableFill { table, .. }
-        | Event::ModeChange { table, .. } => Some(table),
-        _ => None,
-    }
+    event.subject().table
 }

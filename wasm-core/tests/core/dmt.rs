@@ -38,7 +38,11 @@ fn tea_bytes(recorded: &Recorded) -> Value {
 #[test]
 fn a_fetch_is_a_match_some_arithmetic_and_a_read_in_each_layer() {
     let recorded = run("pvdmt", json!({}), json!([read("heap+0x215a3c")]));
-    let kinds: Vec<Value> = recorded.events[2..8].iter().map(|event| json!(event)["kind"].clone()).collect();
+    let kinds: Vec<Value> = recorded.events[2..8]
+        .iter()
+        .map(|event| json!(event))
+        .map(|event| event.get("step").unwrap_or(&event["kind"]).clone())
+        .collect();
     assert_eq!(kinds, ["tea-match", "tea-index", "entry-read"].repeat(2));
     assert_eq!(recorded.each("tea-index", "index")[0], "0x215");
     let tables = run(at_depth("dmt", 2), json!({}), json!([read("heap")])).each("entry-read", "table");
@@ -78,8 +82,11 @@ fn a_tea_grows_in_place_if_the_memory_behind_it_is_free_and_otherwise_migrates_u
     // Of the four TEAs, the second process's heap has the last block.
     let program = |process| json!([{ "op": "switch", "process": process }, resize("heap", "12MiB"), read("heap"), op("tick"), read("heap+0xbff000")]);
     let (in_place, moved) = (run("pvdmt", json!({}), program("b")), run("pvdmt", json!({}), program("a")));
-    assert_eq!((lengths(&in_place), in_place.each("tea", "migrating")), (vec![2, 2], json!([false])));
-    assert_eq!((lengths(&moved), moved.each("tea", "change")), (vec![24, 2], json!(["grow", "arrive"])));
+    assert_eq!((lengths(&in_place), in_place.each("tea-change", "migrating")), (vec![2, 2], json!([false])));
+    assert_eq!(
+        (lengths(&moved), moved.each("tea-change", "change")),
+        (vec![24, 2], json!(["grow", "arrive"]))
+    );
     assert_eq!([tea_bytes(&in_place), tea_bytes(&moved)], [18 * 4096, 18 * 4096]);
 }
 
@@ -112,7 +119,7 @@ fn each_change_is_one_hypercall_which_cascades_under_two_hypervisors() {
 #[test]
 fn fragmentation_splits_in_halves_until_the_parts_fit() {
     let recorded = run("dmt", json!({ "fragmentation": "12KiB" }), json!([map(1 << 40, "20MiB")]));
-    assert_eq!(recorded.each("tea", "tables"), json!([2, 3, 2, 3]));
+    assert_eq!(recorded.each("tea-change", "tables"), json!([2, 3, 2, 3]));
 }
 
 #[test]
@@ -160,7 +167,7 @@ fn a_hundred_gibibytes_need_two_hundred_mebibytes_of_tea() {
 
 #[test]
 fn impossible_layouts_are_refused_with_their_cause() {
-    let refusal = |machine: Value, program: Value| {
+    let error = |machine: Value, program: Value| {
         let scenario = Scenario::parse(&document("dmt".into(), machine, program).to_string()).unwrap();
         Run::new(scenario.clone(), scenario.lanes[0].clone())
             .and_then(|mut run| run.count_slice())
@@ -168,20 +175,20 @@ fn impossible_layouts_are_refused_with_their_cause() {
             .unwrap()
             .message
     };
-    assert!(refusal(json!({ "fragmentation": "2KiB" }), json!([])).contains("at least one table of 4KiB"));
+    assert!(error(json!({ "fragmentation": "2KiB" }), json!([])).contains("at least one table of 4KiB"));
     assert!(
-        refusal(
+        error(
             json!({ "fragmentation": "4KiB" }),
             json!([{ "op": "map", "name": "m", "start": 1u64 << 40, "size": "1TiB" }])
         )
         .contains("65536 TEAs")
     );
     assert!(
-        refusal(json!({}), json!([map(0x1080_0000, "4KiB"), resize("fresh", "9MiB")]))
+        error(json!({}), json!([map(0x1080_0000, "4KiB"), resize("fresh", "9MiB")]))
             .contains("overlaps \"more\"")
     );
     assert!(
-        refusal(json!({}), json!([map(1 << 40, "1MiB"), { "op": "promote", "address": "more" }]))
+        error(json!({}), json!([map(1 << 40, "1MiB"), { "op": "promote", "address": "more" }]))
             .contains("not all in \"more\"")
     );
 }

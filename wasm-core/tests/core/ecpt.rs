@@ -3,7 +3,7 @@ use serde_json::{Value, json};
 use crate::support::*;
 
 fn probes(depth: u8, machine: Value, program: Value) -> Vec<usize> {
-    let steps = run(json!({ "scheme": "ecpt", "depth": depth }), machine, program).each("cuckoo", "probes");
+    let steps = run(json!({ "scheme": "ecpt", "depth": depth }), machine, program).each("ecpt", "probes");
     steps.as_array().unwrap().iter().filter_map(|probes| Some(probes.as_array()?.len())).collect()
 }
 
@@ -36,7 +36,7 @@ fn no_page_is_lost_while_a_table_evicts_and_grows() {
     let recorded = record(start(&parse(&document), 0));
     let told = |key| {
         recorded
-            .each("cuckoo", key)
+            .each("ecpt", key)
             .as_array()
             .unwrap()
             .iter()
@@ -53,7 +53,7 @@ fn no_page_is_lost_while_a_table_evicts_and_grows() {
 #[test]
 fn a_flipped_bit_of_a_slots_tag_hides_its_pages() {
     let scheme = json!({ "scheme": "ecpt", "depth": 0 });
-    let probes = run(scheme.clone(), json!({}), json!([read("heap")])).each("cuckoo", "probes");
+    let probes = run(scheme.clone(), json!({}), json!([read("heap")])).each("ecpt", "probes");
     let slot =
         &probes[0].as_array().unwrap().iter().find(|probe| probe["found"] == true).unwrap()["physical"];
     let poke = json!({ "op": "poke", "target": "memory", "physical": slot, "flip": 53 });

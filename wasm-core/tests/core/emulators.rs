@@ -51,9 +51,9 @@ fn a_window_and_guest_ram_are_two_mappings_of_one_file_page() {
     let program = || vec![json!({ "op": "write", "address": "heap+0x15a3c", "value": 7 })];
     let [soft, hosted] = ["soft-mmu", "hspt"].map(|scheme| emulate(scheme, program()));
     assert_eq!(soft.outcomes, hosted.outcomes);
-    assert_eq!(hosted.each("emulation", "step"), json!(["rebase", "signal", "mmt", "mmap", "rebase"]));
-    assert_eq!(hosted.each("emulation", "sum")[0], "0x10004a615a3c");
-    assert_eq!(emulate("espt", program()).each("emulation", "sum")[0], "0x4a615a3c");
+    assert_eq!(hosted.each("emulator", "step"), json!(["rebase", "signal", "mmt", "mmap", "rebase"]));
+    assert_eq!(hosted.each("emulator", "sum")[0], "0x10004a615a3c");
+    assert_eq!(emulate("espt", program()).each("emulator", "sum")[0], "0x4a615a3c");
 }
 
 #[test]
@@ -163,22 +163,22 @@ fn private_windows_for_256_asids_reserve_a_tebibyte_and_a_group_only_its_pool() 
 
 #[test]
 fn a_guest_that_is_too_wide_is_told_what_would_fit() {
-    let refusal = |scheme: Value, guest: Value| {
+    let error = |scheme: Value, guest: Value| {
         let mut document = scenario(scheme, 1, Vec::new());
         document["machine"]["guest"] = guest;
         let scenario = Scenario::parse(&document.to_string()).unwrap();
         Run::new(scenario.clone(), scenario.lanes[0].clone())
             .err()
-            .map(|problem| format!("{} {}", problem.message, problem.hint))
+            .map(|diagnostic| format!("{} {}", diagnostic.message, diagnostic.hint))
     };
     assert!(
-        refusal("soft-mmu".into(), json!({ "format": "aarch64" }))
+        error("soft-mmu".into(), json!({ "format": "aarch64" }))
             .unwrap()
             .contains("aarch64 has 48. Set machine.guest.format to armv7")
     );
-    assert_eq!(refusal("hspt".into(), json!({ "format": "aarch64", "levels": 3 })), None);
+    assert_eq!(error("hspt".into(), json!({ "format": "aarch64", "levels": 3 })), None);
     let many = json!({ "scheme": "hspt", "organization": "group", "windows": 256 });
-    assert!(refusal(many, json!({ "format": "sv39" })).unwrap().contains("room for 96 windows"));
+    assert!(error(many, json!({ "format": "sv39" })).unwrap().contains("room for 96 windows"));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-fn refusal(scheme: Value, machine: Value) -> String {
+fn error(scheme: Value, machine: Value) -> String {
     let scenario = parse(&document(scheme, machine, json!([])));
     Run::new(scenario.clone(), scenario.lanes[0].clone()).err().unwrap().hint
 }
@@ -38,11 +38,11 @@ fn a_flattened_process_has_two_nodes_of_2_mib_for_its_first_page() {
 
 #[test]
 fn what_is_not_supported_is_told_what_would_work() {
-    assert!(refusal("fpt".into(), json!({ "guest": { "pageSize": "2MiB" } })).contains("4KiB or 1GiB"));
-    assert!(refusal("ecpt".into(), json!({ "host": { "format": "npt" } })).contains("x86-64 on ept"));
-    assert!(refusal("asap".into(), json!({ "host": { "format": "flat" } })).contains("x86-64 on ept"));
+    assert!(error("fpt".into(), json!({ "guest": { "pageSize": "2MiB" } })).contains("4KiB or 1GiB"));
+    assert!(error("ecpt".into(), json!({ "host": { "format": "npt" } })).contains("x86-64 on ept"));
+    assert!(error("asap".into(), json!({ "host": { "format": "flat" } })).contains("x86-64 on ept"));
     assert!(
-        refusal(json!({ "scheme": "nested", "depth": 2 }), json!({ "host": { "format": "flat" } }))
+        error(json!({ "scheme": "nested", "depth": 2 }), json!({ "host": { "format": "flat" } }))
             .contains("depth 1")
     );
 }

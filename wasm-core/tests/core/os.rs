@@ -76,8 +76,8 @@ fn rewriting_a_vast_region_is_refused_before_any_entry_is_written() {
             &parse(&document("native".into(), json!({}), json!([map, op("reset-counters"), change]))),
             0,
         );
-        let problem = std::iter::repeat_with(|| run.count_slice()).take(3).find_map(Result::err).unwrap();
-        assert!(problem.message.contains("which is the limit"), "{problem:?}");
+        let diagnostic = std::iter::repeat_with(|| run.count_slice()).take(3).find_map(Result::err).unwrap();
+        assert!(diagnostic.message.contains("which is the limit"), "{diagnostic:?}");
         assert_eq!(run.machine.counters().table_writes, 0);
     }
 }

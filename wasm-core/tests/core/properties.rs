@@ -1,6 +1,6 @@
 use pagewalk_core::events::{Actor, Breakdowns, Event, Outcome};
-use pagewalk_core::scenario::{Lane, Problem, Scenario};
-use pagewalk_core::timeline::{Move, Sought, Timeline, Wanted};
+use pagewalk_core::scenario::{Diagnostic, Lane, Scenario};
+use pagewalk_core::timeline::{Move, StepKind, StepQuery, Timeline};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
@@ -94,7 +94,7 @@ fn go(timeline: &mut Timeline, goal: Move) {
 }
 
 /// Stops at the end of every action, and takes a snapshot there.
-fn inspect_each_action(document: &Value) -> Result<(), Problem> {
+fn inspect_each_action(document: &Value) -> Result<(), Diagnostic> {
     let scenario = Scenario::parse(&document.to_string())?;
     let mut timeline = Timeline::open(scenario.clone(), scenario.lanes[0].clone())?;
     for action in 0..scenario.program.actions {
@@ -160,8 +160,8 @@ proptest! {
         prop_assert_eq!(by_site, (recorded.counters.references, spent_on(|cause| cause == "references")));
 
         let count = |matches: fn(&Event) -> bool| recorded.events.iter().filter(|event| matches(event)).count() as u64;
-        let probes = recorded.each("cuckoo", "probes").as_array().unwrap().iter().map(|probes| probes.as_array().map_or(0, Vec::len)).sum::<usize>() as u64;
-        let references = probes + count(|event| matches!(event, Event::EntryRead(read) if read.by == Actor::Hardware && !read.in_register) || matches!(event, Event::TagCheck(_)));
+        let probes = recorded.each("ecpt", "probes").as_array().unwrap().iter().map(|probes| probes.as_array().map_or(0, Vec::len)).sum::<usize>() as u64;
+        let references = probes + count(|event| matches!(event, Event::EntryRead(read) if read.by == Actor::Hardware && !read.in_register)) + recorded.each("tag-check", "frame").as_array().unwrap().len() as u64;
         prop_assert_eq!((references, count(|event| matches!(event, Event::Exit { .. }))), (recorded.counters.references, recorded.counters.vm_exits));
     }
 
@@ -237,7 +237,7 @@ proptest! {
         let result = Scenario::parse(&text).and_then(|scenario| scenario.lanes.iter().try_for_each(|lane| {
             Timeline::open(scenario.clone(), lane.clone())?.overview().map(drop)
         }));
-        prop_assert!(result.err().is_none_or(|problem| problem.line.is_some() && !problem.hint.is_empty()));
+        prop_assert!(result.err().is_none_or(|diagnostic| diagnostic.line.is_some() && !diagnostic.hint.is_empty()));
     }
 }
 
@@ -246,8 +246,8 @@ fn running_to_the_next_miss_skips_hits_and_stays_put_at_the_end() {
     let hits = json!({ "op": "repeat", "times": 40_000, "program": [read("heap")] });
     let scenario = parse(&document("native".into(), json!({}), json!([hits, read("heap+0x1000")])));
     let mut timeline = Timeline::open(scenario.clone(), scenario.lanes[0].clone()).unwrap();
-    let stops = [Sought::Miss; 3].map(|sought| {
-        go(&mut timeline, Move::Until(Wanted::Step(sought)));
+    let stops = [StepKind::Miss; 3].map(|sought| {
+        go(&mut timeline, Move::Until(StepQuery::Step(sought)));
         let position = timeline.snapshot().position;
         (position.operation, position.iteration, position.event)
     });

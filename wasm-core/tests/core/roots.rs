@@ -18,7 +18,7 @@ fn first_table(layer: &str, scenario: &Value) -> Value {
     tables.as_array().unwrap().iter().find(|table| table["layer"] == layer).unwrap()["address"].clone()
 }
 
-fn refusal(scenario: &Value) -> String {
+fn error(scenario: &Value) -> String {
     let scenario = Scenario::parse(&scenario.to_string()).unwrap();
     json!(Run::new(scenario.clone(), scenario.lanes[0].clone()).err().expect("it is refused")).to_string()
 }
@@ -72,7 +72,7 @@ fn bits_that_contradict_the_format_are_refused_by_name() {
         ("guest", "x86-32", "0x11c4e6000", "bit 32"),
         ("guest", "armv7", "0x0001000080204000", "bit 48"),
     ] {
-        let message = refusal(&scenario(layer, format, value));
+        let message = error(&scenario(layer, format, value));
         assert!(message.contains(cause) && message.contains(&format!("{layer}Root")), "{message}");
     }
 }
@@ -85,7 +85,7 @@ fn an_ept_pointer_turns_accessed_and_dirty_bits_on() {
     assert_eq!(record(start(&parse(&with("0x505e")), 0)).endings(), ["nested-page-fault 0x83"]);
     let mut contradictory = with("0x505e");
     contradictory["machine"]["host"]["accessedDirty"] = json!(false);
-    assert!(refusal(&contradictory).contains("accessedDirty"));
+    assert!(error(&contradictory).contains("accessedDirty"));
 }
 
 #[test]

@@ -72,7 +72,7 @@ impl Recorded {
         self.events
             .iter()
             .map(|event| json!(event))
-            .filter(|event| event["kind"] == kind)
+            .filter(|event| event["kind"] == kind || event["step"] == kind)
             .map(|event| event[key].clone())
             .collect()
     }

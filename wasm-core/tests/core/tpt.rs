@@ -84,7 +84,7 @@ fn a_gigabyte_takes_515_twin_tables() {
 
 #[test]
 fn reclaim_and_migration_take_five_steps_and_a_balloon_none() {
-    let steps = |change| run("tpt", json!({}), json!([change])).each("protocol", "step");
+    let steps = |change| run("tpt", json!({}), json!([change])).each("protocol", "number");
     assert_eq!(steps(json!({ "op": "reclaim", "address": "heap" })), json!([1, 2, 3, 4, 5]));
     assert_eq!(steps(op("migrate")), json!([1, 2, 3, 4, 5]));
     assert_eq!(steps(json!({ "op": "balloon", "address": "heap", "size": "8KiB" })), json!([]));

@@ -108,9 +108,9 @@ fn what_cannot_be_set_up_is_refused_at_its_place() {
         (json!({ "pager": { "frames": [5, 7] } }), "pager.frames[1]", "in use"),
         (json!({ "registers": null }), "pages", "raw dump"),
     ] {
-        let problem = Scenario::parse(&flat(keys).to_string())
+        let diagnostic = Scenario::parse(&flat(keys).to_string())
             .and_then(|scenario| Run::new(scenario.clone(), scenario.lanes[0].clone()).map(drop))
             .unwrap_err();
-        assert!(problem.path == path && problem.message.contains(message), "{problem:?}");
+        assert!(diagnostic.path == path && diagnostic.message.contains(message), "{diagnostic:?}");
     }
 }

@@ -1,8 +1,8 @@
 use serde::Deserialize;
 
 use super::x86::{ACCESSED, DIRTY, GLOBAL, HUGE, NO_EXECUTE, PRESENT, USER, WRITABLE};
+use crate::input_error::InputError;
 use crate::paging::{Architecture, Field, Format, Geometry, Level, MAX_LEVELS};
-use crate::refusal::Refusal;
 
 /// A textbook format. Entries are little-endian, and a right that has no bit is always granted.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -41,13 +41,13 @@ const MAX_INDEX_BITS: u8 = 20;
 const MAX_ADDRESS_BITS: u32 = 57;
 
 impl CustomFormat {
-    pub fn build(&self, physical_bits: u8) -> Result<Format, Refusal> {
+    pub fn build(&self, physical_bits: u8) -> Result<Format, InputError> {
         self.check_geometry()?;
         self.check_fields()?;
         if physical_bits <= self.offset_bits {
             let message =
                 format!("A page is as large as all of the {physical_bits}-bit physical address space.");
-            return Err(Refusal::new(message, "Lower offsetBits or raise physicalBits.").at("offsetBits"));
+            return Err(InputError::new(message, "Lower offsetBits or raise physicalBits.").at("offsetBits"));
         }
         let output_bits = physical_bits.min(self.frame_bits + self.offset_bits);
         let geometry = Geometry {
@@ -89,27 +89,27 @@ impl CustomFormat {
         .filter_map(|(key, bit, field)| Some((key, Field { low: bit?, ..field })))
     }
 
-    fn check_geometry(&self) -> Result<(), Refusal> {
-        Refusal::unless_within("The number of levels", self.index_bits.len(), 1..=MAX_LEVELS)
-            .map_err(|refusal| refusal.at("indexBits"))?;
+    fn check_geometry(&self) -> Result<(), InputError> {
+        InputError::unless_within("The number of levels", self.index_bits.len(), 1..=MAX_LEVELS)
+            .map_err(|error| error.at("indexBits"))?;
         for (position, &bits) in self.index_bits.iter().enumerate() {
-            Refusal::unless_within("An index's width", bits, 1..=MAX_INDEX_BITS)
-                .map_err(|refusal| refusal.at(position).at("indexBits"))?;
+            InputError::unless_within("An index's width", bits, 1..=MAX_INDEX_BITS)
+                .map_err(|error| error.at(position).at("indexBits"))?;
         }
         for (key, value, range) in [
             ("offsetBits", self.offset_bits, 1..=30),
             ("entryBytes", self.entry_bytes, 1..=8),
             ("frameBits", self.frame_bits, 1..=63),
         ] {
-            Refusal::unless_within(key, value, range).map_err(|refusal| refusal.at(key))?;
+            InputError::unless_within(key, value, range).map_err(|error| error.at(key))?;
         }
         let address_bits =
             self.index_bits.iter().chain([&self.offset_bits]).map(|&bits| u32::from(bits)).sum();
-        Refusal::unless_within("The sum of index and offset bits", address_bits, 2..=MAX_ADDRESS_BITS)
-            .map_err(|refusal| refusal.at("indexBits"))
+        InputError::unless_within("The sum of index and offset bits", address_bits, 2..=MAX_ADDRESS_BITS)
+            .map_err(|error| error.at("indexBits"))
     }
 
-    fn check_fields(&self) -> Result<(), Refusal> {
+    fn check_fields(&self) -> Result<(), InputError> {
         let entry_bits = u32::from(self.entry_bytes) * 8;
         let frame = Field { width: self.frame_bits, ..Field::frame(self.frame_shift, 0, true) };
         let fields: Vec<_> = [("frameBits", frame)].into_iter().chain(self.flags()).collect();
@@ -118,14 +118,14 @@ impl CustomFormat {
             if highest >= entry_bits {
                 let message = format!("{key} reaches bit {highest}, but an entry has {entry_bits} bits.");
                 return Err(
-                    Refusal::new(message, "Bits count from 0. Move it, or raise entryBytes.").at(*key)
+                    InputError::new(message, "Bits count from 0. Move it, or raise entryBytes.").at(*key)
                 );
             }
             if let Some((other, _)) =
                 fields[..position].iter().find(|(_, other)| other.mask() & field.mask() != 0)
             {
                 let message = format!("{key} uses bit {}, which {other} also uses.", field.low);
-                return Err(Refusal::new(message, "Give each field bits of its own.").at(*key));
+                return Err(InputError::new(message, "Give each field bits of its own.").at(*key));
             }
         }
         Ok(())

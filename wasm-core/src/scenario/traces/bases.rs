@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Base;
 use super::words::{has_letters, hex_value};
-use crate::refusal::Refusal;
+use crate::input_error::InputError;
 
 /// Among this many hexadecimal digits that vary, some letter would be all but certain.
 const TELLING_DIGITS: u32 = 40;
@@ -68,14 +68,14 @@ impl Evidence {
     }
 
     /// The base, and whether it is only a guess.
-    pub fn verdict(&self, usually_hex: bool) -> Result<(Base, bool), Refusal> {
+    pub fn verdict(&self, usually_hex: bool) -> Result<(Base, bool), InputError> {
         let Evidence { addresses, lettered, padded, .. } = *self;
         if lettered > 0 && lettered * 100 < addresses && !padded && !usually_hex {
             let message = format!(
                 "This address has hexadecimal letters, but {} of the file's {addresses} have only digits.",
                 addresses - lettered
             );
-            return Err(Refusal::new(message, "Mend the line, or set the trace's \"base\" to \"hex\"."));
+            return Err(InputError::new(message, "Mend the line, or set the trace's \"base\" to \"hex\"."));
         }
         if lettered > 0 {
             return Ok((Base::Hex, false));
@@ -91,7 +91,7 @@ impl Evidence {
         let fits_decimal = self.mostly(|hex, decimal| decimal >= 6 && decimal >= hex);
         match (self.varying_digits() >= TELLING_DIGITS, padded, fits_hex) {
             (true, false, false) => Ok((Base::Decimal, false)),
-            (true, true, false) | (true, false, true) => Err(Refusal::new(
+            (true, true, false) | (true, false, true) => Err(InputError::new(
                 format!(
                     "The base is ambiguous: the addresses are {} as hexadecimal ones are, but none has a letter.",
                     if padded { "padded" } else { "aligned" }

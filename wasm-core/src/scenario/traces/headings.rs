@@ -3,8 +3,8 @@
 use super::Base;
 use super::columns::{Layout, delimited};
 use super::words::{DELIMITERS, cells, is_number, is_remark, kind_of};
+use crate::input_error::InputError;
 use crate::paging::AccessKind::{Execute, Read, Write};
-use crate::refusal::Refusal;
 
 /// A heading is looked for in this many lines.
 const HEADING_LINES: usize = 40;
@@ -79,12 +79,12 @@ fn named(names: &[&str], row: &[&str]) -> Option<Layout> {
 }
 
 /// From a scenario's `columns`.
-pub fn given(names: &[String], lines: &[&str]) -> Result<Layout, Refusal> {
+pub fn given(names: &[String], lines: &[&str]) -> Result<Layout, InputError> {
     let names: Vec<&str> = names.iter().map(String::as_str).collect();
     let mut rows = lines.iter().filter(|line| !is_remark(line)).map(|line| split(line, None));
     let row = rows.find(|row| row.iter().any(|cell| is_number(cell))).unwrap_or_default();
     let layout = named(&names, &row).ok_or_else(|| {
-        Refusal::new(
+        InputError::new(
             "Just one of the trace's \"columns\" must be the address.",
             "Name each in order: address or page, kind, size, or other.",
         )

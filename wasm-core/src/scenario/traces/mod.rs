@@ -3,11 +3,11 @@
 mod bases;
 mod columns;
 mod dialects;
+mod errors;
 mod headings;
 mod inference;
 mod reader;
 mod recognition;
-mod refusals;
 mod regions;
 mod words;
 
@@ -21,8 +21,8 @@ pub use self::dialects::Dialect;
 pub use self::reader::TraceReader;
 pub use self::regions::inferred_regions;
 use super::spelling::Size;
+use crate::input_error::{InputError, excerpt};
 use crate::paging::{AccessKind, Gva, Mode, Request};
-use crate::refusal::{Refusal, excerpt};
 
 const MAX_TRACES: usize = 64;
 /// Records are kept in blocks of this many, so that a growing trace is never copied.
@@ -133,12 +133,12 @@ impl Trace {
 
 /// The traces that have been read. It notes the one that a scenario last missed, for the caller to read and try again.
 #[derive(Default)]
-pub struct Shelf {
+pub struct TraceStore {
     traces: Vec<(TraceSpec, Rc<Trace>)>,
     missing: RefCell<Option<TraceSpec>>,
 }
 
-impl Shelf {
+impl TraceStore {
     pub fn take_missing(&self) -> Option<TraceSpec> {
         self.missing.take()
     }
@@ -152,13 +152,13 @@ impl Shelf {
         self.traces.retain(|(_, trace)| Rc::strong_count(trace) > 1);
     }
 
-    pub(super) fn find(&self, spec: &TraceSpec) -> Result<Rc<Trace>, Refusal> {
+    pub(super) fn find(&self, spec: &TraceSpec) -> Result<Rc<Trace>, InputError> {
         if let Some((_, trace)) = self.traces.iter().find(|(held, _)| held == spec) {
             return Ok(trace.clone());
         }
-        Refusal::unless_within("The number of traces", self.traces.len() + 1, 1..=MAX_TRACES)?;
+        InputError::unless_within("The number of traces", self.traces.len() + 1, 1..=MAX_TRACES)?;
         self.missing.replace(Some(spec.clone()));
         let message = format!("The trace \"{}\" is not at hand.", excerpt(&spec.file));
-        Err(Refusal::new(message, "Open or drop it together with the scenario."))
+        Err(InputError::new(message, "Open or drop it together with the scenario."))
     }
 }

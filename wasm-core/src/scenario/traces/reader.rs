@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use super::bases::{Evidence, as_decimal, binary};
 use super::dialects::{Line, Record, reference_string};
+use super::errors::{too_long, too_many, unknown, without_records, wrong};
 use super::recognition::{Reading, recognize};
-use super::refusals::{too_long, too_many, unknown, without_records, wrong};
 use super::regions::CHUNK;
 use super::words::{has_letters, kind_of, looks_hex, unquoted, without_prefix, words};
 use super::{BLOCK, Base, Block, Dialect, KINDS, Trace, TraceSpec, TraceSummary};
+use crate::input_error::{InputError, excerpt};
 use crate::paging::AccessKind;
-use crate::refusal::{Refusal, excerpt};
-use crate::scenario::Problem;
+use crate::scenario::Diagnostic;
 
 const MAX_ACCESSES: u64 = 50_000_000;
 const MAX_LINE_BYTES: usize = 1 << 16;
@@ -76,17 +76,17 @@ impl TraceReader {
     }
 
     /// `share` is how much of the file has been read, with this piece.
-    pub fn push(&mut self, text: &str, share: f64) -> Result<(), Problem> {
+    pub fn push(&mut self, text: &str, share: f64) -> Result<(), Diagnostic> {
         // The rate so far foretells the count, which spares reading up to the limit.
         if self.summary.accesses > 1_000_000
             && self.summary.accesses as f64 > 1.25 * MAX_ACCESSES as f64 * share
         {
-            return Err(self.problem(None, too_many()));
+            return Err(self.diagnostic(None, too_many()));
         }
         if text.as_bytes().contains(&0) {
-            return Err(self.problem(
+            return Err(self.diagnostic(
                 None,
-                Refusal::new(
+                InputError::new(
                     "This is binary data, and a trace is text.",
                     "Convert it with the tool that made it, or unpack it if it is an archive.",
                 ),
@@ -104,26 +104,28 @@ impl TraceReader {
         }
     }
 
-    pub fn finish(mut self) -> Result<(TraceSpec, Trace), Problem> {
+    pub fn finish(mut self) -> Result<(TraceSpec, Trace), Diagnostic> {
         self.read_lines(true)?;
         if self.latest_record == 0 {
-            return Err(self.problem(self.summary.first_skipped, without_records(&self.spec, &self.summary)));
+            return Err(
+                self.diagnostic(self.summary.first_skipped, without_records(&self.spec, &self.summary))
+            );
         }
         self.settle_base()?;
-        let (chunks, highest) = self.settle_addresses().map_err(|refusal| self.problem(None, refusal))?;
+        let (chunks, highest) = self.settle_addresses().map_err(|error| self.diagnostic(None, error))?;
         Ok((self.spec, Trace { summary: self.summary, blocks: self.blocks, chunks, highest }))
     }
 
-    fn problem(&self, line: Option<u64>, refusal: Refusal) -> Problem {
-        Problem {
+    fn diagnostic(&self, line: Option<u64>, error: InputError) -> Diagnostic {
+        Diagnostic {
             file: Some((*self.spec.file).into()),
             line: line.map(|line| line as usize),
             column: line.map(|_| 1),
-            ..refusal.into()
+            ..error.into()
         }
     }
 
-    fn read_lines(&mut self, at_end: bool) -> Result<(), Problem> {
+    fn read_lines(&mut self, at_end: bool) -> Result<(), Diagnostic> {
         let mut text = std::mem::take(&mut self.pending);
         let reading = match self.reading.take() {
             Some(reading) => reading,
@@ -138,19 +140,19 @@ impl TraceReader {
             .or((at_end && !rest.is_empty()).then_some((rest, "")))
         {
             self.line += 1;
-            self.read_line(&reading, line).map_err(|refusal| self.problem(Some(self.line), refusal))?;
+            self.read_line(&reading, line).map_err(|error| self.diagnostic(Some(self.line), error))?;
             rest = after;
         }
         if rest.len() > MAX_LINE_BYTES {
-            return Err(self.problem(Some(self.line + 1), too_long()));
+            return Err(self.diagnostic(Some(self.line + 1), too_long()));
         }
         text.drain(..text.len() - rest.len());
         (self.pending, self.reading) = (text, Some(reading));
         Ok(())
     }
 
-    fn read_head(&mut self, head: &str) -> Result<Reading, Problem> {
-        let reading = recognize(&self.spec, head).map_err(|(line, refusal)| self.problem(line, refusal))?;
+    fn read_head(&mut self, head: &str) -> Result<Reading, Diagnostic> {
+        let reading = recognize(&self.spec, head).map_err(|(line, error)| self.diagnostic(line, error))?;
         self.summary.dialect = reading.dialect;
         self.base = reading.dialect.base().or(self.spec.base);
         if reading.counts_pages && self.spec.unit.is_none() {
@@ -177,7 +179,7 @@ impl TraceReader {
         Ok(reading)
     }
 
-    fn read_line(&mut self, reading: &Reading, line: &str) -> Result<(), Refusal> {
+    fn read_line(&mut self, reading: &Reading, line: &str) -> Result<(), InputError> {
         match reading.read(line) {
             _ if line.len() > MAX_LINE_BYTES => return Err(too_long()),
             Line::Record(record) => return self.add(reading.dialect, record),
@@ -190,7 +192,7 @@ impl TraceReader {
             Line::Heading => self.is_past_heading = true,
             Line::PassedOver => self.summary.passed_over += 1,
             Line::OtherProcess => {
-                return Err(Refusal::new(
+                return Err(InputError::new(
                     format!(
                         "\"{}\" is of a second process, and a trace has one address space.",
                         excerpt(line.trim())
@@ -209,7 +211,7 @@ impl TraceReader {
         if self.line - self.latest_record > MAX_LINES_WITHOUT_RECORD
             || self.bytes_since_record > MAX_BYTES_WITHOUT_RECORD
         {
-            return Err(Refusal::new(
+            return Err(InputError::new(
                 "A million lines or 64 MiB have gone by without an access, which is the limit.",
                 "Check that it is a trace.",
             ));
@@ -231,7 +233,7 @@ impl TraceReader {
             && self.summary.skipped_lines < MAX_HEADING_LINES
     }
 
-    fn add(&mut self, dialect: Dialect, Record { kind, address, bytes }: Record) -> Result<(), Refusal> {
+    fn add(&mut self, dialect: Dialect, Record { kind, address, bytes }: Record) -> Result<(), InputError> {
         (self.latest_record, self.bytes_since_record) = (self.line, 0);
         let (address, undecided) = self.number(dialect, address)?;
         if kind == AccessKind::Execute && !self.spec.fetches {
@@ -239,7 +241,7 @@ impl TraceReader {
             return Ok(());
         }
         if bytes > MAX_ACCESS_BYTES {
-            return Err(Refusal::new(
+            return Err(InputError::new(
                 format!("An access has at most {MAX_ACCESS_BYTES} bytes, and this one has {bytes}."),
                 "Check the line.",
             ));
@@ -260,7 +262,7 @@ impl TraceReader {
     }
 
     /// Its value, and whether that still depends on the rest of the file.
-    fn number(&mut self, dialect: Dialect, text: &str) -> Result<(u64, bool), Refusal> {
+    fn number(&mut self, dialect: Dialect, text: &str) -> Result<(u64, bool), InputError> {
         let (digits, base) = match without_prefix(text) {
             Some(digits) => (digits, Some(Base::Hex)),
             None if self.base == Some(Base::Binary) => (text.strip_prefix("0b").unwrap_or(text), self.base),
@@ -284,7 +286,7 @@ impl TraceReader {
                 2 => "is not binary",
                 _ => "is not decimal",
             };
-            Refusal::new(
+            InputError::new(
                 format!("The address {} {fault}.", excerpt(text)),
                 "Check the line, and the trace's \"base\".",
             )
@@ -292,21 +294,21 @@ impl TraceReader {
         Ok((value, base.is_none()))
     }
 
-    fn settle_base(&mut self) -> Result<(), Problem> {
+    fn settle_base(&mut self) -> Result<(), Diagnostic> {
         if self.evidence.addresses > 0 {
             let verdict = self.base.map_or_else(
                 || self.evidence.verdict(self.summary.dialect == Dialect::AddressKind),
                 |base| Ok((base, self.summary.base_is_guess)),
             );
             let (base, is_guess) =
-                verdict.map_err(|refusal| self.problem(self.evidence.first_lettered, refusal))?;
+                verdict.map_err(|error| self.diagnostic(self.evidence.first_lettered, error))?;
             (self.summary.base, self.summary.base_is_guess) = (Some(base), is_guess);
         }
         Ok(())
     }
 
     /// Gives each address its base and its unit. Returns the chunks touched, and the highest address.
-    fn settle_addresses(&mut self) -> Result<(BTreeSet<u64>, u64), Refusal> {
+    fn settle_addresses(&mut self) -> Result<(BTreeSet<u64>, u64), InputError> {
         let (mut chunks, mut highest, mut recent) = (BTreeSet::new(), 0, vec![u64::MAX; 1 << 16]);
         for (address, details) in
             self.blocks.iter_mut().flat_map(|block| block.addresses.iter_mut().zip(&mut block.details))
@@ -316,7 +318,7 @@ impl TraceReader {
             }
             *details &= !UNDECIDED;
             let beyond = || {
-                Refusal::new(
+                InputError::new(
                     format!("{address:#x} times the unit is past the last address."),
                     "Check the trace's \"unit\".",
                 )
@@ -329,7 +331,7 @@ impl TraceReader {
                     && chunks.insert(chunk)
                     && chunks.len() > MAX_CHUNKS
                 {
-                    return Err(Refusal::new(
+                    return Err(InputError::new(
                         "The trace is scattered over more than 1 TiB, which is the limit.",
                         "Check its \"base\" and \"unit\".",
                     ));

@@ -10,7 +10,7 @@ use super::inference::{Row, inferred};
 use super::words::{
     cells, has_letters, is_number, is_remark, kind_of, looks_hex, unquoted, value, without_prefix, words,
 };
-use crate::refusal::{Refusal, excerpt};
+use crate::input_error::{InputError, excerpt};
 
 const HEAD_LINES: usize = 10_000;
 /// No table has more columns than this.
@@ -70,11 +70,11 @@ fn lines_of(head: &str) -> impl Iterator<Item = &str> {
     head.split('\n').flat_map(|line| line.strip_suffix('\r').unwrap_or(line).split('\r')).take(HEAD_LINES)
 }
 
-/// A refusal comes with the number of a line that shows its cause.
-pub fn recognize(spec: &TraceSpec, head: &str) -> Result<Reading, (Option<u64>, Refusal)> {
+/// An error comes with the number of a line that shows its cause.
+pub fn recognize(spec: &TraceSpec, head: &str) -> Result<Reading, (Option<u64>, InputError)> {
     let lines: Vec<&str> = lines_of(head).map(unquoted).collect();
     if let Some(names) = &spec.columns {
-        return given(names, &lines).map(Reading::table).map_err(|refusal| (None, refusal));
+        return given(names, &lines).map(Reading::table).map_err(|error| (None, error));
     }
     let table = Table::of(&lines);
     let fixed = |kind: Option<usize>, address| {
@@ -190,11 +190,11 @@ impl<'a> Table<'a> {
         commonest.unwrap_or(Table { kind: None, rows: Vec::new(), first: 0 })
     }
 
-    fn reading(&self, lines: &[&str]) -> Result<Reading, (Option<u64>, Refusal)> {
+    fn reading(&self, lines: &[&str]) -> Result<Reading, (Option<u64>, InputError)> {
         let refuse = |index: usize, fault: &str, hint: &str| {
             Err((
                 Some(index as u64 + 1),
-                Refusal::new(format!("\"{}\" {fault}.", excerpt(lines[index])), hint),
+                InputError::new(format!("\"{}\" {fault}.", excerpt(lines[index])), hint),
             ))
         };
         if let Some(index) = thousands(lines) {

@@ -4,15 +4,18 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::Trace;
+use crate::input_error::{InputError, excerpt};
 use crate::paging::{Format, PageSize, Rights};
-use crate::refusal::{Refusal, excerpt};
 use crate::scenario::{Number, Permissions, RegionSpec, Size};
 
 pub const CHUNK: PageSize = PageSize(21);
 const MAX_REGIONS: usize = 1 << 15;
 
 /// Each trace comes with whether it wants its regions populated.
-pub fn inferred_regions(traces: &[(Rc<Trace>, bool)], format: &Format) -> Result<Vec<RegionSpec>, Refusal> {
+pub fn inferred_regions(
+    traces: &[(Rc<Trace>, bool)],
+    format: &Format,
+) -> Result<Vec<RegionSpec>, InputError> {
     let mut chunks = BTreeSet::new();
     for (trace, _) in traces {
         let mut addresses =
@@ -23,7 +26,7 @@ pub fn inferred_regions(traces: &[(Rc<Trace>, bool)], format: &Format) -> Result
                 excerpt(&trace.summary.file),
                 format.name
             );
-            return Err(Refusal::new(
+            return Err(InputError::new(
                 message,
                 "Choose a wider guest format, or check the trace's \"base\" and \"unit\".",
             )
@@ -43,7 +46,7 @@ pub fn inferred_regions(traces: &[(Rc<Trace>, bool)], format: &Format) -> Result
             "The traces touch {} separate ranges of addresses, and the limit is {MAX_REGIONS}.",
             runs.len()
         );
-        return Err(Refusal::new(message, "Declare regions that cover them.").at("program"));
+        return Err(InputError::new(message, "Declare regions that cover them.").at("program"));
     }
     let populate = traces.iter().all(|&(_, populate)| populate);
     let region = |(number, (first, count)): (usize, (u64, u64))| {

@@ -2,7 +2,10 @@
 //! switches to nested mode for the parts of the guest's table that change.
 
 mod policy;
+mod steps;
 mod view;
+
+pub use steps::AgileStep;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,14 +17,15 @@ use super::{
     SchemeInfo, Setting, TableNote, Tree,
 };
 use crate::events::{
-    Activity, Event, ExitReason, Failure, Flow, Holdings, Invalidation, Layer, Recorder, Route, TableRef,
-    Trap, Verdict,
+    Activity, Event, ExitReason, Failure, Flow, Invalidation, Layer, MemoryUse, Recorder, SchemeStep,
+    TableRef, Trap, Verdict,
 };
 use crate::hardware::{Cursor, Lookup, Mmu, Translation};
+use crate::input_error::InputError;
 use crate::paging::{Gpa, Gva, MAX_LEVELS, Request, Space, bytes_text, formats};
-use crate::refusal::Refusal;
 use crate::system::guest::Process;
 use crate::system::{AddressSpace, Backend, Bare, Context, EntryEdit, HostChange, Hosting, Platform};
+use steps::AgileRoute;
 
 const THRESHOLD: Setting = Setting::integer(
     "threshold",
@@ -86,12 +90,12 @@ impl Agile {
         let guest = &cx.formats.guest;
         let policy = match options.get(&NESTED_LEVELS) {
             Choice::Number(levels) => {
-                Refusal::unless_within(
+                InputError::unless_within(
                     &format!("With a {} guest, nestedLevels", guest.name),
                     levels as u8,
                     0..=guest.root_level().0,
                 )
-                .map_err(|refusal| refusal.at(NESTED_LEVELS.key))?;
+                .map_err(|error| error.at(NESTED_LEVELS.key))?;
                 Policy::Pinned(levels as u8)
             }
             Choice::Word("all") => Policy::Off,
@@ -104,7 +108,7 @@ impl Agile {
                 bytes_text(below_root)
             );
             return Err(
-                Refusal::new(message, "Use larger host pages or smaller tables, or \"shadow\".").into()
+                InputError::new(message, "Use larger host pages or smaller tables, or \"shadow\".").into()
             );
         }
         let shadowing = Shadowing::of_guest(cx, formats::agile(guest), SyncPolicy::WriteProtect)?;
@@ -123,14 +127,14 @@ impl Agile {
     pub fn walk<R: Recorder>(&self, mmu: &mut Mmu<R>, request: Request) -> Result<Translation, Trap> {
         let (address, shadow) = (request.address.0, self.shadowing.root_cursor());
         let (route, root) = match self.mode {
-            SHADOW_ROOT => (Route::Shadow, shadow),
-            SWITCH_AT_ROOT => (Route::GuestRoot, Cursor { layer: Layer::Guest, ..shadow }),
+            SHADOW_ROOT => (AgileRoute::Shadow, shadow),
+            SWITCH_AT_ROOT => (AgileRoute::GuestRoot, Cursor { layer: Layer::Guest, ..shadow }),
             _ => {
-                mmu.recorder.record(Event::Route { route: Route::NotAgile })?;
+                AgileStep::Route { route: AgileRoute::NotAgile }.record(mmu.recorder)?;
                 return mmu.nested(request);
             }
         };
-        mmu.recorder.record(Event::Route { route })?;
+        AgileStep::Route { route }.record(mmu.recorder)?;
         let mut at = mmu.shortcut(address, root, None)?;
         if at.layer == Layer::Shadow {
             let tables = &self.shadowing.tables;
@@ -295,8 +299,8 @@ impl Scheme for Agile {
         self.shadowing.drop_lost_frames(cx, change)
     }
 
-    fn add_holdings(&self, holdings: &mut Holdings) {
-        holdings.push(("shadow", self.shadowing.tables.bytes_held()));
+    fn add_memory_use(&self, memory_use: &mut MemoryUse) {
+        memory_use.push(("shadow", self.shadowing.tables.bytes_held()));
     }
 
     fn tree(&self, platform: &Platform, root: Gpa) -> Option<Tree> {

@@ -1,7 +1,8 @@
 //! When a guest table moves to nested mode, and when it comes back.
 
+use super::steps::AgileStep;
 use super::{Agile, Policy};
-use crate::events::{Event, Flow, TableRef};
+use crate::events::{Flow, SchemeStep, TableRef};
 use crate::paging::{Gpa, Level, Meaning};
 use crate::schemes::Protection;
 use crate::system::{AddressSpace, Context, Platform};
@@ -38,7 +39,7 @@ impl Agile {
         };
         let links = self.shadowing.links_to(cx, table);
         self.switch_points.push((table, space));
-        cx.record(Event::ModeChange { table, nested: true, writes: self.note(table).writes })?;
+        AgileStep::ModeChange { table, nested: true, writes: self.note(table).writes }.record(cx)?;
 
         // If the host has taken the table's frame, a later miss backs it and installs the entry.
         if let Some(backing) = cx.backing_of(Gpa(table.address.0)) {
@@ -82,7 +83,7 @@ impl Agile {
                 self.switch_points.retain(|(point, _)| *point != table);
                 self.keep_written_children(cx, table, space, &|child| stored.contains(&child.address.0))?;
                 self.reload_registers(cx)?;
-                cx.record(Event::ModeChange { table, nested: false, writes: 0 })?;
+                AgileStep::ModeChange { table, nested: false, writes: 0 }.record(cx)?;
                 self.drop_switching_entry(cx, table, space)?;
                 cx.invalidate(space.flush())?;
             }

@@ -2,7 +2,10 @@
 //! side by side, so their entries can be asked for while the ordinary walk is still on its way down.
 
 mod runs;
+mod steps;
 mod view;
+
+pub use steps::AsapStep;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -12,11 +15,11 @@ pub use view::Picture;
 use self::runs::{LEVELS, RangeRegister, Runs};
 use super::nested::DEPTH_TO_ONE;
 use super::{AnyScheme, Array, Detail, Focus, Listing, Options, Scheme, SchemeInfo, Setting};
-use crate::events::{Event, Flow, Holdings, Layer, Prefetch, Recorder, Site, Trap};
+use crate::events::{Flow, Layer, MemoryUse, Recorder, SchemeStep, Site, Trap};
 use crate::hardware::{Lookup, Mmu, Translation};
+use crate::input_error::InputError;
 use crate::memory::{BlockAllocator, FRAME};
 use crate::paging::{Gpa, Gva, Hpa, Level, Request};
-use crate::refusal::Refusal;
 use crate::system::guest::{Layout, Process};
 use crate::system::{AddressSpace, Backend, Context, Hosting, Platform};
 
@@ -59,12 +62,12 @@ pub struct Asap {
 }
 
 impl Asap {
-    fn new(options: &Options, platform: &Platform) -> Result<Asap, Refusal> {
+    fn new(options: &Options, platform: &Platform) -> Result<Asap, InputError> {
         for format in [false, true].map(|physical| platform.formats.of(physical)) {
             if format.base_page() != FRAME || format.table_bytes(Level::LEAF) != FRAME.bytes() {
                 let message =
                     format!("ASAP lays out leaf tables of {FRAME}, and the {} format has none.", format.name);
-                return Err(Refusal::new(
+                return Err(InputError::new(
                     message,
                     "Use a format such as x86-64 on ept, or the scheme \"nested\".",
                 ));
@@ -116,15 +119,7 @@ fn prefetch<R: Recorder>(
         let index = format.span(level).number(address) - format.span(level).number(range.extent.start);
         let physical = Hpa(base.0 + index * format.entry_bytes());
         mmu.hardware.prefetch(Site::entry(layer, level, serves), physical);
-        mmu.recorder.record(Event::Prefetch(Prefetch {
-            layer,
-            level,
-            serves,
-            register,
-            base,
-            index,
-            physical,
-        }))?;
+        AsapStep::Prefetch { layer, level, serves, register, base, index, physical }.record(mmu.recorder)?;
     }
     Ok(())
 }
@@ -149,8 +144,8 @@ impl Backend for Asap {
 }
 
 impl Scheme for Asap {
-    fn add_holdings(&self, holdings: &mut Holdings) {
-        holdings.push(("contiguousTables", self.blocks.bytes_held()));
+    fn add_memory_use(&self, memory_use: &mut MemoryUse) {
+        memory_use.push(("contiguousTables", self.blocks.bytes_held()));
     }
 
     fn arrays(&self) -> &'static [Array] {

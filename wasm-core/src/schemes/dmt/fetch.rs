@@ -3,14 +3,18 @@
 use arrayvec::ArrayVec;
 
 use super::registers::{DmtRegister, has_tea};
+use super::steps::{DmtStep, GteaCheck, TeaIndex, TeaMatch};
 use super::{Dmt, gtea};
 use crate::events::{
-    Actor, EntryRead, Event, Failure, GteaCheck, Halt, Layer, Recorder, Route, Site, TableRef, TeaIndex,
-    TeaMatch, Trap, Verdict,
+    Actor, EntryRead, Event, Failure, Halt, Layer, Recorder, SchemeStep, Site, TableRef, Trap, Verdict,
 };
-use crate::hardware::{End, Location, Mmu, Translation, marks_for, verdict_on};
+use crate::hardware::{End, Location, Mmu, Translation, flags_for, verdict_on};
 use crate::paging::formats::MAX_PHYSICAL_BITS;
 use crate::paging::{Format, Gpa, Hex, Level, Request, Rights, Space};
+
+/// Places in `Tally::own`: TLB misses that a register covered, and those that none did.
+pub(super) const COVERED: usize = 0;
+pub(super) const UNCOVERED: usize = 1;
 
 /// A poked register can hold more bits than the address bus has.
 const PHYSICAL: u64 = (1 << MAX_PHYSICAL_BITS) - 1;
@@ -69,17 +73,17 @@ impl Dmt {
 
         // A retry is no new miss.
         let tally = &mut mmu.hardware.tally;
-        let uncounted = tally.tlb_misses - tally.covered_misses - tally.uncovered_misses;
+        let uncounted = tally.tlb_misses - tally.own[COVERED] - tally.own[UNCOVERED];
         match fetched {
-            Err(Stop::Uncovered) => tally.uncovered_misses += uncounted,
+            Err(Stop::Uncovered) => tally.own[UNCOVERED] += uncounted,
             Err(Stop::Trap(Trap::Halt(_))) => {}
-            _ => tally.covered_misses += uncounted,
+            _ => tally.own[COVERED] += uncounted,
         }
         match fetched {
             Ok(page) => Ok(page),
             Err(Stop::Trap(trap)) => Err(trap),
             Err(Stop::Uncovered) => {
-                mmu.recorder.record(Event::Route { route: Route::Uncovered })?;
+                DmtStep::Uncovered.record(mmu.recorder)?;
                 match &self.folded {
                     Some(folded) => folded.walk(mmu, request),
                     None if mmu.formats.host.is_some() => mmu.nested(request),
@@ -113,13 +117,8 @@ impl<R: Recorder> Fetcher<'_, '_, R> {
                 .extend(covering().find(|(register, _)| register.is_present() && register.level() == level));
         }
         let (count, absent) = (matches.len() as u8, covering().any(|(register, _)| !register.is_present()));
-        self.mmu.recorder.record(Event::TeaMatch(TeaMatch {
-            layer,
-            input: Hex(input),
-            seeks,
-            registers: count,
-            absent,
-        }))?;
+        DmtStep::TeaMatch(TeaMatch { layer, input: Hex(input), seeks, registers: count, absent })
+            .record(self.mmu.recorder)?;
 
         let (first_group, was_overlapping, mut chosen) = (self.group, self.overlapping, None);
         for (register, number) in matches {
@@ -170,7 +169,7 @@ impl<R: Recorder> Fetcher<'_, '_, R> {
         let rights = format.rights_under(Rights::ALL, level, entry);
         let verdict = verdict_on(format, level, entry, || rights.allow(needs));
         let marks =
-            if format.is_leaf(level, entry) { marks_for(format.leaf(level), verdict, needs) } else { 0 };
+            if format.is_leaf(level, entry) { flags_for(format.leaf(level), verdict, needs) } else { 0 };
         let marked =
             if entry & marks == marks { entry } else { self.mmu.mark(format, location, entry, marks) };
         if marked != entry && space != Space::HostPhysical {
@@ -224,7 +223,7 @@ impl<R: Recorder> Fetcher<'_, '_, R> {
             (register.tea_base(), space, None)
         };
         let address = base.wrapping_add(offset);
-        self.mmu.recorder.record(Event::TeaIndex(TeaIndex {
+        DmtStep::TeaIndex(TeaIndex {
             layer: query.layer,
             register: number,
             input: Hex(query.input),
@@ -234,7 +233,8 @@ impl<R: Recorder> Fetcher<'_, '_, R> {
             base: Hex(base),
             address: Hex(address),
             gtea,
-        }))?;
+        })
+        .record(self.mmu.recorder)?;
         if gtea.is_some_and(|check| !check.passes) {
             return Err(Stop::Trap(Failure::Tea { id }.into()));
         }

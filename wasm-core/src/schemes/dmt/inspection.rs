@@ -2,8 +2,8 @@
 
 use super::{Dmt, LAYERS, gtea, registers};
 use crate::events::Layer;
+use crate::input_error::InputError;
 use crate::paging::{Gva, Space, bytes_text};
-use crate::refusal::Refusal;
 use crate::schemes::listing::add_word_rows;
 use crate::schemes::{Cell, Focus, Listing, Row, WordKey};
 use crate::system::{EntryEdit, Platform};
@@ -90,8 +90,8 @@ impl Dmt {
         &mut self,
         key: WordKey,
         edit: &EntryEdit,
-    ) -> Result<Option<(u64, u64)>, Refusal> {
-        Refusal::unless_within("A register's word", key.word, 0..=3).map_err(|refusal| refusal.at("word"))?;
+    ) -> Result<Option<(u64, u64)>, InputError> {
+        InputError::unless_within("A register's word", key.word, 0..=3).map_err(|error| error.at("word"))?;
         let set = self.registers.iter_mut().zip(LAYERS).find(|&(_, layer)| layer == key.layer);
         let Some(register) = set.and_then(|(set, _)| set.get_mut(usize::from(key.index))) else {
             return Ok(None);
@@ -106,10 +106,10 @@ impl Dmt {
         platform: &mut Platform,
         key: WordKey,
         edit: &EntryEdit,
-    ) -> Result<Option<(u64, u64)>, Refusal> {
-        Refusal::unless_within("A gTEA's word", key.word, 0..=1).map_err(|refusal| refusal.at("word"))?;
-        Refusal::unless_within("A gTEA ID", key.index, 0..=gtea::IDS - 1)
-            .map_err(|refusal| refusal.at("index"))?;
+    ) -> Result<Option<(u64, u64)>, InputError> {
+        InputError::unless_within("A gTEA's word", key.word, 0..=1).map_err(|error| error.at("word"))?;
+        InputError::unless_within("A gTEA ID", key.index, 0..=gtea::IDS - 1)
+            .map_err(|error| error.at("index"))?;
         let poke = |gteas: &gtea::GteaTable| {
             edit.apply_at(
                 &mut platform.hardware.memory,

@@ -8,9 +8,10 @@ use super::gtea::GteaTable;
 use super::placing::{describe, place, release};
 use super::plan::{Tea, overlapping, replan};
 use super::registers::DmtRegister;
+use super::steps::{DmtStep, TeaChangeKind};
 use super::teas::Teas;
 use super::usage::UsageCache;
-use crate::events::{Actor, Event, ExitReason, Flow, Layer, TeaChangeKind};
+use crate::events::{Actor, ExitReason, Flow, Layer, SchemeStep};
 use crate::paging::{Format, Gpa, Level, Space};
 use crate::schemes::moving::{is_empty, linked_tables, move_table, table_size};
 use crate::system::guest::{Extent, Layout};
@@ -18,7 +19,7 @@ use crate::system::{AddressSpace, Backend, Backing, Bare, Context};
 
 /// The TEAs of one process.
 #[derive(Clone, Debug)]
-pub struct Areas {
+pub struct ProcessTeas {
     pub space: AddressSpace,
     pub teas: Teas,
     /// Blocks that are held until the tables in them have migrated.
@@ -26,7 +27,7 @@ pub struct Areas {
     usage: UsageCache,
 }
 
-impl Areas {
+impl ProcessTeas {
     /// The place in a TEA of the table of `level` for `address`.
     pub fn home(&self, format: &Format, level: Level, address: u64) -> Option<u64> {
         let number = format.table_span(level).number(address);
@@ -35,12 +36,12 @@ impl Areas {
 }
 
 impl Dmt {
-    pub(super) fn areas(&self, root: Gpa) -> Option<&Areas> {
+    pub(super) fn areas(&self, root: Gpa) -> Option<&ProcessTeas> {
         self.spaces.iter().find(|areas| areas.space.root == root).map(Rc::as_ref)
     }
 
     /// Takes a process's TEAs out, to change them.
-    fn take_areas(&mut self, root: Gpa) -> Option<Areas> {
+    fn take_areas(&mut self, root: Gpa) -> Option<ProcessTeas> {
         let position = self.spaces.iter().position(|areas| areas.space.root == root)?;
         Some(Rc::unwrap_or_clone(self.spaces.remove(position)))
     }
@@ -65,7 +66,7 @@ impl Dmt {
             self.back_new(cx, &new)?;
         }
 
-        let mut areas = self.take_areas(space.root).unwrap_or(Areas {
+        let mut areas = self.take_areas(space.root).unwrap_or(ProcessTeas {
             space,
             teas: none,
             retired: Vec::new(),
@@ -79,7 +80,7 @@ impl Dmt {
             give_ids(cx, gteas, &mut areas.teas);
         }
         let areas = self.keep(&format, areas);
-        changes.iter().try_for_each(|&change| cx.record(Event::Tea(change)))?;
+        changes.iter().try_for_each(|&change| DmtStep::TeaChange(change).record(cx))?;
         cx.in_one_step(Actor::Guest, Layer::Guest, |cx| {
             let mut changed = beyond(&old, &new).chain(beyond(&new, &old));
             changed.try_for_each(|part| settle(cx, &mut layout, &areas, &part))
@@ -103,8 +104,9 @@ impl Dmt {
             let arrived = || moving.iter().map(|tea| Tea { migrating: false, ..tea.clone() });
             arrived().for_each(|tea| areas.teas.insert(tea));
             self.keep(&format, areas);
-            arrived()
-                .try_for_each(|tea| cx.record(Event::Tea(describe(&format, &tea, TeaChangeKind::Arrive))))?;
+            arrived().try_for_each(|tea| {
+                DmtStep::TeaChange(describe(&format, &tea, TeaChangeKind::Arrive)).record(cx)
+            })?;
         }
         self.reload_if_changed(cx)
     }
@@ -120,7 +122,7 @@ impl Dmt {
                 cx.zero(table, table_size(cx, tea.level()));
             }
             self.blocks.free(tea.block(&format, &tea.tables));
-            cx.record(Event::Tea(describe(&format, tea, TeaChangeKind::Free)))?;
+            DmtStep::TeaChange(describe(&format, tea, TeaChangeKind::Free)).record(cx)?;
         }
         areas.retired.iter().for_each(|block| self.blocks.free(block.clone()));
         Ok(())
@@ -135,7 +137,7 @@ impl Dmt {
         let (loaded, present) = (count(|register| register.vma_bytes() > 0), count(DmtRegister::is_present));
         self.loaded.clone_from(&registers);
         self.registers[0] = registers;
-        cx.record(Event::TeaRegisters { loaded, present, teas })
+        DmtStep::TeaRegisters { loaded, present, teas }.record(cx)
     }
 
     fn reload_if_changed(&mut self, cx: &mut Context) -> Flow {
@@ -145,7 +147,7 @@ impl Dmt {
     /// And the number of TEAs that they were chosen from.
     fn wanted_registers(&self, cx: &Context) -> (Vec<DmtRegister>, u64) {
         let mut registers = vec![DmtRegister::default(); self.registers[0].len()];
-        let Some(Areas { teas, .. }) = self.areas(cx.hardware.registers.guest_root) else {
+        let Some(ProcessTeas { teas, .. }) = self.areas(cx.hardware.registers.guest_root) else {
             return (registers, 0);
         };
         let gtea_table = self.gteas.as_ref().map_or(0, |gteas| gteas.address);
@@ -156,7 +158,7 @@ impl Dmt {
     }
 
     /// Chooses a process's registers, and puts its TEAs back.
-    fn keep(&mut self, format: &Format, mut areas: Areas) -> Rc<Areas> {
+    fn keep(&mut self, format: &Format, mut areas: ProcessTeas) -> Rc<ProcessTeas> {
         areas.teas.choose(format, self.registers[0].len(), self.gteas.is_some());
         let areas = Rc::new(areas);
         self.spaces.push(areas.clone());
@@ -214,7 +216,7 @@ fn differing<'a>(teas: &'a [Tea], others: &'a [Tea]) -> impl Iterator<Item = &'a
 }
 
 /// Moves the tables in the range of `tea` from the scattered pool into their TEA, or out if they have none any more.
-fn settle(cx: &mut Context, layout: &mut Layout, areas: &Areas, tea: &Tea) -> Flow {
+fn settle(cx: &mut Context, layout: &mut Layout, areas: &ProcessTeas, tea: &Tea) -> Flow {
     let (format, level) = (cx.formats.guest.clone(), tea.level());
     for (parent, table) in linked_tables(cx, areas.space.root, level, tea.extent(&format))? {
         match (cx.guest_zones.blocks.contains(&table), areas.home(&format, level, parent.input.0)) {
@@ -234,7 +236,7 @@ fn settle(cx: &mut Context, layout: &mut Layout, areas: &Areas, tea: &Tea) -> Fl
     Ok(())
 }
 
-fn migrate(cx: &mut Context, areas: &Areas, tea: &Tea) -> Flow {
+fn migrate(cx: &mut Context, areas: &ProcessTeas, tea: &Tea) -> Flow {
     let format = cx.formats.guest.clone();
     for (parent, table) in linked_tables(cx, areas.space.root, tea.level(), tea.extent(&format))? {
         if let Some(home) = areas.home(&format, tea.level(), parent.input.0).filter(|&home| home != table) {

@@ -1,5 +1,5 @@
 //! Direct memory translation (Zhang et al., ASPLOS 2024): leaf tables lie side by side in Translation Entry
-//! Areas, so a register and some arithmetic find an entry with no walk.
+//! ProcessTeas, so a register and some arithmetic find an entry with no walk.
 
 mod fetch;
 mod gtea;
@@ -8,16 +8,19 @@ mod management;
 mod placing;
 mod plan;
 mod registers;
+mod steps;
 mod teas;
 mod usage;
 mod view;
+
+pub use steps::DmtStep;
 
 use std::rc::Rc;
 
 pub use view::Picture;
 
 use self::gtea::GteaTable;
-use self::management::Areas;
+use self::management::ProcessTeas;
 use self::plan::{Policy, Tea};
 use self::registers::{DmtRegister, PAGE, has_tea};
 use super::folded::Folded;
@@ -26,10 +29,10 @@ use super::{
     AnyScheme, Array, Detail, Focus, Listing, Options, Register, Resolution, Scheme, SchemeInfo, Setting,
     TableNote, Tree, WordKey,
 };
-use crate::events::{Activity, ExitReason, Failure, Flow, Holdings, Layer, TableRef};
+use crate::events::{Activity, Breakdowns, ExitReason, Failure, Flow, Layer, MemoryUse, TableRef, Tally};
+use crate::input_error::InputError;
 use crate::memory::BlockAllocator;
 use crate::paging::{Format, Gpa, Gva, Level, Request, Space, bytes_text};
-use crate::refusal::Refusal;
 use crate::system::guest::{Layout, Process};
 use crate::system::{AddressSpace, Backend, Context, EntryEdit, Hosting, Platform};
 
@@ -91,7 +94,7 @@ pub struct Dmt {
     registers: Vec<Vec<DmtRegister>>,
     /// What the guest OS last wrote to its set, whatever has been poked there since.
     loaded: Vec<DmtRegister>,
-    spaces: Vec<Rc<Areas>>,
+    spaces: Vec<Rc<ProcessTeas>>,
     blocks: BlockAllocator,
     policy: Policy,
     /// Under pvDMT, if there is a host.
@@ -124,7 +127,7 @@ impl Dmt {
     }
 }
 
-fn check_machine(platform: &Platform) -> Result<(), Refusal> {
+fn check_machine(platform: &Platform) -> Result<(), InputError> {
     check_format(&platform.formats.guest, Level::LEAF)?;
     platform.host.as_ref().map_or(Ok(()), |host| check_format(&host.setup.format, host.setup.leaf_level))?;
     let table = platform.formats.guest.table_bytes(Level::LEAF);
@@ -132,7 +135,7 @@ fn check_machine(platform: &Platform) -> Result<(), Refusal> {
         let (largest, table) = (bytes_text(platform.largest_block), bytes_text(table));
         let message =
             format!("A TEA holds at least one table of {table}, but no block is larger than {largest}.");
-        return Err(Refusal::new(
+        return Err(InputError::new(
             message,
             format!("Set the machine's \"fragmentation\" to {table} or more."),
         ));
@@ -140,7 +143,7 @@ fn check_machine(platform: &Platform) -> Result<(), Refusal> {
     Ok(())
 }
 
-fn check_format(format: &Format, leaf_level: Level) -> Result<(), Refusal> {
+fn check_format(format: &Format, leaf_level: Level) -> Result<(), InputError> {
     let message = if format.base_page() != PAGE {
         format!(
             "DMT's registers count in pages of {PAGE}, and the {} format's are {}.",
@@ -162,7 +165,7 @@ fn check_format(format: &Format, leaf_level: Level) -> Result<(), Refusal> {
     } else {
         return Ok(());
     };
-    Err(Refusal::new(
+    Err(InputError::new(
         message,
         "Use a format such as x86-64 on ept, with its smallest pages, or the scheme \"nested\".",
     ))
@@ -213,6 +216,11 @@ impl Backend for Dmt {
 }
 
 impl Scheme for Dmt {
+    fn add_breakdowns(&self, tally: &Tally, breakdowns: &mut Breakdowns) {
+        breakdowns.covered_misses = tally.own[fetch::COVERED];
+        breakdowns.uncovered_misses = tally.own[fetch::UNCOVERED];
+    }
+
     fn intercept(&mut self, cx: &mut Context, request: Request, failure: Failure) -> Flow<Resolution> {
         match (failure, &mut self.folded) {
             (Failure::Tea { .. }, _) => cx.exit(ExitReason::TeaFault).map(|()| Resolution::Abandon(failure)),
@@ -225,10 +233,10 @@ impl Scheme for Dmt {
         self.finish_migrations(cx)
     }
 
-    fn add_holdings(&self, holdings: &mut Holdings) {
-        holdings.push(("teas", self.blocks.bytes_held()));
-        holdings.extend(self.gteas.as_ref().map(|gteas| ("gteaTable", gteas.bytes_held())));
-        self.folded.iter().for_each(|folded| folded.add_holdings(holdings));
+    fn add_memory_use(&self, memory_use: &mut MemoryUse) {
+        memory_use.push(("teas", self.blocks.bytes_held()));
+        memory_use.extend(self.gteas.as_ref().map(|gteas| ("gteaTable", gteas.bytes_held())));
+        self.folded.iter().for_each(|folded| folded.add_memory_use(memory_use));
     }
 
     fn tree(&self, platform: &Platform, root: Gpa) -> Option<Tree> {

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::plan::{Tea, overlapping};
 use super::registers::has_tea;
-use crate::events::{TeaChange, TeaChangeKind};
+use super::steps::{TeaChange, TeaChangeKind};
+use crate::input_error::InputError;
 use crate::memory::BlockAllocator;
 use crate::paging::{Format, Gva, bytes_text};
-use crate::refusal::Refusal;
 
 fn shared(one: &Tea, other: &Tea) -> Range<u64> {
     one.tables.start.max(other.tables.start)..one.tables.end.min(other.tables.end)
@@ -24,7 +24,7 @@ pub fn place(
     blocks: &mut BlockAllocator,
     old: &[Tea],
     new: &mut [Tea],
-) -> Result<Vec<TeaChange>, Refusal> {
+) -> Result<Vec<TeaChange>, InputError> {
     for tea in new.iter_mut().filter(|tea| has_tea(format, tea.level())) {
         let before = overlapping(old, tea.level, &tea.tables);
         let largest = before.iter().max_by_key(|before| shared(before, tea).end - shared(before, tea).start);
@@ -34,7 +34,7 @@ pub fn place(
             tea.base = Some(blocks.allocate(bytes).ok_or_else(|| {
                 let message =
                     format!("The guest has no contiguous memory left for a TEA of {}.", bytes_text(bytes));
-                Refusal::new(message, "Map less, lower \"bubble\", or give the formats wider addresses.")
+                InputError::new(message, "Map less, lower \"bubble\", or give the formats wider addresses.")
             })?);
         }
         tea.migrating = before.iter().any(|before| before.migrating || !aligned(format, before, tea));

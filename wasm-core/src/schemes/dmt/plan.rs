@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::registers::has_tea;
 use super::teas::{Key, Teas};
 use super::usage::{LevelUsage, Usage, UsageCache, extent_of};
+use crate::input_error::InputError;
 use crate::paging::{Format, Level};
-use crate::refusal::Refusal;
 use crate::system::guest::{Extent, Region, Regions};
 
 const MAX_TEAS: usize = 1 << 16;
@@ -105,7 +105,7 @@ pub fn replan(
     teas: &Teas,
     cache: &mut UsageCache,
     changed: Extent,
-) -> Result<(Vec<Tea>, Vec<Tea>), Refusal> {
+) -> Result<(Vec<Tea>, Vec<Tea>), InputError> {
     let (mut old, mut new) = (Vec::new(), Vec::new());
     for level in format.leaf_levels() {
         let mut usage = LevelUsage { format, regions, level, cache };
@@ -119,7 +119,7 @@ pub fn replan(
     }
     if teas.len() - old.len() + new.len() > MAX_TEAS {
         let message = format!("The process would have more than {MAX_TEAS} TEAs, which is the limit.");
-        return Err(Refusal::new(message, "Raise the machine's \"fragmentation\", or map less."));
+        return Err(InputError::new(message, "Raise the machine's \"fragmentation\", or map less."));
     }
     Ok((old, new))
 }

@@ -2,6 +2,9 @@
 //! moves the whole VM between nested and shadow paging.
 
 mod rules;
+mod steps;
+
+pub use steps::DspStep;
 
 use std::collections::VecDeque;
 
@@ -17,11 +20,11 @@ use super::{
     SchemeInfo, Setting, TableNote, Tree, Word,
 };
 use crate::events::{
-    Activity, Event, ExitReason, Failure, Flow, Holdings, Invalidation, Recorder, TableRef, Trap,
+    Activity, ExitReason, Failure, Flow, Invalidation, MemoryUse, Recorder, SchemeStep, TableRef, Trap,
 };
 use crate::hardware::{Mmu, Translation};
+use crate::input_error::InputError;
 use crate::paging::{Field, Gpa, Hex, Request, Role};
-use crate::refusal::Refusal;
 use crate::system::guest::Process;
 use crate::system::{AddressSpace, Backend, Context, EntryEdit, HostChange, Hosting, Platform};
 
@@ -80,7 +83,7 @@ impl Dsp {
             BOUNDS.into_iter().find(|[upper, lower]| options.number(lower) > options.number(upper))
         {
             let message = format!("{} is above {}.", lower.key, upper.key);
-            return Err(Refusal::new(message, "Set both, so that the lower bound is the smaller.").into());
+            return Err(InputError::new(message, "Set both, so that the lower bound is the smaller.").into());
         }
         let policy = policy_in(options);
         // Made in either case, so that a machine which cannot be shadowed is refused at the start.
@@ -129,7 +132,7 @@ impl Dsp {
         }
         cx.hardware.tally.mode_switches += 1;
         cx.hardware.drop_pointers(&|_| true);
-        cx.record(Event::PagingMode { shadow: self.shadow.is_some() })?;
+        DspStep::PagingMode { shadow: self.shadow.is_some() }.record(cx)?;
         cx.invalidate(Invalidation::Everything)
     }
 }
@@ -167,12 +170,9 @@ impl Scheme for Dsp {
         }
         self.samples.push_back(Sample { number, counts, inputs, rule, shadow });
 
-        cx.record(Event::Sample {
-            instructions: counts.instructions,
-            misses: counts.misses,
-            faults: counts.faults,
-        })?;
-        (1..=rule).try_for_each(|tried| cx.record(Event::Rule { rule: tried, fires: tried == rule }))?;
+        DspStep::Sample { instructions: counts.instructions, misses: counts.misses, faults: counts.faults }
+            .record(cx)?;
+        (1..=rule).try_for_each(|tried| DspStep::Rule { rule: tried, fires: tried == rule }.record(cx))?;
         if wanted == Some(!shadow) { self.change_mode(cx) } else { Ok(()) }
     }
 
@@ -188,8 +188,8 @@ impl Scheme for Dsp {
         self.mode().host_changed(cx, change)
     }
 
-    fn add_holdings(&self, holdings: &mut Holdings) {
-        self.shadow.iter().for_each(|shadow| shadow.add_holdings(holdings));
+    fn add_memory_use(&self, memory_use: &mut MemoryUse) {
+        self.shadow.iter().for_each(|shadow| shadow.add_memory_use(memory_use));
     }
 
     fn tree(&self, platform: &Platform, root: Gpa) -> Option<Tree> {

@@ -3,13 +3,14 @@
 use std::collections::btree_map::Entry;
 
 use super::slot::{ENTRIES, SLOT_BYTES, Slot, split, start_of};
+use super::steps::{CuckooStep, EcptStep};
 use super::table::{Place, Table, WAYS, Ways};
 use super::walk_tables::{LEVELS, WAY, WalkTableCache, WalkTables, header_of, size_bit};
-use crate::events::{Cuckoo, CuckooStep, Event, Flow, Layer};
+use crate::events::{Flow, Layer, SchemeStep};
+use crate::input_error::InputError;
 use crate::memory::BlockAllocator;
 use crate::memory::random::split_mix;
 use crate::paging::{Format, Hex, Level};
-use crate::refusal::Refusal;
 use crate::system::{Backend, Context};
 
 const GROW_AT_PERCENT: u64 = 60;
@@ -28,17 +29,17 @@ pub struct Tables {
 }
 
 /// Contiguous memory for one layer's tables.
-pub struct Room<'a> {
+pub struct TableMemory<'a> {
     pub layer: Layer,
     pub blocks: &'a mut BlockAllocator,
     /// Whoever must hear that the host has backed more of the guest's memory.
     pub beneath: &'a mut dyn Backend,
 }
 
-impl Room<'_> {
+impl TableMemory<'_> {
     pub fn allocate(&mut self, cx: &mut Context, bytes: u64) -> Flow<u64> {
         let block = self.blocks.allocate(bytes).ok_or_else(|| {
-            Refusal::new(
+            InputError::new(
                 "No contiguous memory is left for a cuckoo table.",
                 "Map less, lower \"slots\", or raise physicalBits.",
             )
@@ -54,7 +55,7 @@ pub struct Editor<'a> {
     pub tables: &'a mut Tables,
     pub root: u64,
     pub format: &'a Format,
-    pub room: Room<'a>,
+    pub room: TableMemory<'a>,
     pub cache: &'a mut WalkTableCache,
     pub level: Level,
 }
@@ -207,6 +208,6 @@ impl Editor<'_> {
     }
 
     fn tell(&self, cx: &mut Context, input: u64, step: CuckooStep) -> Flow {
-        cx.record(Event::Cuckoo(Cuckoo { layer: self.room.layer, input: Hex(input), step }))
+        EcptStep { layer: self.room.layer, input: Hex(input), step }.record(cx)
     }
 }

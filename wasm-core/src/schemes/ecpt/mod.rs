@@ -2,21 +2,24 @@
 //! take the place of the radix tree, so every entry that could map an address is read at once.
 
 mod editor;
-mod side;
+mod layer;
 mod slot;
+mod steps;
 mod table;
 mod view;
 mod walk;
 mod walk_tables;
 
+pub use steps::EcptStep;
+
 pub use view::Picture;
 
-use self::side::Side;
+use self::layer::LayerTables;
 use super::nested::DEPTH_TO_ONE;
 use super::{AnyScheme, Array, Detail, Focus, Listing, Options, Scheme, SchemeInfo, Setting};
-use crate::events::{Flow, Holdings, Layer, TableRef};
+use crate::events::{Flow, Layer, MemoryUse, TableRef};
+use crate::input_error::InputError;
 use crate::paging::{Gpa, Gva};
-use crate::refusal::Refusal;
 use crate::system::guest::Process;
 use crate::system::{AddressSpace, Backend, Bare, Context, Hosting, Platform};
 
@@ -49,8 +52,8 @@ const SLOT_LIST: Array = Array::Listed("slots", "Slots");
 
 #[derive(Clone)]
 pub struct Ecpt {
-    guest: Box<Side>,
-    host: Option<Box<Side>>,
+    guest: Box<LayerTables>,
+    host: Option<Box<LayerTables>>,
 }
 
 impl Ecpt {
@@ -59,20 +62,23 @@ impl Ecpt {
             || cx.formats.host.as_ref().is_some_and(|host| host.name != "ept")
         {
             let message = "A cuckoo slot keeps its tag in the spare bits of x86-64 and EPT entries.";
-            return Err(Refusal::new(message, "Use x86-64 on ept, or the scheme \"nested\".").into());
+            return Err(InputError::new(message, "Use x86-64 on ept, or the scheme \"nested\".").into());
         }
         let slots = (options.number(&SLOTS) as u64).next_power_of_two();
         let mut host = None;
         if let Some(root) = cx.physical_root(Layer::Host, 0) {
             cx.foresee(cx.host.as_ref().map_or(0, |host| host.eager_pages()))?;
-            host.insert(Box::new(Side::new(cx, Layer::Host, cx.host_zones.blocks.clone(), slots)))
+            host.insert(Box::new(LayerTables::new(cx, Layer::Host, cx.host_zones.blocks.clone(), slots)))
                 .create(cx, root, &mut Bare)?;
         }
-        Ok(Ecpt { guest: Box::new(Side::new(cx, Layer::Guest, cx.guest_zones.blocks.clone(), slots)), host })
+        Ok(Ecpt {
+            guest: Box::new(LayerTables::new(cx, Layer::Guest, cx.guest_zones.blocks.clone(), slots)),
+            host,
+        })
     }
 
     /// The guest's side, and the backend for its memory.
-    fn with_guest(&mut self, task: impl FnOnce(&mut Side, &mut dyn Backend) -> Flow) -> Flow {
+    fn with_guest(&mut self, task: impl FnOnce(&mut LayerTables, &mut dyn Backend) -> Flow) -> Flow {
         match &mut self.host {
             Some(host) => task(&mut self.guest, &mut **host),
             None => task(&mut self.guest, &mut Bare),
@@ -111,9 +117,9 @@ impl Scheme for Ecpt {
         self.host.iter_mut().chain([&mut self.guest]).for_each(|side| side.cache.clear());
     }
 
-    fn add_holdings(&self, holdings: &mut Holdings) {
-        holdings.push(("guest", self.guest.blocks.bytes_held()));
-        holdings.extend(self.host.as_ref().map(|host| ("host", host.blocks.bytes_held())));
+    fn add_memory_use(&self, memory_use: &mut MemoryUse) {
+        memory_use.push(("guest", self.guest.blocks.bytes_held()));
+        memory_use.extend(self.host.as_ref().map(|host| ("host", host.blocks.bytes_held())));
     }
 
     fn arrays(&self) -> &'static [Array] {

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::Ecpt;
 use super::editor::Tables;
-use super::side::Side;
+use super::layer::LayerTables;
 use super::slot::{SLOT_BYTES, TAG_PART, split};
 use super::table::{Table, WAYS, Ways};
 use super::walk_tables::{HEADER_FIELDS, LEVELS, WAY, WalkTableCache, header_of, size_bit};
@@ -19,8 +19,8 @@ const SLOTS_DRAWN: u64 = 8;
 
 /// One layer's tables, and the address in focus there.
 #[derive(Clone, Copy)]
-pub struct Viewed<'a> {
-    side: &'a Side,
+pub struct FocusedTables<'a> {
+    side: &'a LayerTables,
     root: u64,
     tables: &'a Tables,
     address: u64,
@@ -69,9 +69,9 @@ impl Ecpt {
         platform: &Platform,
         focus: Focus,
         process: Option<&Process>,
-    ) -> impl Iterator<Item = Viewed<'_>> {
+    ) -> impl Iterator<Item = FocusedTables<'_>> {
         let root = process.map_or(platform.hardware.registers.guest_root, |process| process.space.root).0;
-        let guest = self.guest.spaces.get(&root).map(|tables| Viewed {
+        let guest = self.guest.spaces.get(&root).map(|tables| FocusedTables {
             side: &self.guest,
             root,
             tables,
@@ -79,13 +79,13 @@ impl Ecpt {
         });
         let host = self.host.as_ref().and_then(|side| {
             let (&root, tables) = side.spaces.first_key_value()?;
-            Some(Viewed { side, root, tables, address: focus.guest_physical?.0 })
+            Some(FocusedTables { side, root, tables, address: focus.guest_physical?.0 })
         });
         guest.into_iter().chain(host)
     }
 }
 
-impl<'a> Viewed<'a> {
+impl<'a> FocusedTables<'a> {
     fn split(self, table: &Table) -> (u64, usize) {
         split(&self.side.format, table.level, self.address)
     }
@@ -107,8 +107,8 @@ impl<'a> Viewed<'a> {
     }
 }
 
-pub fn picture<'a>(platform: &Platform, sides: impl Iterator<Item = Viewed<'a>>) -> Picture {
-    let drawn = |viewed: Viewed| {
+pub fn picture<'a>(platform: &Platform, sides: impl Iterator<Item = FocusedTables<'a>>) -> Picture {
+    let drawn = |viewed: FocusedTables| {
         let table = viewed.table(platform);
         let (tag, _) = viewed.split(table);
         let around = |ways: Ways, way| {
@@ -143,7 +143,7 @@ pub fn picture<'a>(platform: &Platform, sides: impl Iterator<Item = Viewed<'a>>)
 }
 
 /// The nine slots that could map the address, each with the word that would be its entry.
-pub fn list_slots(platform: &Platform, viewed: Viewed) -> Listing {
+pub fn list_slots(platform: &Platform, viewed: FocusedTables) -> Listing {
     let (format, mut rows) = (&viewed.side.format, Vec::new());
     for table in &viewed.tables.sizes {
         let (tag, entry) = viewed.split(table);
@@ -197,8 +197,8 @@ fn with_tag(fields: &[Field]) -> Vec<Field> {
 }
 
 /// The two headers for the address, and whether the walk cache holds their lines.
-pub fn list_headers(platform: &Platform, viewed: Viewed) -> Listing {
-    let Viewed { side, root, tables, address } = viewed;
+pub fn list_headers(platform: &Platform, viewed: FocusedTables) -> Listing {
+    let FocusedTables { side, root, tables, address } = viewed;
     let row = |(level, cache): (_, &Associative<_>)| {
         let (line, byte) = header_of(&side.format, level, address);
         let at = tables

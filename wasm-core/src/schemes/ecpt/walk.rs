@@ -3,14 +3,13 @@
 use arrayvec::ArrayVec;
 
 use super::Ecpt;
-use super::side::Side;
+use super::layer::LayerTables;
 use super::slot::{Slot, split};
+use super::steps::{CuckooProbe, CuckooStep, EcptStep};
 use super::table::{Place, WAYS};
 use super::walk_tables::{LEVELS, WAY, WalkTableCache, header_of, size_bit};
-use crate::events::{
-    Cause, Cuckoo, CuckooProbe, CuckooStep, Event, Failure, Flow, Layer, Recorder, Site, Trap, Verdict,
-};
-use crate::hardware::{End, Location, Mmu, Translation, marks_for, verdict_on};
+use crate::events::{Cause, Failure, Flow, Layer, Recorder, SchemeStep, Site, Trap, Verdict};
+use crate::hardware::{End, Location, Mmu, Translation, flags_for, verdict_on};
 use crate::memory::Memory;
 use crate::paging::{Gpa, Hex, Hpa, Level, Request, Rights};
 
@@ -67,7 +66,7 @@ fn host_failure(address: u64, end: &End, cause: Cause, needs: Rights, for_table:
 
 const ABSENT: End = End { verdict: Verdict::Absent, level: Level::LEAF, entry: 0, rights: Rights::NONE };
 
-impl Side {
+impl LayerTables {
     /// Asks the walk cache which slots are worth a probe. What it does not know must be probed.
     fn plan(&mut self, root: u64, address: u64) -> Lookup {
         let mut lookup = Lookup { address, candidates: Few::new(), known: true };
@@ -117,7 +116,7 @@ impl Side {
                 if let Some(entry) = entry {
                     let rights = format.rights_under(Rights::ALL, level, entry);
                     let verdict = verdict_on(format, level, entry, || rights.allow(needs));
-                    let marks = marks_for(format.leaf(level), verdict, needs);
+                    let marks = flags_for(format.leaf(level), verdict, needs);
                     let word =
                         Location { physical: location.physical.wrapping_add(8 * place as u64), ..location };
                     let held = hardware.memory.peek(word.physical, 8);
@@ -162,7 +161,7 @@ impl Side {
             probes,
             verdict: end.verdict,
         };
-        mmu.recorder.record(Event::Cuckoo(Cuckoo { layer: self.layer, input: Hex(lookup.address), step }))
+        EcptStep { layer: self.layer, input: Hex(lookup.address), step }.record(mmu.recorder)
     }
 
     /// Brings the lines for `address` into the walk cache, off the critical path and so uncounted.

@@ -14,10 +14,12 @@ use super::{
     AnyScheme, Array, Detail, Focus, Listing, Options, Resolution, Scheme, SchemeInfo, Setting, WordKey,
 };
 use crate::events::{
-    Actor, Emulation, Event, Failure, Flow, Holdings, HostChangeKind, Invalidation, Layer, Recorder, Trap,
+    Actor, Breakdowns, Failure, Flow, HostChangeKind, Invalidation, Layer, MemoryUse, Recorder, SchemeStep,
+    Tally, Trap,
 };
 use crate::hardware::{Mmu, Translation};
 use crate::paging::{AccessKind, Gpa, Gva, Hva, Mode, Request};
+use crate::schemes::emulation::{EmulatorStep, add_breakdowns};
 use crate::system::guest::Process;
 use crate::system::{AddressSpace, Backend, Context, EntryEdit, HostChange, Platform};
 
@@ -125,7 +127,7 @@ impl Hspt {
             half_bytes: span(cx).bytes(),
         };
         for _ in 0..pool {
-            hspt.reserve_window(cx).map_err(|refusal| refusal.at(WINDOWS.key))?;
+            hspt.reserve_window(cx).map_err(|error| error.at(WINDOWS.key))?;
         }
         hspt.schedule(cx, hspt.running, false).map(|()| hspt)
     }
@@ -187,9 +189,9 @@ impl Scheme for Hspt {
         if request.kind != AccessKind::Execute {
             self.window_mut().unmap_execute_only(cx)?;
         }
-        cx.hardware.tally.emulation.host_instructions += self.instructions;
+        cx.hardware.tally.host_instructions += self.instructions;
         let (base, sum) = (self.window().base(mode), self.window().address(cx, address, mode));
-        cx.record(Event::Emulation(Emulation::Rebase { address, base, sum }))?;
+        EmulatorStep::Rebase { address, base, sum }.record(cx)?;
         Ok(sum)
     }
 
@@ -216,18 +218,18 @@ impl Scheme for Hspt {
         Some(self.window().address(platform, address, Mode::User))
     }
 
-    fn reserved_bytes(&self) -> u64 {
+    fn add_breakdowns(&self, tally: &Tally, breakdowns: &mut Breakdowns) {
         let halves = self.windows.iter().map(|window| 1 + u64::from(window.has_supervisor));
-        self.half_bytes
-            * if self.organization == Organization::Embedded {
-                halves.max().unwrap_or(0)
-            } else {
-                halves.sum()
-            }
+        let reserved = if self.organization == Organization::Embedded {
+            halves.max().unwrap_or(0)
+        } else {
+            halves.sum()
+        };
+        add_breakdowns(tally, reserved * self.half_bytes, breakdowns);
     }
 
-    fn add_holdings(&self, holdings: &mut Holdings) {
-        holdings.push(("mmt", self.mmt.bytes_held()));
+    fn add_memory_use(&self, memory_use: &mut MemoryUse) {
+        memory_use.push(("mmt", self.mmt.bytes_held()));
     }
 
     fn arrays(&self) -> &'static [Array] {

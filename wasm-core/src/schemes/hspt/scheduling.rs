@@ -2,9 +2,10 @@
 
 use super::window::{Window, span};
 use super::{Hspt, Organization};
-use crate::events::{Emulation, Event, Flow, Handover, Invalidation};
+use crate::events::{Flow, Invalidation, SchemeStep};
+use crate::input_error::InputError;
 use crate::paging::Gva;
-use crate::refusal::Refusal;
+use crate::schemes::emulation::{EmulatorStep, Handover};
 use crate::schemes::emulation::{WIDEST_GUEST, switch_guest};
 use crate::system::{AddressSpace, Context};
 
@@ -12,7 +13,7 @@ use crate::system::{AddressSpace, Context};
 const FIRST_WINDOW: u64 = 0x1000_0000_0000;
 
 impl Hspt {
-    pub(super) fn reserve_window(&mut self, cx: &Context) -> Result<usize, Refusal> {
+    pub(super) fn reserve_window(&mut self, cx: &Context) -> Result<usize, InputError> {
         let (number, half) = (self.windows.len(), span(cx).bytes());
         let base = FIRST_WINDOW + number as u64 * 2 * half;
         let bases = if self.organization == Organization::Embedded {
@@ -23,7 +24,7 @@ impl Hspt {
         if bases[1] + half > cx.ram_base() {
             let message =
                 format!("The emulator's address space has room for {number} windows of this guest's size.");
-            return Err(Refusal::new(
+            return Err(InputError::new(
                 message,
                 "Use \"organization\": \"group\" with no more windows than that, or a narrower guest.",
             ));
@@ -63,10 +64,10 @@ impl Hspt {
         self.queue.push(number);
         if embedded {
             self.window_mut().swap(cx, true)?;
-            cx.hardware.tally.emulation.system_calls += 1;
+            cx.hardware.tally.system_calls += 1;
             cx.hardware.tally.invalidations += 1;
         }
-        cx.record(Event::Emulation(Emulation::Window { window: number, asid: space.asid, handover }))?;
+        EmulatorStep::Window { window: number, asid: space.asid, handover }.record(cx)?;
 
         if flush && !embedded {
             self.invalidate_windows(cx, Invalidation::Everything)?;
@@ -128,6 +129,6 @@ impl Hspt {
 }
 
 fn report(cx: &mut Context, window: usize, page: Option<Gva>, entries: u64) -> Flow {
-    cx.hardware.tally.emulation.system_calls += 1;
-    cx.record(Event::Emulation(Emulation::Unmap { window, page, entries }))
+    cx.hardware.tally.system_calls += 1;
+    EmulatorStep::Unmap { window, page, entries }.record(cx)
 }

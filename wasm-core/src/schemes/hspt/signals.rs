@@ -1,9 +1,10 @@
 //! Filling a window: by the SIGSEGV handler at a first touch (Algorithm 1), or ahead of time by prefill.
 
 use super::{Hspt, Organization};
-use crate::events::{Cause, Emulation, Event, Failure, Flow, SignalCause, Trap};
+use crate::events::{Cause, Event, Failure, Flow, SchemeStep, Trap};
 use crate::paging::{AccessKind, Gva, Hpa, Hva, Mode, Request};
 use crate::schemes::Resolution;
+use crate::schemes::emulation::{Count, EmulatorStep, SignalCause, count_signal};
 use crate::schemes::emulation::{
     PAGE, SLOW_PATH_INSTRUCTIONS, drop_faulted, file_offset, file_page, frame_of, no_ram, page_in,
 };
@@ -15,22 +16,22 @@ impl Hspt {
         &mut self,
         cx: &mut Context,
         request: Request,
-        refusal: Cause,
+        error: Cause,
     ) -> Flow<Resolution> {
         let address = self.window().address(cx, request.address, request.mode);
         drop_faulted(cx, address);
         let path = cx.guest_path(request.address);
         let cause = match path.output().filter(|_| path.rights.allow(request.needs())) {
             None => SignalCause::GuestFault,
-            Some(_) if refusal == Cause::Denied => SignalCause::Permissions,
+            Some(_) if error == Cause::Denied => SignalCause::Permissions,
             Some(_) => SignalCause::FirstTouch,
         };
-        cx.hardware.tally.emulation.signals[cause as usize] += 1;
-        cx.record(Event::Emulation(Emulation::Signal { address, cause }))?;
+        count_signal(&mut cx.hardware.tally, cause);
+        EmulatorStep::Signal { address, cause }.record(cx)?;
         match self.mirror(cx, request) {
             Ok(step) => {
-                cx.hardware.tally.emulation.synchronized += 1;
-                cx.record(Event::Emulation(step))?;
+                Count::Synchronized.add(&mut cx.hardware.tally, 1);
+                step.record(cx)?;
                 self.remember(cx, request).map(|()| Resolution::Retry)
             }
             Err(Trap::Halt(halt)) => Err(halt),
@@ -38,12 +39,10 @@ impl Hspt {
             Err(Trap::Failed(failure)) => {
                 // ESPT's module delivers no guest fault: it lets the software MMU's code run (§2).
                 if self.organization == Organization::Embedded {
-                    let tally = &mut cx.hardware.tally.emulation;
-                    tally.soft_tlb_misses += 1;
+                    let tally = &mut cx.hardware.tally;
+                    Count::SoftTlbMisses.add(tally, 1);
                     tally.host_instructions += SLOW_PATH_INSTRUCTIONS;
-                    cx.record(Event::Emulation(Emulation::SlowPath {
-                        instructions: SLOW_PATH_INSTRUCTIONS,
-                    }))?;
+                    EmulatorStep::SlowPath { instructions: SLOW_PATH_INSTRUCTIONS }.record(cx)?;
                 }
                 cx.record(Event::Inject { fault: cx.report(failure, request) })?;
                 Ok(Resolution::Pass(failure))
@@ -61,16 +60,16 @@ impl Hspt {
                     mirrored => Ok(u64::from(mirrored.is_ok())),
                 })?;
         }
-        cx.hardware.tally.emulation.prefilled += mapped;
+        Count::Prefilled.add(&mut cx.hardware.tally, mapped);
         if pages.is_empty() {
             Ok(())
         } else {
-            cx.record(Event::Emulation(Emulation::Prefill { recorded: pages.len(), mapped }))
+            EmulatorStep::Prefill { recorded: pages.len(), mapped }.record(cx)
         }
     }
 
     /// Maps the window's page onto the file page that guest RAM has for it, and returns that step.
-    fn mirror(&mut self, cx: &mut Context, request: Request) -> Result<Emulation, Trap> {
+    fn mirror(&mut self, cx: &mut Context, request: Request) -> Result<EmulatorStep, Trap> {
         let found = self.mmt.walk(cx, request)?;
         page_in(cx, found.in_ram)?;
         let physical =
@@ -78,8 +77,8 @@ impl Hspt {
         let page = Hva(PAGE.base(self.window().address(cx, request.address, request.mode).0));
         let frame = Hpa(PAGE.base(physical.0));
         let rights = self.window_mut().map(cx, page, request.mode, frame, found)?;
-        cx.hardware.tally.emulation.system_calls += 1;
-        Ok(Emulation::Mmap { page, file_page: file_page(cx, found.in_ram), frame, rights })
+        cx.hardware.tally.system_calls += 1;
+        Ok(EmulatorStep::Mmap { page, file_page: file_page(cx, found.in_ram), frame, rights })
     }
 
     /// A full record is emptied, and does not slide.
@@ -97,6 +96,6 @@ impl Hspt {
         let emptied = pages.len() == self.record_length;
         pages.truncate(if emptied { 0 } else { usize::MAX });
         pages.push(page);
-        cx.record(Event::Emulation(Emulation::Record { pages: pages.len(), emptied }))
+        EmulatorStep::Record { pages: pages.len(), emptied }.record(cx)
     }
 }

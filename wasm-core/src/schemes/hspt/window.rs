@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use crate::events::{Flow, Layer, TableRef};
 use crate::paging::formats::{guest_size_in, with_guest_size};
 use crate::paging::{Gva, Hpa, Hva, Level, Meaning, Mode, PageSize, Rights};
-use crate::schemes::emulation::{Found, PAGE};
+use crate::schemes::emulation::{GuestPage, PAGE};
 use crate::schemes::reverse_map::ReverseMap;
 use crate::system::{AddressSpace, Bare, Context, HostChange, HostEditor, Platform, TableEditor};
 
@@ -70,7 +70,7 @@ impl Window {
         address: Hva,
         mode: Mode,
         frame: Hpa,
-        found: Found,
+        found: GuestPage,
     ) -> Flow<Rights> {
         let grants = |right: Rights, in_mode: Rights| right.when(found.rights.allow(right | in_mode));
         let rights = match mode {

@@ -3,7 +3,7 @@
 use super::{Shadowing, SyncPolicy, key_of};
 use crate::events::{Actor, Cause, EntryRead, Event, ExitReason, Failure, Flow, Layer, TableRef};
 use crate::paging::{Hpa, Level, MAX_LEVELS, Meaning, Request, Rights};
-use crate::schemes::probe::Probe;
+use crate::schemes::software_walk::SoftwareWalk;
 use crate::schemes::{Protection, Resolution};
 use crate::system::{Bare, Context, Platform};
 
@@ -14,11 +14,11 @@ const PREFETCH_GROUP: u64 = 8;
 pub type SwitchPoints<'a> = &'a dyn Fn(TableRef) -> bool;
 
 /// A software walk, and the hPA of the switch point at which it stopped, if it did.
-type Findings = (Probe, Option<Hpa>);
+type Findings = (SoftwareWalk, Option<Hpa>);
 
 /// Walks down to the leaf, or to the first switch point.
 fn probe_to_switch(platform: &mut Platform, request: Request, switches: SwitchPoints) -> Flow<Findings> {
-    let mut probe = Probe::run(platform, request)?;
+    let mut probe = SoftwareWalk::run(platform, request)?;
     let Some(position) = probe.upper.iter().position(|read| switches(read.table)) else {
         return Ok((probe, None));
     };
@@ -26,7 +26,7 @@ fn probe_to_switch(platform: &mut Platform, request: Request, switches: SwitchPo
     probe.upper.truncate(position);
     probe.lower.clear();
     let table = Hpa(read.physical.0.wrapping_sub(read.index * platform.formats.guest.entry_bytes()));
-    Ok((Probe { failure: None, ..probe }, Some(table)))
+    Ok((SoftwareWalk { failure: None, ..probe }, Some(table)))
 }
 
 impl Shadowing {
@@ -74,7 +74,7 @@ impl Shadowing {
         Ok(found)
     }
 
-    fn exit_reason(&self, probe: &Probe, platform: &Platform, cause: Cause) -> ExitReason {
+    fn exit_reason(&self, probe: &SoftwareWalk, platform: &Platform, cause: Cause) -> ExitReason {
         let was_clean = |leaf: &EntryRead| !self.tables.original.is_dirty(leaf.value.0);
         match probe.failure {
             Some(Failure::Page { layer: Layer::Host, .. }) => ExitReason::Forward,

@@ -12,8 +12,8 @@ use super::direct::DirectTables;
 use super::{Protection, Register, RegisterKey, Tree};
 use crate::events::{Flow, Layer, TableRef};
 use crate::hardware::Cursor;
+use crate::input_error::InputError;
 use crate::paging::{Format, Gpa, Hex, Hpa, Level, Meaning, Space};
-use crate::refusal::Refusal;
 use crate::system::{Context, Platform};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -144,7 +144,7 @@ impl Shadowing {
         std::mem::take(&mut self.mirrors).values().try_for_each(|mirror| self.tables.free(cx, mirror.table))
     }
 
-    fn mirror(&mut self, guest_table: TableRef, owner: Gpa) -> Result<&mut Mirror, Refusal> {
+    fn mirror(&mut self, guest_table: TableRef, owner: Gpa) -> Result<&mut Mirror, InputError> {
         let key = key_of(guest_table);
         if !self.mirrors.contains_key(&key) {
             self.mirrors.insert(key, Mirror::new(self.tables.allocate(guest_table)?, owner));

@@ -1,17 +1,20 @@
 //! Translation pass-through (Bergman et al., USENIX ATC 2023): the guest keeps twin tables that hold
 //! host addresses, and hardware keeps it honest by checking a tag on every frame.
 
+mod steps;
 mod walk;
+
+pub use steps::TptStep;
 
 use std::ops::Range;
 
-use super::twinning::{Records, THIS_VM, Twins};
+use super::twin_tables::{FrameArrays, THIS_VM, Twins};
 use super::{
     AnyScheme, Array, Detail, Focus, Listing, Options, Register, RegisterKey, Resolution, Scheme, SchemeInfo,
     Setting, Tree,
 };
 use crate::events::{
-    Activity, Actor, Event, ExitReason, Failure, Flow, Holdings, HostChangeKind, Layer, TableRef,
+    Activity, Actor, Event, ExitReason, Failure, Flow, HostChangeKind, Layer, MemoryUse, SchemeStep, TableRef,
 };
 use crate::paging::{Gpa, Hpa, Request};
 use crate::system::guest::Process;
@@ -57,7 +60,7 @@ pub struct Tpt {
 
 impl Tpt {
     fn new(options: &Options, cx: &mut Context) -> Flow<Tpt> {
-        let twins = Twins::new(cx, Actor::Guest, Records::new(cx, false))?;
+        let twins = Twins::new(cx, Actor::Guest, FrameArrays::new(cx, false))?;
         let (overlapped, repairs_at_once) =
             (options.is(&CHECKS, "overlapped"), options.is(&REPAIR, "at-once"));
         Ok(Tpt { twins, root: 0, vm_tag: THIS_VM, overlapped, repairs_at_once, unrepaired: None })
@@ -70,11 +73,11 @@ impl Tpt {
     /// Steps 4 and 5 of §3.4.
     fn repair(&mut self, cx: &mut Context) -> Flow {
         let Some(change) = self.unrepaired.take() else { return Ok(()) };
-        cx.record(Event::Protocol { step: 4, change: change.kind })?;
+        TptStep::Protocol { number: 4, change: change.kind }.record(cx)?;
         change.update(cx, Actor::Guest, Layer::Twin, &mut |cx| self.twins.follow_address_map(cx))?;
         cx.exit(ExitReason::Hypercall)?;
         self.vm_tag = THIS_VM;
-        cx.record(Event::Protocol { step: 5, change: change.kind })
+        TptStep::Protocol { number: 5, change: change.kind }.record(cx)
     }
 }
 
@@ -110,7 +113,7 @@ impl Backend for Tpt {
     }
 
     fn backed(&mut self, cx: &mut Context, addresses: Range<u64>) -> Flow {
-        self.twins.records.backed(cx, addresses)
+        self.twins.arrays.backed(cx, addresses)
     }
 }
 
@@ -145,17 +148,17 @@ impl Scheme for Tpt {
             return Ok(());
         }
         self.vm_tag = 0;
-        cx.record(Event::Protocol { step: 1, change: kind })
+        TptStep::Protocol { number: 1, change: kind }.record(cx)
     }
 
     fn host_changed(&mut self, cx: &mut Context, change: &HostChange) -> Flow {
-        self.twins.records.apply(cx, change)?;
+        self.twins.arrays.apply(cx, change)?;
         if change.kind == HostChangeKind::Balloon {
-            return cx.record(Event::Retagged { pages: change.frames.len() as u64 });
+            return TptStep::Retagged { pages: change.frames.len() as u64 }.record(cx);
         }
         self.unrepaired = Some(change.clone());
-        cx.record(Event::Protocol { step: 2, change: change.kind })?;
-        cx.record(Event::Protocol { step: 3, change: change.kind })?;
+        TptStep::Protocol { number: 2, change: change.kind }.record(cx)?;
+        TptStep::Protocol { number: 3, change: change.kind }.record(cx)?;
         if self.repairs_at_once { self.repair(cx) } else { Ok(()) }
     }
 
@@ -163,9 +166,9 @@ impl Scheme for Tpt {
         self.repair(cx)
     }
 
-    fn add_holdings(&self, holdings: &mut Holdings) {
-        holdings.push(("twin", self.twins.tables.bytes_held()));
-        self.twins.records.add_holdings(holdings);
+    fn add_memory_use(&self, memory_use: &mut MemoryUse) {
+        memory_use.push(("twin", self.twins.tables.bytes_held()));
+        self.twins.arrays.add_memory_use(memory_use);
     }
 
     fn tree(&self, platform: &Platform, root: Gpa) -> Option<Tree> {
@@ -173,7 +176,7 @@ impl Scheme for Tpt {
     }
 
     fn registers(&mut self, _: Activity) -> Vec<Register<'_>> {
-        let records = &mut self.twins.records;
+        let arrays = &mut self.twins.arrays;
         vec![
             Register::address(
                 RegisterKey::TptRoot,
@@ -190,17 +193,17 @@ impl Scheme for Tpt {
             Register::address(
                 RegisterKey::TagBase,
                 "tag_base",
-                &mut records.tags.start,
+                &mut arrays.tags.start,
                 "The start of the tag array.",
             ),
-            Register::address(RegisterKey::TagEnd, "tag_end", &mut records.tags.end, "Its end."),
+            Register::address(RegisterKey::TagEnd, "tag_end", &mut arrays.tags.end, "Its end."),
             Register::address(
                 RegisterKey::IoStart,
                 "IORR start",
-                &mut records.devices.start,
+                &mut arrays.devices.start,
                 "The start of the I/O range, which needs no tags.",
             ),
-            Register::address(RegisterKey::IoEnd, "IORR end", &mut records.devices.end, "Its end."),
+            Register::address(RegisterKey::IoEnd, "IORR end", &mut arrays.devices.end, "Its end."),
         ]
     }
 
@@ -209,10 +212,10 @@ impl Scheme for Tpt {
     }
 
     fn list(&self, platform: &Platform, array: Array, focus: Focus) -> Vec<Listing> {
-        let records = &self.twins.records;
+        let arrays = &self.twins.arrays;
         vec![match array {
-            Array::Tags => records.list_tags(platform, focus.physical.unwrap_or(Hpa(self.root))),
-            _ => records
+            Array::Tags => arrays.list_tags(platform, focus.physical.unwrap_or(Hpa(self.root))),
+            _ => arrays
                 .list_map(platform, focus.guest_physical.unwrap_or(platform.hardware.registers.guest_root)),
         }]
     }
@@ -224,15 +227,12 @@ impl Scheme for Tpt {
         key: u64,
         edit: &EntryEdit,
     ) -> Flow<Option<(u64, u64)>> {
-        self.twins.records.poke(platform, array, key, edit)
+        self.twins.arrays.poke(platform, array, key, edit)
     }
 
     fn detail(&self, platform: &Platform, focus: Focus, _: Option<&Process>) -> Option<Detail> {
-        let records = &self.twins.records;
-        let tags = records.tag_rows(platform, focus.physical.unwrap_or(Hpa(self.root)), TAGS_DRAWN);
-        Some(Detail::Tpt {
-            tags,
-            map: focus.guest_physical.map(|address| records.map_row(platform, address)),
-        })
+        let arrays = &self.twins.arrays;
+        let tags = arrays.tag_rows(platform, focus.physical.unwrap_or(Hpa(self.root)), TAGS_DRAWN);
+        Some(Detail::Tpt { tags, map: focus.guest_physical.map(|address| arrays.map_row(platform, address)) })
     }
 }

@@ -1,22 +1,23 @@
 //! The hardware: choosing a table (§4.3), and checking the tag of every frame that a twin walk reaches.
 
 use super::Tpt;
-use crate::events::{Event, Failure, Layer, Recorder, Route, Site, TagCheck, TagVerdict, Trap};
+use super::steps::{TagCheck, TagVerdict, TptRoute, TptStep};
+use crate::events::{Failure, Layer, Recorder, SchemeStep, Site, Trap};
 use crate::hardware::{Cursor, Location, Lookup, Mmu, Translation};
 use crate::paging::{Hex, Hpa, Level, Mode, PageSize, Request, Space};
-use crate::schemes::twinning::{OWNER, TAG_BYTES, WHOLE};
+use crate::schemes::twin_tables::{OWNER, TAG_BYTES, WHOLE};
 
 impl Tpt {
     #[inline(never)]
     pub fn walk<R: Recorder>(&self, mmu: &mut Mmu<R>, request: Request) -> Result<Translation, Trap> {
         let route = match request.mode {
-            Mode::Supervisor => Route::Supervisor,
-            _ if self.root == 0 => Route::NoTwin,
-            _ if self.vm_tag == 0 => Route::TagZero,
-            _ => Route::Twin,
+            Mode::Supervisor => TptRoute::Supervisor,
+            _ if self.root == 0 => TptRoute::NoTwin,
+            _ if self.vm_tag == 0 => TptRoute::TagZero,
+            _ => TptRoute::Twin,
         };
-        mmu.recorder.record(Event::Route { route })?;
-        if route != Route::Twin {
+        TptStep::Route { route }.record(mmu.recorder)?;
+        if route != TptRoute::Twin {
             return mmu.nested(request);
         }
         let (tables, address) = (&self.twins.tables, request.address.0);
@@ -26,7 +27,7 @@ impl Tpt {
             None,
         )?;
         let end = mmu.radix(Lookup::of(request, &tables.format), start, |mmu, at, entry| {
-            self.check(mmu, Hpa(entry), self.twins.records.frame, Some(at.level))
+            self.check(mmu, Hpa(entry), self.twins.arrays.frame, Some(at.level))
                 .map(|()| Location::direct(entry))
         })?;
         let page = tables.translation(end)?;
@@ -41,16 +42,16 @@ impl Tpt {
         size: PageSize,
         serves: Option<Level>,
     ) -> Result<(), Trap> {
-        let (records, hardware) = (&self.twins.records, &mut *mmu.hardware);
-        let is_device = records.devices.contains(&size.base(physical.0))
-            && records.devices.contains(&size.last(physical.0));
-        let tag_address = records.tag_address(physical).filter(|_| !is_device);
+        let (arrays, hardware) = (&self.twins.arrays, &mut *mmu.hardware);
+        let is_device = arrays.devices.contains(&size.base(physical.0))
+            && arrays.devices.contains(&size.last(physical.0));
+        let tag_address = arrays.tag_address(physical).filter(|_| !is_device);
         let tag = tag_address.map(|address| hardware.memory.read(address, TAG_BYTES));
         let verdict = match tag {
             None if is_device => TagVerdict::Device,
             None => TagVerdict::Beyond,
             Some(tag) if OWNER.value_in(tag) != self.vm_tag => TagVerdict::Mismatch,
-            Some(tag) if size > records.frame && WHOLE.value_in(tag) < size.0.into() => TagVerdict::Partial,
+            Some(tag) if size > arrays.frame && WHOLE.value_in(tag) < size.0.into() => TagVerdict::Partial,
             Some(_) => TagVerdict::Match,
         };
         // A good tag is read beside the entry or the data that it guards. A bad one has nothing to hide behind.
@@ -61,16 +62,17 @@ impl Tpt {
         if let Some(address) = tag_address {
             hardware.meter(Site::tag(serves), address, overlapped.then_some(group));
         }
-        mmu.recorder.record(Event::TagCheck(TagCheck {
+        TptStep::TagCheck(TagCheck {
             serves,
             physical,
-            frame: Hex(records.frame.number(physical.0)),
+            frame: Hex(arrays.frame.number(physical.0)),
             tag_address: tag_address.unwrap_or_default(),
             owner: OWNER.value_in(tag.unwrap_or(0)),
             vm: self.vm_tag,
             verdict,
             group,
-        }))?;
+        })
+        .record(mmu.recorder)?;
         if matches!(verdict, TagVerdict::Match | TagVerdict::Device) {
             Ok(())
         } else {

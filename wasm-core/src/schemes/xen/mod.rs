@@ -1,20 +1,23 @@
 //! Xen's paravirtual paging (Barham et al., SOSP 2003): the guest's tables hold machine frames, hardware walks them as
 //! it would natively, and Xen checks every change. They are kept as twins of the guest OS's own record.
 
+mod steps;
 mod validation;
+
+pub use steps::XenStep;
 
 use std::ops::Range;
 
 use serde::Serialize;
 
-use super::twinning::{MapRow, Records, TagRow, Twins};
+use super::twin_tables::{FrameArrays, MapRow, TagRow, Twins};
 use super::{
     AnyScheme, Array, Detail, Focus, Listing, Options, Register, RegisterKey, Resolution, Scheme, SchemeInfo,
     Setting, Tree,
 };
 use crate::events::{
-    Activity, Actor, Event, ExitReason, Failure, Flow, Holdings, HostChangeKind, Invalidation, Layer,
-    Paravirtual, Recorder, TableRef, Trap,
+    Activity, Actor, ExitReason, Failure, Flow, HostChangeKind, Invalidation, Layer, MemoryUse, Recorder,
+    SchemeStep, TableRef, Trap,
 };
 use crate::hardware::{Cursor, Lookup, Mmu, Translation};
 use crate::paging::{Format, Gpa, Hex, Hpa, Request, Space};
@@ -30,7 +33,7 @@ pub const INFO: SchemeInfo = SchemeInfo {
     summary: "The guest’s tables hold machine frames, and Xen validates every change to them.",
     asks: ["Nothing new", "Machine frames, and hypercalls to update", "Validation, and the m2p map"],
     settings: &[BATCH],
-    hosting: |_| Hosting { replaces_tables: true, ..Hosting::at_depth(1) },
+    hosting: |_| Hosting { replaces_tables: true, paravirtual: true, ..Hosting::at_depth(1) },
     start: |options, cx| Xen::new(options, cx).map(AnyScheme::Xen),
 };
 
@@ -78,7 +81,7 @@ pub struct Picture {
 
 impl Xen {
     fn new(options: &Options, cx: &mut Context) -> Flow<Xen> {
-        let twins = Twins::new(cx, Actor::Hypervisor, Records::new(cx, true))?;
+        let twins = Twins::new(cx, Actor::Hypervisor, FrameArrays::new(cx, true))?;
         Ok(Xen {
             twins,
             root: 0,
@@ -128,13 +131,13 @@ impl Backend for Xen {
         self.twins.build(cx, space.root)?;
         self.load_root(cx.hardware.registers.guest_root);
         self.batch.add(cx, 0)?;
-        cx.record(Event::Xen(Paravirtual::Pin { on: true }))
+        XenStep::Pin { on: true }.record(cx)
     }
 
     fn space_destroyed(&mut self, cx: &mut Context, root: Gpa) -> Flow {
         self.batch.add(cx, 0)?;
         self.twins.release(cx, root)?;
-        cx.record(Event::Xen(Paravirtual::Pin { on: false }))
+        XenStep::Pin { on: false }.record(cx)
     }
 
     fn tables_freed(&mut self, cx: &mut Context, tables: &[Gpa]) -> Flow {
@@ -142,7 +145,7 @@ impl Backend for Xen {
     }
 
     fn backed(&mut self, cx: &mut Context, addresses: Range<u64>) -> Flow {
-        self.twins.records.backed(cx, addresses)
+        self.twins.arrays.backed(cx, addresses)
     }
 }
 
@@ -161,7 +164,7 @@ impl Scheme for Xen {
     }
 
     fn host_changed(&mut self, cx: &mut Context, change: &HostChange) -> Flow {
-        self.twins.records.apply(cx, change)?;
+        self.twins.arrays.apply(cx, change)?;
         // The guest has unmapped a balloon's pages itself.
         if change.kind == HostChangeKind::Balloon {
             return Ok(());
@@ -169,9 +172,9 @@ impl Scheme for Xen {
         change.update(cx, Actor::Hypervisor, Layer::Twin, &mut |cx| self.twins.follow_address_map(cx))
     }
 
-    fn add_holdings(&self, holdings: &mut Holdings) {
-        holdings.push(("guest", self.twins.tables.bytes_held()));
-        self.twins.records.add_holdings(holdings);
+    fn add_memory_use(&self, memory_use: &mut MemoryUse) {
+        memory_use.push(("guest", self.twins.tables.bytes_held()));
+        self.twins.arrays.add_memory_use(memory_use);
     }
 
     fn tree(&self, platform: &Platform, root: Gpa) -> Option<Tree> {
@@ -192,10 +195,10 @@ impl Scheme for Xen {
     }
 
     fn list(&self, platform: &Platform, array: Array, focus: Focus) -> Vec<Listing> {
-        let records = &self.twins.records;
+        let arrays = &self.twins.arrays;
         vec![match array {
-            M2P => records.list_reverse(platform, focus.physical.unwrap_or(Hpa(self.root))),
-            _ => records
+            M2P => arrays.list_reverse(platform, focus.physical.unwrap_or(Hpa(self.root))),
+            _ => arrays
                 .list_map(platform, focus.guest_physical.unwrap_or(platform.hardware.registers.guest_root)),
         }]
     }
@@ -207,21 +210,21 @@ impl Scheme for Xen {
         key: u64,
         edit: &EntryEdit,
     ) -> Flow<Option<(u64, u64)>> {
-        self.twins.records.poke(platform, array, key, edit)
+        self.twins.arrays.poke(platform, array, key, edit)
     }
 
     fn detail(&self, platform: &Platform, focus: Focus, _: Option<&Process>) -> Option<Detail> {
-        let records = &self.twins.records;
+        let arrays = &self.twins.arrays;
         let frames =
-            focus.physical.map_or(Vec::new(), |frame| records.tag_rows(platform, frame, FRAMES_DRAWN));
+            focus.physical.map_or(Vec::new(), |frame| arrays.tag_rows(platform, frame, FRAMES_DRAWN));
         let guest_number = |row: &TagRow| {
-            records
-                .guest_frame(platform, Hpa(row.frame.0 << records.frame.0))
-                .map(|frame| Hex(records.frame.number(frame.0)))
+            arrays
+                .guest_frame(platform, Hpa(row.frame.0 << arrays.frame.0))
+                .map(|frame| Hex(arrays.frame.number(frame.0)))
         };
         Some(Detail::Xen(Picture {
             batched: self.batch.entries,
-            p2m: focus.guest_physical.map(|address| records.map_row(platform, address)),
+            p2m: focus.guest_physical.map(|address| arrays.map_row(platform, address)),
             m2p: frames.into_iter().map(|row| (row, guest_number(&row))).collect(),
         }))
     }

@@ -1,7 +1,8 @@
 //! `mmu_update`. Xen keeps two rules: a guest maps only its own frames, and never one of its tables as writable.
 
 use super::Xen;
-use crate::events::{Actor, Event, Flow, Paravirtual, TableRef, Validity};
+use super::steps::{Validity, XenStep};
+use crate::events::{Actor, Flow, SchemeStep, TableRef};
 use crate::paging::{Format, Gpa, Gva, Hpa, Meaning, Rights};
 use crate::system::{Context, Platform};
 
@@ -24,11 +25,8 @@ impl Xen {
             }
             _ => Validity::Valid,
         };
-        let frame = if let Meaning::Page(frame) = meaning {
-            self.twins.records.look_up(cx, Gpa(frame))
-        } else {
-            None
-        };
+        let frame =
+            if let Meaning::Page(frame) = meaning { self.twins.arrays.look_up(cx, Gpa(frame)) } else { None };
         if self.submit(cx, at, frame.map(|backed| backed.physical), verdict)? {
             self.apply(cx, at, entry)
         } else {
@@ -61,7 +59,7 @@ impl Xen {
         // The guest reads its entries back through the m2p, so its own record follows.
         let own = cx.guest_path(Gva(at.input.0)).last().table;
         match frame
-            .and_then(|frame| self.twins.records.guest_frame(cx, frame))
+            .and_then(|frame| self.twins.arrays.guest_frame(cx, frame))
             .filter(|_| own.level == at.level)
         {
             Some(frame) => self.apply(cx, own, cx.formats.guest.leaf_entry(at.level, frame.0, rights)),
@@ -70,14 +68,14 @@ impl Xen {
     }
 
     fn judge_page(&self, platform: &Platform, frame: Hpa, last: u64, rights: Rights) -> Validity {
-        let records = &self.twins.records;
+        let arrays = &self.twins.arrays;
         let is_table = platform.host_zones.private.contains(&frame.0)
-            || records
+            || arrays
                 .guest_frame(platform, frame)
                 .is_some_and(|own| platform.guest_zones.tables.contains(&own.0));
         if !(frame.0..=last)
-            .step_by(records.frame.bytes() as usize)
-            .all(|frame| records.is_own(platform, Hpa(frame)))
+            .step_by(arrays.frame.bytes() as usize)
+            .all(|frame| arrays.is_own(platform, Hpa(frame)))
         {
             Validity::Foreign
         } else if is_table && rights.allow(Rights::WRITE) {
@@ -96,12 +94,7 @@ impl Xen {
         verdict: Validity,
     ) -> Flow<bool> {
         self.batch.add(cx, 1)?;
-        cx.record(Event::Xen(Paravirtual::Validate {
-            address: Gva(at.input.0),
-            level: at.level,
-            frame,
-            verdict,
-        }))?;
+        XenStep::Validate { address: Gva(at.input.0), level: at.level, frame, verdict }.record(cx)?;
         Ok(verdict == Validity::Valid)
     }
 

@@ -3,8 +3,8 @@
 use super::Kernel;
 use super::regions::{Extent, Region};
 use crate::events::{Actor, Event, Flow, Layer, TableRef};
+use crate::input_error::InputError;
 use crate::paging::{Gpa, Level, Meaning, Rights};
-use crate::refusal::Refusal;
 use crate::system::TableEditor;
 
 impl Kernel<'_, '_> {
@@ -19,7 +19,7 @@ impl Kernel<'_, '_> {
                     why: "The page is huge already, and no larger one fits here.",
                 });
             }
-            room => room.map_err(|refusal| refusal.at("address"))?,
+            room => room.map_err(|error| error.at("address"))?,
         };
         self.expect_page(address, level)?;
         let (page, at) = (format.span(level), self.reach(self.root(address), level)?);
@@ -100,19 +100,22 @@ impl Kernel<'_, '_> {
     }
 
     /// The region in which a page of `level` could lie around `address`.
-    fn room_for_page(&self, address: u64, level: Level) -> Result<Region, Refusal> {
+    fn room_for_page(&self, address: u64, level: Level) -> Result<Region, InputError> {
         let format = self.format();
         if level > format.geometry.highest_leaf {
             let message = format!("The {} format has no huge pages.", format.name);
-            return Err(Refusal::new(message, "Use a format that has, or give a custom one a \"hugeBit\"."));
+            return Err(InputError::new(
+                message,
+                "Use a format that has, or give a custom one a \"hugeBit\".",
+            ));
         }
         let (regions, page) = (&self.process().regions, self.page_around(address, level));
-        let region = regions
-            .at(address)
-            .ok_or_else(|| Refusal::new(format!("No region holds {address:#x}."), "Map one there first."))?;
+        let region = regions.at(address).ok_or_else(|| {
+            InputError::new(format!("No region holds {address:#x}."), "Map one there first.")
+        })?;
         if region.is_shared() {
             let message = format!("\"{}\" is shared, and only private pages can be promoted.", region.name);
-            return Err(Refusal::new(message, "Give a global region a \"pageSize\" instead."));
+            return Err(InputError::new(message, "Give a global region a \"pageSize\" instead."));
         }
         let alike =
             regions.overlapping(page).filter(|piece| (piece.id, piece.rights) == (region.id, region.rights));
@@ -122,7 +125,7 @@ impl Kernel<'_, '_> {
                 "A {size} page here spans {start:#x} to {last:#x}, which is not all in \"{}\" with the same permissions.",
                 region.name
             );
-            return Err(Refusal::new(message, "Align or enlarge the region, or promote another address."));
+            return Err(InputError::new(message, "Align or enlarge the region, or promote another address."));
         }
         Ok(region.clone())
     }

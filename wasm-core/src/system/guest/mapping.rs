@@ -5,9 +5,9 @@ use std::ops::Range;
 use super::Kernel;
 use super::regions::{Extent, Region, RegionRequest, with_permissions};
 use crate::events::Flow;
+use crate::input_error::InputError;
 use crate::memory::EntryRun;
 use crate::paging::{Level, Meaning, Rights};
-use crate::refusal::Refusal;
 use crate::system::TableEditor;
 
 impl Kernel<'_, '_> {
@@ -23,7 +23,7 @@ impl Kernel<'_, '_> {
         region.expect_pages(&self.format());
         for process in if global { 0..self.os.processes.len() } else { process..process + 1 } {
             self.in_process(process, |kernel| {
-                kernel.check_free(&region).map_err(|refusal| refusal.at("start"))?;
+                kernel.check_free(&region).map_err(|error| error.at("start"))?;
                 kernel.process_mut().regions.add(region.clone());
                 kernel.announce_regions()?;
                 if populated { kernel.populate(&region) } else { Ok(()) }
@@ -106,23 +106,19 @@ impl Kernel<'_, '_> {
         Ok(level)
     }
 
-    pub(super) fn check_free(&self, region: &Region) -> Result<(), Refusal> {
+    pub(super) fn check_free(&self, region: &Region) -> Result<(), InputError> {
         let Some(other) = self.process().regions.overlapping(region.extent).next() else { return Ok(()) };
         let Extent { start, last } = other.extent;
         let message =
             format!("\"{}\" overlaps \"{}\", which spans {start:#x} to {last:#x}.", region.name, other.name);
-        Err(Refusal::new(message, "Move it or shrink it, or unmap the other first."))
+        Err(InputError::new(message, "Move it or shrink it, or unmap the other first."))
     }
 
     pub(super) fn populate(&mut self, region: &Region) -> Flow {
         let format = self.format();
         if !region.device {
             let pages = format.span(region.leaf_level).number(region.extent.bytes());
-            self.os
-                .frames
-                .pages(region.leaf_level)
-                .check_room(pages)
-                .map_err(|refusal| refusal.at("size"))?;
+            self.os.frames.pages(region.leaf_level).check_room(pages).map_err(|error| error.at("size"))?;
         }
         let mut address = region.extent.start;
         loop {

@@ -21,8 +21,8 @@ pub use regions::{Extent, Region, RegionRequest, Regions, with_permissions};
 use self::frames::Frames;
 
 use super::{AddressSpace, Platform};
+use crate::input_error::InputError;
 use crate::paging::Level;
-use crate::refusal::Refusal;
 
 #[derive(Clone, Debug)]
 pub struct Process {
@@ -70,23 +70,26 @@ impl GuestOs {
     }
 
     /// A region by its name: the running process's, or else any other's.
-    pub fn extent(&self, name: &str) -> Result<Extent, Refusal> {
+    pub fn extent(&self, name: &str) -> Result<Extent, InputError> {
         let processes = self.running().into_iter().chain(self.processes.iter().map(Rc::as_ref));
         processes.filter_map(|process| process.regions.named(name)).next().ok_or_else(|| {
-            Refusal::new(format!("No region is called \"{name}\" at this point."), "Map it before using it.")
+            InputError::new(
+                format!("No region is called \"{name}\" at this point."),
+                "Map it before using it.",
+            )
         })
     }
 
     /// The process called `name`, or the running one.
-    pub fn find(&self, name: Option<&str>) -> Result<usize, Refusal> {
+    pub fn find(&self, name: Option<&str>) -> Result<usize, InputError> {
         let Some(name) = name else {
             return self
                 .running
-                .ok_or_else(|| Refusal::new("Every process has exited.", "End the program there."));
+                .ok_or_else(|| InputError::new("Every process has exited.", "End the program there."));
         };
         self.processes.iter().position(|process| *process.name == *name).ok_or_else(|| {
             let message = format!("No process is called \"{name}\" at this point.");
-            Refusal::new(message, "It has exited, or has not been forked yet.").at("process")
+            InputError::new(message, "It has exited, or has not been forked yet.").at("process")
         })
     }
 }

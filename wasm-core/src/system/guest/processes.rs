@@ -6,8 +6,8 @@ use std::rc::Rc;
 use super::regions::{Region, Regions};
 use super::{Kernel, Process};
 use crate::events::Flow;
+use crate::input_error::InputError;
 use crate::paging::{Gpa, Level, Rights};
-use crate::refusal::Refusal;
 use crate::system::{AddressSpace, TableEditor};
 
 pub const MAX_PROCESSES: usize = 4095;
@@ -17,13 +17,13 @@ impl Kernel<'_, '_> {
     pub fn create(&mut self, name: Rc<str>, asid: Option<u16>) -> Flow<usize> {
         let processes = &self.os.processes;
         if processes.iter().any(|process| process.name == name) {
-            return Err(Refusal::new(
+            return Err(InputError::new(
                 format!("A process called \"{name}\" exists already."),
                 "Choose another name.",
             )
             .into());
         }
-        Refusal::unless_within("The number of processes", processes.len() + 1, 1..=MAX_PROCESSES)?;
+        InputError::unless_within("The number of processes", processes.len() + 1, 1..=MAX_PROCESSES)?;
         let asid = if self.os.uses_asids { asid.unwrap_or_else(|| self.lowest_free_asid()) } else { 0 };
         let level = self.format().root_level();
         let pool = &mut self.os.frames.tables;
@@ -57,7 +57,7 @@ impl Kernel<'_, '_> {
         let format = self.format();
         if !format.leaf(Level::LEAF).controls(Rights::WRITE) {
             let message = "Copy-on-write needs read-only pages, and this format has no writable bit.";
-            return Err(Refusal::new(message, "Give the custom format a \"writableBit\".").into());
+            return Err(InputError::new(message, "Give the custom format a \"writableBit\".").into());
         }
         self.foresee_writes(self.process().regions.iter(), 2)?;
         let child = self.create(name, None)?;

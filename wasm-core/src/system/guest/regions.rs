@@ -2,8 +2,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
+use crate::input_error::InputError;
 use crate::paging::{Architecture, Format, Level, PageSize, Rights, bytes_text};
-use crate::refusal::Refusal;
 
 /// A range of virtual addresses, by its last byte because its end may be 2^64.
 #[derive(Clone, Copy, Debug)]
@@ -14,7 +14,7 @@ pub struct Extent {
 
 impl Extent {
     /// The pages that `bytes` from `start` touch, if the format can address them all.
-    pub fn of_pages(format: &Format, start: u64, bytes: u64, page: PageSize) -> Result<Extent, Refusal> {
+    pub fn of_pages(format: &Format, start: u64, bytes: u64, page: PageSize) -> Result<Extent, InputError> {
         let same_half = |last: &u64| {
             format.is_canonical(start) && format.is_canonical(*last) && (start ^ last) >> 63 == 0
         };
@@ -28,7 +28,7 @@ impl Extent {
                 bytes_text(bytes),
                 format.name
             );
-            Refusal::new(message, format!("They run from 0 to {highest:#x}{upper_half}."))
+            InputError::new(message, format!("They run from 0 to {highest:#x}{upper_half}."))
         })?;
         Ok(Extent { start: page.base(start), last: page.last(last) })
     }

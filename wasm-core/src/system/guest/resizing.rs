@@ -5,14 +5,14 @@ use std::rc::Rc;
 use super::Kernel;
 use super::regions::{Extent, Region};
 use crate::events::Flow;
+use crate::input_error::InputError;
 use crate::paging::Rights;
-use crate::refusal::Refusal;
 use crate::system::TableEditor;
 
 impl Kernel<'_, '_> {
     /// The region called `name` is to span `extent`, which starts where it does.
     pub fn resize(&mut self, name: &Rc<str>, extent: Extent) -> Flow {
-        let (old, end) = self.end_of(name).map_err(|refusal| refusal.at("region"))?;
+        let (old, end) = self.end_of(name).map_err(|error| error.at("region"))?;
         if extent.last < old.last {
             self.unmap(Extent { start: extent.last + 1, last: old.last })?;
         }
@@ -31,13 +31,13 @@ impl Kernel<'_, '_> {
     }
 
     /// The extent of a region, and the last of its pieces.
-    fn end_of(&self, name: &str) -> Result<(Extent, Region), Refusal> {
+    fn end_of(&self, name: &str) -> Result<(Extent, Region), InputError> {
         let regions = &self.process().regions;
         let found = regions.named(name).and_then(|extent| {
             Some((extent, regions.overlapping(extent).find(|piece| *piece.name == *name)?.clone()))
         });
         found.ok_or_else(|| {
-            Refusal::new(
+            InputError::new(
                 format!("The running process has nothing mapped of \"{name}\"."),
                 "Map it, or switch to the process that has it.",
             )
@@ -48,7 +48,7 @@ impl Kernel<'_, '_> {
     fn extend(&mut self, end: &Region, extent: Extent) -> Flow {
         let (format, populated) = (self.format(), end.populated && end.rights != Rights::NONE);
         let mut added = Region { extent, populated, ..end.clone() };
-        self.check_free(&added).map_err(|refusal| refusal.at("size"))?;
+        self.check_free(&added).map_err(|error| error.at("size"))?;
         if end.is_shared() {
             // Under its old identity it would find the frames that it had before it shrank.
             added.id = self.os.regions_made;

@@ -1,0 +1,75 @@
+// A problem: what a student is shown, and apart from that, what marks it.
+import type { Stop } from "../engine/generated.ts";
+import type { JsonObject } from "../engine/json.ts";
+import type { Snapshots } from "../slides/slide-data.ts";
+import type { Mistake } from "./mistakes.ts";
+import type { Random } from "./random.ts";
+
+export interface Table {
+  title: string;
+  columns: string[];
+  rows: string[][];
+}
+
+export interface Blank {
+  label: string;
+  /** `letters` is a row of H and M. */
+  type: "address" | "count" | "decimal" | "letters" | "choice" | "scenario" | "essay";
+  choices?: string[];
+  /** What a constructed scenario starts from, and takes its machine from. */
+  starter?: JsonObject;
+}
+
+/** It holds no answer, so it may go into a student's file. */
+export interface Statement {
+  text: string[];
+  tables: Table[];
+  blanks: Blank[];
+}
+
+export type Value = number | string;
+
+export interface Question extends Blank {
+  answer?: Value;
+  /** What the answer counts, if another unit might be typed. */
+  unit?: "KiB";
+  /** A count that is cut from an address, and so may be typed as its bits. */
+  isBitField?: boolean;
+  /** What each known mistake would give. */
+  mistakes?: Partial<Record<Mistake, Value>>;
+  /** What follows from the student's own earlier answers, right or wrong. Nothing, if following them takes no method. */
+  carry?(earlier: (Value | undefined)[]): Value | undefined;
+  /** What a constructed scenario must achieve. */
+  goal?: string[];
+  /** The step that shows the answer. */
+  proof?: { scenario: JsonObject; stop: Stop };
+}
+
+export interface Exercise extends Omit<Statement, "blanks"> {
+  questions: Question[];
+}
+
+/** A seed must give the same exercise in every release, so a maker that is released never changes its draws. */
+export type Maker = (random: Random, snapshots: Snapshots) => Promise<Exercise>;
+
+export function statementOf({ text, tables, questions }: Exercise): Statement {
+  return {
+    text,
+    tables,
+    blanks: questions.map(({ label, type, choices, starter }) => ({ label, type, choices, starter })),
+  };
+}
+
+export function hex(value: number | string, digits = 1): string {
+  return `0x${BigInt(value).toString(16).padStart(digits, "0")}`;
+}
+
+export function valueText(value: Value | undefined, { type }: Blank): string {
+  return value === undefined
+    ? ""
+    : type === "address"
+      ? hex(value)
+      : type === "decimal"
+        ? `${Number(Number(value).toPrecision(6))}`
+        : `${value}`;
+}

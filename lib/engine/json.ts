@@ -1,0 +1,30 @@
+import type { JsonValue } from "./generated.ts";
+
+export type JsonObject = { [key: string]: JsonValue };
+
+export function objectIn(value: JsonValue | undefined): JsonObject {
+  return value && typeof value === "object" && !Array.isArray(value) ? value : {};
+}
+
+/** What a person typed, as a number if it is one; otherwise the core says what is wrong with it. */
+export function numberOrText(text: string): number | string {
+  const number = Number(text.replaceAll("_", ""));
+  return text.trim() !== "" && Number.isFinite(number) ? number : text;
+}
+
+export function editable(document: JsonValue): JsonObject {
+  return structuredClone(objectIn(document));
+}
+
+export function listIn(value: JsonValue | undefined): JsonValue[] {
+  return Array.isArray(value) ? value : [];
+}
+
+/** The paths of the traces that a scenario, or a loop in it, replays. */
+export function tracesIn(document: JsonValue | undefined): string[] {
+  const paths = listIn(objectIn(document).program).flatMap((operation) => {
+    const { file } = objectIn(operation);
+    return typeof file === "string" ? [file] : tracesIn(operation);
+  });
+  return [...new Set(paths)];
+}

@@ -1,0 +1,67 @@
+// Whole runs, from the first operation to the last.
+import type { RunHandle } from "../../wasm-core/pkg/pagewalk_core.js";
+import { ask, call } from "./core.ts";
+import type { Event, LaneInfo, Outcome, Progress, Report, TraceSummary } from "./generated.ts";
+import type { Pace } from "./pace.ts";
+import { type Finder, TraceStore } from "./trace-store.ts";
+
+export interface RunOptions {
+  /** Labels or scheme names. The default is the scenario's own lanes. */
+  lanes?: string[];
+  /** Whether to collect how each access ended. */
+  accesses?: boolean;
+  find?: Finder;
+  /** Runs that share one read each trace only once. */
+  traceStore?: TraceStore;
+  pace?: Pace;
+  onTraces?: (traces: TraceSummary[]) => void | Promise<void>;
+  onLane?: (lane: LaneInfo) => void | Promise<void>;
+  /** Hears of every step. Without it, a run only counts, which is far faster. */
+  onAction?: (events: Event[], say: string | null, lane: LaneInfo) => void | Promise<void>;
+}
+
+export interface LaneResult extends Report {
+  accesses?: Outcome[];
+}
+
+type Recording = [Progress, [say: string | null, events: Event[]][]];
+
+/** Lanes run one after another, so that only one machine is in memory. */
+export async function runScenario(text: string, options: RunOptions = {}): Promise<LaneResult[]> {
+  const traceStore = options.traceStore ?? new TraceStore();
+  const scenario = await traceStore
+    .open(text, options.lanes ?? [], options.find, options.pace)
+    .finally(() => options.traceStore ?? traceStore.free());
+  try {
+    await options.onTraces?.(ask(() => scenario.traces()));
+    const results: LaneResult[] = [];
+    for (let lane = 0; lane < scenario.laneCount; lane++) {
+      const run = call(() => scenario.run(lane));
+      results.push(await runLane(run, options).finally(() => run.free()));
+    }
+    return results;
+  } finally {
+    scenario.free();
+  }
+}
+
+async function runLane(run: RunHandle, options: RunOptions): Promise<LaneResult> {
+  const lane = ask<LaneInfo>(() => run.lane());
+  await options.onLane?.(lane);
+  const accesses: Outcome[] = [];
+  for (let done = false; !done; ) {
+    const [progress, actions] = slice(run, options);
+    for (const [say, events] of actions) {
+      await options.onAction?.(events, say, lane);
+      if (options.accesses) accesses.push(...events.flatMap((event) => (event.kind === "done" ? [event.outcome] : [])));
+    }
+    done = progress.done;
+    await options.pace?.({ done: progress.action, total: progress.actions });
+  }
+  const report = ask<Report>(() => run.report());
+  return options.accesses ? { ...report, accesses } : report;
+}
+
+function slice(run: RunHandle, { accesses, onAction }: RunOptions): Recording {
+  return accesses || onAction ? ask(() => run.record(onAction !== undefined)) : [ask(() => run.count(Infinity)), []];
+}

@@ -1,0 +1,68 @@
+// What flipping a bit or typing an address adds to the program, and where the timeline goes then.
+import type { Overview, Position, Snapshot, Word } from "../engine/generated.ts";
+import { type JsonObject, listIn, objectIn } from "../engine/json.ts";
+import { pageSizeText } from "../engine/quantities.ts";
+import { programOf, withOperations } from "./documents.ts";
+
+export interface Experiment {
+  document: JsonObject;
+  at: Position;
+}
+
+/** Runs `operation` next, and goes to its first step. */
+export function followedBy(operation: JsonObject, overview: Overview, { position }: Snapshot): Experiment {
+  const index = Math.min(position.operation + 1, programOf(overview).length);
+  return { document: withOperations(overview, index, [operation]), at: { operation: index, iteration: 0, event: 0 } };
+}
+
+/**
+ * In the middle of a walk, the bit is flipped just before the access, so that this same walk meets it.
+ * Once the TLB is filled or software has written a table, it is flipped afterwards.
+ */
+export function flip(word: Word, bit: number, overview: Overview, snapshot: Snapshot): Experiment {
+  const poke = { op: "poke", ...word.poke, flip: bit };
+  const { position } = snapshot;
+  const past = snapshot.events.slice(0, position.event - snapshot.firstEvent + 1).map(({ kind }) => kind);
+  const settled = past.some((kind) => ["tlb-fill", "table-write", "done"].includes(kind));
+  if (past[0] !== "access" || settled || position.iteration > 0) return followedBy(poke, overview, snapshot);
+  return {
+    document: withOperations(overview, position.operation, [poke]),
+    at: { ...position, operation: position.operation + 1 },
+  };
+}
+
+const mostSwitches = 6;
+
+/** The operations that the stage offers beside accesses. */
+export function byHand(
+  address: string,
+  overview: Overview,
+  { process, position }: Snapshot,
+): [label: string, operation: JsonObject][] {
+  const size = pageSizeText(overview.lane.guest.pageSizes[0] ?? 12);
+  const anywhere: [string, JsonObject][] = [
+    ["Invalidate this page", { op: "invalidate", address }],
+    ["Flush the TLB", { op: "flush" }],
+    ["Clear every cache", { op: "clear-caches" }],
+    ["Reset the counters", { op: "reset-counters" }],
+    ["Tick", { op: "tick" }],
+  ];
+  const declared = listIn(objectIn(overview.document).processes).map((item) => objectIn(item).name);
+  if (declared.length === 0) return anywhere;
+  const forked = (operations: JsonObject[]): unknown[] =>
+    operations.flatMap(({ op, process }) => (op === "fork" ? [process] : []));
+  const others = [...declared, ...forked(programOf(overview).slice(0, position.operation + 1))].filter(
+    (name) => name !== process,
+  );
+  const children = forked(programOf(overview)).length;
+  return [
+    ...anywhere,
+    ["Make this page read-only", { op: "protect", address, size, permissions: "r" }],
+    ["Unmap this page", { op: "unmap", address, size }],
+    ["Have the host reclaim it", { op: "reclaim", address }],
+    ["Fork", { op: "fork", process: children > 0 ? `child ${children + 1}` : "child" }],
+    ...others
+      .slice(0, mostSwitches)
+      .map((name): [string, JsonObject] => [`Switch to “${name}”`, { op: "switch", process: String(name) }]),
+  ];
+}

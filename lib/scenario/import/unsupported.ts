@@ -1,0 +1,85 @@
+// Text that people bring and that is not imported. It is known by its look, so that it is neither misread as a trace
+// nor refused for a false cause.
+import { refuse } from "../../engine/errors.ts";
+import type { Line } from "./lines.ts";
+
+const typeEntries =
+  'Enter its entries and its root under Edit and Memory, or as a scenario\'s "memory" and "registers".';
+const giveMaps = "Give what `cat /proc/PID/maps` prints.";
+const givePaging = "Its paging-linear-translate.py and paging-multilevel-translate.py can be imported.";
+
+/** A line that gives it away, what it is, and what to do. */
+const marks: [RegExp, string, string][] = [
+  [
+    /^(Base-and-Bounds register|Segment register information|Segment [01] (base|limit)|VA \d+: 0x\w+ \(decimal)/i,
+    "OSTEP’s homework on segmentation or base and bounds, and Pagewalk models only paging",
+    givePaging,
+  ],
+  [
+    /^(ARG (cachesize|clockbits|maxpage) |Access: \d+ (Hit\/Miss|HIT|MISS))/,
+    "OSTEP’s homework on page replacement, which Pagewalk does not model",
+    "To replay its pages, give only their numbers, as in 5, 2, 9, 5.",
+  ],
+  [
+    /unable to handle (kernel|page fault)|\bPGD [\da-f]+ (P4D|PUD)\b|\bpgd=[\da-f]{8}|#PF: |\bOops(:| \[)/i,
+    "a kernel’s crash report, which Pagewalk does not read",
+    typeEntries,
+  ],
+  [/Pagetable walk from|\bL[1-4]\[0x[\da-f]+\] = /, "Xen’s page-table walk, which Pagewalk does not read", typeEntries],
+  [
+    /\bEPT: (Misconfig|GPA)|\bspte (= )?0x[\da-f]+,? level/,
+    "KVM’s dump of EPT entries, which Pagewalk does not read",
+    typeEntries,
+  ],
+  [/kd> !(pte|vtop)|VtoP: |\bP[DTX]E at [\da-f`]{8}/i, "WinDbg’s output, which Pagewalk does not read", typeEntries],
+  [
+    /^Start Addr End Addr|^Mapped address spaces|^(0x[\da-f]+ ){4}[r-][w-][x-][ps]( |$)/,
+    "gdb’s list of mappings, which Pagewalk does not read",
+    giveMaps,
+  ],
+  [
+    /^Address Kbytes|^[\da-f]{8,16} \d+K?( \d+ \d+)? [r-][w-][x-][s-][R-] /,
+    "pmap’s list of mappings, which Pagewalk does not read",
+    giveMaps,
+  ],
+  [
+    /^[\da-f]{8,16}(-[\da-f]{8,16} [\da-f]{8,16} [u-]r[w-]|: [\da-f]{8,16} [-XGPDACTUW]{8,9})$|^vaddr paddr size attr|\bCR0=[\da-f]{8} CR2=/,
+    "what QEMU’s monitor prints, which Pagewalk does not read",
+    typeEntries,
+  ],
+];
+
+/** An address, perhaps GDB's name for it, and groups of digits that are all as wide. */
+const dumpRow =
+  /^(?:0x)?([\da-f][\da-f`]{3,16}|[\da-f]+(?=:))(?: <[^>]*>)?(:?)((?: (?:0x)?(?:[\da-f`]{2})+`?[\da-f]?\b)+)/i;
+
+function isHexDump({ text }: Line, next?: Line): boolean {
+  const [, address = "", colon, rest = ""] = dumpRow.exec(text) ?? [];
+  const groups = rest.replace(/0x|`/gi, "").trim().split(" ");
+  const width = groups[0]?.length ?? 0;
+  const bytes = (groups.filter(({ length }) => length === width).length * width) / 2;
+  if (bytes < 4 || groups.length < 2) return false;
+  const following = dumpRow.exec(next?.text ?? "")?.[1];
+  if (!following) return bytes >= 8 && (Boolean(colon) || (address.length > 5 && width <= 4));
+  const step = (prefix: string): bigint =>
+    BigInt(prefix + following.replaceAll("`", "")) - BigInt(prefix + address.replaceAll("`", ""));
+  // Plain od counts in octal.
+  return step("0x") === BigInt(bytes) || (/^[0-7]+$/.test(address + following) && step("0o") === 16n);
+}
+
+export function refuseUnsupported(lines: Line[]): void {
+  for (const [mark, what, hint] of marks) {
+    const line = lines.find(({ text }) => mark.test(text));
+    if (line) refuse(`This is ${what}.`, hint, line.number);
+  }
+  const rows = lines.filter(({ text }) => dumpRow.test(text));
+  const dumped = rows.filter((row, index) => isHexDump(row, rows[index + 1]));
+  if (dumped[0] && dumped.length * 2 >= rows.length)
+    refuse(
+      "This is a hex dump, which names no table format, root or access.",
+      "Paste it under Edit and Memory, as a raw dump, and give those there.",
+      dumped[0].number,
+    );
+  const argument = lines.find(({ text }) => /^ARG \w+/.test(text));
+  if (argument) refuse("This is OSTEP homework, but none that gives a page table.", givePaging, argument.number);
+}

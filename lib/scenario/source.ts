@@ -1,0 +1,60 @@
+// A scenario as the page holds it.
+
+import type { Diagnostic } from "../engine/generated.ts";
+import type { Input } from "../engine/trace-store.ts";
+import type { Corrections, Kind } from "./import/kinds.ts";
+
+export interface Source extends Input {
+  /** A file's name, or an example's id. */
+  name: string;
+  /** New at each opening, and kept through every edit. */
+  id?: string;
+  /** A label or a scheme; the default is the scenario's first. */
+  lane?: string;
+  edited?: boolean;
+  /** The file that it was made from, if that was no scenario. */
+  origin?: Origin;
+  /** It is a shipped example, unchanged. */
+  shipped?: boolean;
+  /** Where it is hosted, as long as it is unchanged. */
+  url?: string;
+  /** The page itself carries it, unchanged. */
+  inside?: boolean;
+}
+
+/** Text that the picture does not show: the core has yet to see it, or has refused it. */
+export interface PendingText {
+  source: Source;
+  diagnostic?: Diagnostic;
+}
+
+export interface Version {
+  /** The last good one. */
+  source: Source;
+  typed?: PendingText;
+}
+
+export function writtenIn({ source, typed }: Version): Source {
+  return typed?.source ?? source;
+}
+
+export function withText({ id, name, attachments, lane }: Source, text: string): Source {
+  return { id, name, attachments, lane, text, edited: true };
+}
+
+export function newId(): string {
+  return crypto.getRandomValues(new Uint32Array(2)).join("-");
+}
+
+/** Only what the core needs, since all of it is copied to a worker. */
+export function inputOf({ text, attachments }: Input): Input {
+  return { text, attachments };
+}
+
+export interface Origin {
+  file: File;
+  corrections: Corrections;
+  /** None for a trace, which the core describes. */
+  kind?: Kind;
+  found?: string;
+}

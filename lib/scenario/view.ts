@@ -1,0 +1,12 @@
+// Where in a scenario the page stands: what a link, Back and a reload return to.
+import type { Position } from "../engine/generated.ts";
+
+export const screens = ["Walk", "Compare", "Lab", "Learn", "Practice"] as const;
+export type Screen = (typeof screens)[number];
+
+export interface View {
+  screen: Screen;
+  lane?: string;
+  at?: Position;
+  staged?: string[];
+}

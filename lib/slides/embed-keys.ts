@@ -1,0 +1,6 @@
+// The keys that make a link an embed. docs/embedding.md gives them, and they are a promise.
+import { keysOf, type Look } from "./look.ts";
+
+export function embedKeys(look: Look, everyStep?: boolean): Record<string, string> {
+  return { embed: "1", ...keysOf(look), ...(everyStep && { stops: "all" }) };
+}

@@ -1,0 +1,24 @@
+import { createElement } from "react";
+import { renderToStaticMarkup } from "react-dom/server";
+import { captionOf } from "../captions.ts";
+import type { Look } from "../look.ts";
+import { Slide } from "../slide/Slide.tsx";
+import type { SlideData } from "../slide-data.ts";
+
+const stillSize: [number, number] = [1280, 720];
+export const pngWidth = 1920;
+
+export interface Still {
+  svg: string;
+  caption: string;
+}
+
+/** XML cannot hold these, even escaped. */
+export function legal(text: string): string {
+  return text.replace(/(?![\t\n])[\p{Cc}\p{Cs}\ufffe\uffff]/gu, " ");
+}
+
+export function stillOf(slide: SlideData, look: Look): Still {
+  const markup = renderToStaticMarkup(createElement(Slide, { slide, look, size: stillSize, still: true }));
+  return { svg: legal(markup), caption: legal(captionOf(slide, look.numbers)) };
+}

@@ -1,0 +1,204 @@
+//! The arrays that the hypervisor keeps: the owner of each host frame, which is TPT's tag (§4.1); the guest address
+//! map, Xen's p2m, from which the guest learns where its frames really are; and for Xen its reverse, the m2p.
+
+use std::ops::Range;
+
+use crate::events::{Flow, HostChangeKind, MemoryUse};
+use crate::paging::{Field, Gpa, Hpa, PageSize, Rights, Role};
+use crate::schemes::direct::HostPage;
+use crate::system::{Backend, Context, Host, HostChange, Platform};
+
+pub const THIS_VM: u64 = 7;
+pub const OTHER_VM: u64 = 3;
+
+pub const TAG_BYTES: u64 = 4;
+pub const OWNER: Field = Field::span("VM", 0, 24, Role::Frame, "The VM that owns the frame; 0 is none.");
+/// Our addition, which lets one tag vouch for a huge page.
+pub const WHOLE: Field =
+    Field::span("whole", 24, 32, Role::Frame, "Offset bits of the aligned block that the VM owns all of.");
+
+pub const MAP_BYTES: u64 = 8;
+pub const MAP_FIELDS: [Field; 4] = [
+    Field::span("hPA", 0, 52, Role::Frame, "Where the frame really is."),
+    Field::span("rights", 52, 55, Role::Other, "What the host allows: read, write and execute."),
+    Field::span("size", 55, 63, Role::Other, "Offset bits of the host's page."),
+    Field::bit("V", 63, Role::Present, "Valid. If 0, the guest frame has no host frame."),
+];
+
+pub const REVERSE_FIELDS: [Field; 3] = [
+    Field::span("gPA", 0, 52, Role::Frame, "What the guest calls this frame."),
+    Field::span("unused", 52, 63, Role::Ignored, "No effect."),
+    Field::bit("V", 63, Role::Present, "Valid. If 0, the frame backs nothing of this guest's."),
+];
+
+#[derive(Clone, Debug)]
+pub struct FrameArrays {
+    /// Each array has a word per frame of this size.
+    pub frame: PageSize,
+    pub tags: Range<u64>,
+    pub map: Range<u64>,
+    /// Empty if there is none.
+    reverse: Range<u64>,
+    /// Host-physical addresses that belong to the VM's devices, and have no tags.
+    pub devices: Range<u64>,
+    guest_frames: u64,
+    /// The guest's addresses whose words in the map have changed since the twins followed. None stands for all.
+    pub(super) changed: Option<Vec<Range<u64>>>,
+}
+
+impl FrameArrays {
+    /// The arrays lie above every frame that they describe, so no tag can be the VM's to write.
+    pub fn new(platform: &Platform, has_reverse: bool) -> FrameArrays {
+        let (zones, guest) = (&platform.host_zones, &platform.formats.guest);
+        let frame = guest.base_page();
+        let memory_end = zones.private.end.max(zones.spare.end).next_multiple_of(1 << 32);
+        let tags = memory_end..memory_end + frame.number(memory_end) * TAG_BYTES;
+        let map = tags.end..tags.end + frame.number(1 << guest.geometry.output_bits) * MAP_BYTES;
+        let reverse = map.end..map.end + if has_reverse { frame.number(memory_end) * MAP_BYTES } else { 0 };
+        let devices = platform
+            .host
+            .as_ref()
+            .map_or(0..0, |host| host.placement.frames_of(&platform.guest_zones.devices));
+        FrameArrays { frame, tags, map, reverse, devices, guest_frames: 0, changed: None }
+    }
+
+    pub fn tag_address(&self, physical: Hpa) -> Option<Hpa> {
+        word_in(&self.tags, self.frame.number(physical.0), TAG_BYTES)
+    }
+
+    pub fn map_address(&self, address: Gpa) -> Option<Hpa> {
+        word_in(&self.map, self.frame.number(address.0), MAP_BYTES)
+    }
+
+    pub fn reverse_address(&self, physical: Hpa) -> Option<Hpa> {
+        word_in(&self.reverse, self.frame.number(physical.0), MAP_BYTES)
+    }
+
+    /// What the reverse map says of a frame that is the VM's.
+    pub fn guest_frame(&self, platform: &Platform, physical: Hpa) -> Option<Gpa> {
+        let word = platform.hardware.memory.peek(self.reverse_address(physical)?, MAP_BYTES);
+        let [address, valid] = [0, 2].map(|field| REVERSE_FIELDS[field].value_in(word));
+        (valid == 1).then_some(Gpa(address))
+    }
+
+    pub fn is_own(&self, platform: &Platform, physical: Hpa) -> bool {
+        let owner = self
+            .tag_address(physical)
+            .map(|tag| OWNER.value_in(platform.hardware.memory.peek(tag, TAG_BYTES)));
+        owner == Some(THIS_VM) || self.devices.contains(&physical.0)
+    }
+
+    /// Enters all that the host has backed.
+    pub fn enter_all(&mut self, cx: &mut Context) -> Flow {
+        match cx.host.as_ref().map(Host::owed) {
+            Some(owed) => owed.into_iter().try_for_each(|range| self.backed(cx, range)),
+            None => self.backed(cx, 0..u64::MAX),
+        }
+    }
+
+    /// What the guest reads in its address map.
+    pub fn look_up(&self, platform: &Platform, address: Gpa) -> Option<HostPage> {
+        let word = platform.hardware.memory.peek(self.map_address(address)?, MAP_BYTES);
+        let [physical, rights, size, valid] = MAP_FIELDS.map(|field| field.value_in(word));
+        (valid == 1).then(|| HostPage {
+            physical: Hpa(physical),
+            size: PageSize(size.min(52) as u8),
+            rights: Rights::from_bits(rights),
+        })
+    }
+
+    /// Tags the aligned block at `start`.
+    pub fn tag(&self, platform: &mut Platform, start: Hpa, size: PageSize, owner: u64) {
+        if let Some(first) = self.tag_address(start).filter(|_| !self.devices.contains(&start.0)) {
+            let tag = if owner == 0 { 0 } else { owner | u64::from(size.0) << WHOLE.low };
+            platform.hardware.memory.write_words(first, self.frame.number(size.bytes()), TAG_BYTES, tag, 0);
+        }
+    }
+
+    /// Takes lost frames out of both arrays. After a migration, it enters the new ones.
+    pub fn apply(&mut self, cx: &mut Context, change: &HostChange) -> Flow {
+        let migrated = change.kind == HostChangeKind::Migrate;
+        self.changed.take_if(|_| migrated);
+        for (&frame, &page) in &change.frames {
+            self.tag(cx, Hpa(frame), change.page, if migrated { 0 } else { OTHER_VM });
+            self.enter(cx, Gpa(page), change.page, 0);
+            self.enter_reverse(cx, Hpa(frame), change.page, None);
+        }
+        if migrated { self.enter_all(cx) } else { Ok(()) }
+    }
+
+    /// Only the words for the VM's own frames count.
+    pub fn add_memory_use(&self, memory_use: &mut MemoryUse) {
+        memory_use
+            .extend([("tags", self.guest_frames * TAG_BYTES), ("addressMap", self.guest_frames * MAP_BYTES)]);
+        memory_use
+            .extend((!self.reverse.is_empty()).then_some(("reverseMap", self.guest_frames * MAP_BYTES)));
+    }
+
+    fn enter_reverse(&self, platform: &mut Platform, frame: Hpa, size: PageSize, page: Option<u64>) {
+        if let Some(start) = self.reverse_address(frame) {
+            let (first, step) =
+                page.map_or((0, 0), |page| (page | 1 << REVERSE_FIELDS[2].low, self.frame.bytes()));
+            platform.hardware.memory.write_words(
+                start,
+                self.frame.number(size.bytes()),
+                MAP_BYTES,
+                first,
+                step,
+            );
+        }
+    }
+
+    /// Writes the address map for one host page. `first_word` is zero if it has no frame.
+    fn enter(&mut self, platform: &mut Platform, page: Gpa, size: PageSize, first_word: u64) {
+        let Some(start) = self.map_address(page) else { return };
+        let frames = self.frame.number(size.bytes()).min((self.map.end - start.0) / MAP_BYTES);
+        let held = if self.look_up(platform, page).is_some() { frames } else { 0 };
+        let (step, holds) = if first_word == 0 { (0, 0) } else { (self.frame.bytes(), frames) };
+        self.changed.iter_mut().for_each(|changed| changed.push(page.0..page.0 + size.bytes()));
+        self.guest_frames = (self.guest_frames + holds).saturating_sub(held);
+        platform.hardware.memory.write_words(start, frames, MAP_BYTES, first_word, step);
+    }
+
+    /// Other VMs exist, so that a guest can try to reach one: the frame beside each of its own is theirs.
+    fn tag_neighbour(&self, platform: &mut Platform, HostPage { physical, size, .. }: HostPage) {
+        let neighbour = Hpa(physical.0 ^ size.bytes());
+        let untagged =
+            self.tag_address(neighbour).is_some_and(|tag| platform.hardware.memory.peek(tag, TAG_BYTES) == 0);
+        // A dump's huge page may have small pages of the VM's own beside it.
+        if untagged && (size == self.frame || platform.host.is_some()) {
+            self.tag(platform, neighbour, size, OTHER_VM);
+        }
+    }
+}
+
+fn word_in(array: &Range<u64>, index: u64, width: u64) -> Option<Hpa> {
+    Some(array.start.saturating_add(index.saturating_mul(width)))
+        .filter(|address| array.contains(address))
+        .map(Hpa)
+}
+
+impl Backend for FrameArrays {
+    /// Enters whatever the host's table maps among `addresses`.
+    fn backed(&mut self, cx: &mut Context, addresses: Range<u64>) -> Flow {
+        let mut address = addresses.start;
+        while let Some(path) = cx.host_path(Gpa(address)).filter(|_| address < addresses.end) {
+            let size = cx.formats.host.as_ref().map_or(self.frame, |host| host.span(path.last().table.level));
+            if let Some(physical) = path.output().map(Hpa) {
+                let [_, rights, page, valid] = MAP_FIELDS.map(|field| field.low);
+                self.enter(
+                    cx,
+                    Gpa(address),
+                    size,
+                    physical.0 | path.rights.rwx_bits() << rights | u64::from(size.0) << page | 1 << valid,
+                );
+                self.enter_reverse(cx, physical, size, Some(address));
+                self.tag(cx, physical, size, THIS_VM);
+                self.tag_neighbour(cx, HostPage { physical, size, rights: path.rights });
+            }
+            cx.spend(1)?;
+            address += size.bytes();
+        }
+        Ok(())
+    }
+}

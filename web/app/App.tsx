@@ -1,0 +1,67 @@
+import { lazy, type ReactElement, useLayoutEffect } from "react";
+import { cssVariables, palettes } from "../../lib/draw/palette.ts";
+import { WalkScreen } from "../features/walk/WalkScreen.tsx";
+import { BrokenTextNote, ImportNote } from "../panels/FailureBanner.tsx";
+import { useLesson } from "../state/lesson.ts";
+import { showsScenario, useDrawer, useNavigation } from "../state/navigation.ts";
+import { useTheme } from "../state/preferences.ts";
+import { useSession } from "../state/session.ts";
+import { loadCore } from "../state/workers/client.ts";
+import { Loading } from "../ui/Loading.tsx";
+import { DraftNote } from "./DraftNote.tsx";
+import { Header } from "./Header.tsx";
+import { useIncomingFiles } from "./incoming.ts";
+
+// Its forms parse the text, which takes the core.
+const Drawer = lazy(() => loadCore().then(() => import("../features/edit/Drawer.tsx")));
+const LessonPanel = lazy(() => import("../features/learn/LessonPanel.tsx"));
+const screens = {
+  Walk: WalkScreen,
+  Compare: lazy(() => import("../features/compare/CompareScreen.tsx")),
+  Lab: lazy(() => import("../features/lab/LabScreen.tsx")),
+  Learn: lazy(() => import("../features/learn/LearnScreen.tsx")),
+  Practice: lazy(() => import("../features/practice/PracticeScreen.tsx")),
+};
+
+export function App(): ReactElement {
+  const [screen, drawer, lesson, theme] = [
+    useNavigation((state) => state.screen),
+    useDrawer(),
+    useLesson(),
+    useTheme(),
+  ];
+  const origin = useSession((state) => state.source.origin);
+  const isBroken = useSession((state) => state.typed?.diagnostic !== undefined);
+  const dropping = useIncomingFiles();
+  const beside = showsScenario(screen) ? (drawer ?? (lesson && "Lesson")) : undefined;
+
+  useLayoutEffect(() => {
+    const { style } = document.documentElement;
+    for (const [name, value] of [...cssVariables(palettes[theme]), ["color-scheme", theme] as const])
+      style.setProperty(name, value);
+  }, [theme]);
+
+  const Shown = screens[screen];
+  return (
+    <div className="frame" data-dropping={dropping || undefined} data-editing={beside}>
+      <header>
+        <Header />
+        <DraftNote />
+        {isBroken && !drawer && <BrokenTextNote />}
+        {origin && (
+          <Loading>
+            <ImportNote origin={origin} />
+          </Loading>
+        )}
+      </header>
+      <Loading key={screen}>
+        <Shown />
+      </Loading>
+      {beside && (
+        <Loading>
+          {drawer ? <Drawer tab={drawer} /> : lesson && <LessonPanel key={lesson.source.id} lesson={lesson} />}
+        </Loading>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,39 @@
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { followAddressBar } from "../state/address-bar.ts";
+import { reportCrash, walkEngine } from "../state/walk-engine.ts";
+import "../ui/styles/base.css";
+import "../ui/styles/frame.css";
+import "../ui/styles/walk.css";
+import "../ui/styles/transport.css";
+import "../ui/styles/panels.css";
+import "../ui/styles/dialogs.css";
+import { isEmbed } from "../../lib/scenario/links.ts";
+import { carriesScenario } from "../state/own-page.ts";
+import { App } from "./App.tsx";
+
+const root = createRoot(document.getElementById("root") as HTMLElement);
+root.render(<p className="splash">Loading Pagewalk…</p>);
+
+/** A link that takes longer than this to open does so in view, where it can be stopped. */
+const patienceMilliseconds = 1500;
+
+async function start(): Promise<void> {
+  const arriving = followAddressBar();
+  walkEngine().catch(reportCrash);
+  await Promise.race([arriving, new Promise((go) => setTimeout(go, patienceMilliseconds))]);
+  root.render(
+    <StrictMode>
+      <App />
+    </StrictMode>,
+  );
+}
+
+async function startEmbed(): Promise<void> {
+  root.render((await import("../features/embed/EmbedPage.tsx")).embedPage());
+}
+
+const embedded = isEmbed(location.hash) || (carriesScenario() && !location.hash.includes("="));
+(embedded ? startEmbed() : start()).catch((error) =>
+  root.render(<p className="splash">Pagewalk needs WebAssembly, and could not start: {String(error)}</p>),
+);

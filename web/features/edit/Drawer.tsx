@@ -1,0 +1,127 @@
+import { type KeyboardEvent, lazy, type ReactElement, useEffect, useMemo, useRef } from "react";
+import { objectIn } from "../../../lib/engine/json.ts";
+import { pathText, treeOf } from "../../../lib/engine/syntax.ts";
+import { withValue } from "../../../lib/scenario/paths.ts";
+import { revised } from "../../../lib/scenario/revise.ts";
+import { travel, typeText } from "../../state/editing.ts";
+import { useHistory } from "../../state/history.ts";
+import type { DrawerTab } from "../../state/navigation.ts";
+import { setDrawer } from "../../state/navigation.ts";
+import { useOverview, useSession, useWritten } from "../../state/session.ts";
+import { keyName } from "../../ui/keys.ts";
+import { Loading } from "../../ui/Loading.tsx";
+import { type Form, FormContext } from "./form.ts";
+import { AboutForm } from "./forms/AboutForm.tsx";
+import { MachineForm } from "./forms/MachineForm.tsx";
+import { isDump, MemoryForm } from "./forms/MemoryForm.tsx";
+import { ProgramForm } from "./forms/ProgramForm.tsx";
+import { RegionMover } from "./forms/RegionMover.tsx";
+import { SchemesForm } from "./forms/SchemesForm.tsx";
+import { StopsForm } from "./forms/StopsForm.tsx";
+import "../../ui/styles/edit.css";
+
+const JsonEditor = lazy(() => import("./JsonEditor.tsx"));
+const forms = {
+  About: AboutForm,
+  Machine: MachineForm,
+  Schemes: SchemesForm,
+  Memory: MemoryForm,
+  Program: ProgramForm,
+  Stops: StopsForm,
+};
+const tabs = [...Object.keys(forms), "JSON"] as DrawerTab[];
+const travels: Record<string, "undo" | "redo"> = {
+  "Control+z": "undo",
+  "Control+Shift+z": "redo",
+  "Control+y": "redo",
+};
+
+export default function Drawer({ tab }: { tab: DrawerTab }): ReactElement {
+  const typed = useSession((state) => state.typed);
+  const overview = useOverview();
+  const canRedo = useHistory(({ future }) => future.length > 0);
+  const written = useWritten();
+  const value = useMemo(() => treeOf(written.text)?.value, [written.text]);
+  const document = objectIn(value);
+  const set: Form["set"] = (path, part, at) =>
+    typeText(
+      revised(written, objectIn(withValue(document, path, part))),
+      at || Array.isArray(part) ? undefined : pathText(path),
+      at,
+    );
+  const current = useRef<HTMLButtonElement>(null);
+  useEffect(() => current.current?.focus(), []);
+
+  const close = (): void => {
+    setDrawer(undefined);
+    window.document.getElementById("edit")?.focus();
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const key = keyName(event.nativeEvent);
+    const direction = travels[key];
+    if (key === "Escape" && !event.defaultPrevented) close();
+    if (!direction) return;
+    event.preventDefault();
+    travel(direction);
+  };
+  const diagnostic = typed?.diagnostic ?? overview.lane.warnings[0];
+  const Shown = tab === "JSON" ? undefined : forms[tab];
+  return (
+    <aside className="drawer" aria-label="Edit" onKeyDown={onKeyDown}>
+      <FormContext value={{ document, diagnostic: typed?.diagnostic, set }}>
+        <nav className="parts" aria-label="Parts of the scenario">
+          {tabs.map((name) => (
+            <button
+              key={name}
+              ref={name === tab ? current : undefined}
+              type="button"
+              aria-current={name === tab && "page"}
+              onClick={() => setDrawer(name)}
+            >
+              {name === "Memory" && !isDump(document) ? "Processes" : name}
+            </button>
+          ))}
+        </nav>
+        {Shown ? (
+          <div key={tab} className="scrolls form">
+            {document === value ? (
+              <Shown />
+            ) : (
+              <p className="description">The forms come back once the text is a JSON object again.</p>
+            )}
+          </div>
+        ) : (
+          <Loading>
+            <JsonEditor />
+          </Loading>
+        )}
+        <footer>
+          <div role="status" className={diagnostic ? "caution" : "description"}>
+            {diagnostic ? (
+              <>
+                <button type="button" className="link" onClick={() => setDrawer("JSON")}>
+                  {[diagnostic.file, diagnostic.line && `Line ${diagnostic.line}`, diagnostic.path]
+                    .filter(Boolean)
+                    .join(" · ") || "The text"}
+                </button>
+                <p>
+                  <strong>{diagnostic.message}</strong> {diagnostic.hint}
+                </p>
+                {typed && <RegionMover />}
+                {typed && <small>The picture shows the last good version.</small>}
+              </>
+            ) : (
+              "The picture follows as you type."
+            )}
+          </div>
+          <button type="button" aria-disabled={!canRedo} onClick={() => travel("redo")}>
+            Redo
+          </button>
+          <button type="button" onClick={close}>
+            Close
+          </button>
+        </footer>
+      </FormContext>
+    </aside>
+  );
+}

@@ -1,0 +1,62 @@
+import type { ReactElement } from "react";
+import { currentEvent } from "../../../lib/draw/attempt.ts";
+import type { Snapshot } from "../../../lib/engine/generated.ts";
+import type { JsonObject } from "../../../lib/engine/json.ts";
+import { counted } from "../../../lib/engine/quantities.ts";
+import { followedBy } from "../../../lib/scenario/experiments.ts";
+import { endingOf } from "../../../lib/text/hardware.ts";
+import type { Notation } from "../../../lib/text/notation.ts";
+import { experiment } from "../../state/editing.ts";
+import { schemes } from "../../state/opening-example.ts";
+import { useNotation, useOverview, useSnapshot } from "../../state/session.ts";
+import { useWalkScreen } from "../../state/walk.ts";
+
+/** The line under the picture: the author's caption, unless an experiment has something to report. */
+export function Caption(): ReactElement {
+  const snapshot = useSnapshot();
+  const overview = useOverview();
+  const notice = useWalkScreen((state) => state.notice);
+  const say = useNotation();
+  const event = currentEvent(snapshot);
+  const run = (operation: JsonObject): Promise<boolean> => experiment((...now) => followedBy(operation, ...now));
+  const poked = event.kind === "poke" || (event.kind === "table-write" && event.by === "experimenter");
+  const stale = snapshot.focusIsStale && (poked || ["done", "tlb-lookup"].includes(event.kind));
+
+  if (notice?.startsWith("no "))
+    return (
+      <p
+        className="caption notice"
+        role="status"
+      >{`There is no further ${say.emulated && notice === "no exit" ? "signal" : notice.slice(3)} in this program.`}</p>
+    );
+  if (stale || notice === "flipped") {
+    const afterwards = stale || poked;
+    const changed = afterwards ? "The bit is flipped. Access the page to see what follows." : outcomeNow(snapshot, say);
+    return (
+      <div className="caption notice" role="status">
+        <span>{stale ? "The TLB is stale: it still holds what the tables used to say." : changed}</span>
+        {afterwards && (
+          <>
+            <button type="button" onClick={() => run({ op: "read", address: snapshot.focus })}>
+              Read again
+            </button>
+            <button type="button" onClick={() => run({ op: "invalidate", address: snapshot.focus })}>
+              Invalidate
+            </button>
+          </>
+        )}
+      </div>
+    );
+  }
+  const summary = schemes.find(({ name }) => name === overview.lane.scheme)?.summary;
+  return <p className="caption">{snapshot.say ?? overview.lane.warnings[0]?.message ?? summary}</p>;
+}
+
+function outcomeNow({ events }: Snapshot, say: Notation): string {
+  const end = events.findLast((event) => event.kind === "done");
+  if (end?.kind !== "done") return "The bit is flipped.";
+  const faults = events.filter((event) => event.kind === "fault").length;
+  const ending = "fault" in end.outcome ? `in ${endingOf(end.outcome, say)}` : `at ${endingOf(end.outcome, say)}`;
+  const detour = faults > 0 && !("fault" in end.outcome) ? `, after ${counted(faults, "fault")}` : "";
+  return `With that bit flipped, this access ends ${ending}${detour}. Step on to see it.`;
+}

@@ -1,0 +1,93 @@
+import type { ReactElement } from "react";
+import type { Base, TraceSummary } from "../../lib/engine/generated.ts";
+import {
+  type Corrections,
+  columnsIn,
+  describeTrace,
+  isBareNumbers,
+  type Kind,
+  kindNames,
+} from "../../lib/scenario/import/kinds.ts";
+import type { Origin } from "../../lib/scenario/source.ts";
+import { openFiles } from "../state/files.ts";
+import { useOverview, useSession } from "../state/session.ts";
+
+/** Says what a file was taken to be, and lets a person correct that. `refused` says that it did not open. */
+export default function ImportNote({ origin, refused }: { origin: Origin; refused?: boolean }): ReactElement {
+  const overview = useOverview();
+  const failure = useSession((state) => state.failure);
+  const { file, corrections, kind, found } = origin;
+  const trace: TraceSummary | undefined = refused ? undefined : overview.traces[0];
+  const correct = (change: Corrections): Promise<boolean> => openFiles([file], { ...corrections, ...change });
+  const taken = trace ? describeTrace(trace) : `${kind && kindNames[kind]}: ${found}`;
+  const columns = (corrections.columns ?? trace?.columns ?? []).join(", ");
+  const isTable = trace?.dialect === "columns" || Number(trace?.columns.length) > 2;
+  const asksForColumns = corrections.columns || (refused && /columns/.test(failure?.diagnostic?.hint ?? ""));
+  return (
+    <div className="import-note">
+      {!refused && <p role="status">{`Read “${file.name}” as ${taken}.`}</p>}
+      <select
+        aria-label="Read it as"
+        value={corrections.as ?? trace?.dialect ?? kind ?? ""}
+        onChange={({ target }) => openFiles([file], { as: target.value as Kind })}
+      >
+        <option value="" disabled>
+          Read it as…
+        </option>
+        {Object.entries(kindNames).map(([kind, name]) => (
+          <option key={kind} value={kind}>
+            {name}
+          </option>
+        ))}
+      </select>
+      {(isTable || asksForColumns) && (
+        <input
+          key={columns}
+          aria-label="Columns"
+          title="What each column holds: address or page, kind, size, or other. Press Enter."
+          placeholder="Columns: pc, kind, address"
+          size={26}
+          spellCheck={false}
+          defaultValue={columns}
+          onKeyDown={({ key, currentTarget: { value } }) =>
+            key === "Enter" && correct({ as: undefined, columns: value.trim() ? columnsIn(value) : undefined })
+          }
+        />
+      )}
+      {(trace?.base || (refused && !kind)) && (
+        <select
+          aria-label="Base"
+          value={corrections.base ?? trace?.base ?? ""}
+          onChange={({ target }) => correct({ base: target.value as Base })}
+        >
+          <option value="" disabled>
+            Base…
+          </option>
+          <option value="hex">hexadecimal</option>
+          <option value="decimal">decimal</option>
+          <option value="binary">binary</option>
+        </select>
+      )}
+      {((trace && isBareNumbers(trace)) || corrections.unit) && (
+        <select
+          aria-label="The numbers are"
+          value={corrections.unit ?? (trace?.unit === 1 ? "1" : "4KiB")}
+          onChange={({ target }) => correct({ unit: target.value })}
+        >
+          <option value="1">byte addresses</option>
+          <option value="4KiB">page numbers</option>
+        </select>
+      )}
+      {(Boolean(trace?.fetchesLeftOut) || corrections.fetches) && (
+        <label>
+          <input
+            type="checkbox"
+            checked={corrections.fetches ?? false}
+            onChange={({ target }) => correct({ fetches: target.checked })}
+          />
+          Fetches too
+        </label>
+      )}
+    </div>
+  );
+}

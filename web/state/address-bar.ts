@@ -1,0 +1,114 @@
+// Keeps the URL and the browser's history in step with the page, and follows them when they change.
+
+import { answer } from "../../lib/engine/errors.ts";
+import { hashOf, isEmbed } from "../../lib/scenario/links.ts";
+import { type Source, type Version, writtenIn } from "../../lib/scenario/source.ts";
+import type { View } from "../../lib/scenario/view.ts";
+import { useCompare } from "./compare.ts";
+import { resumeDraft } from "./drafts.ts";
+import { presentView, useNavigation } from "./navigation.ts";
+import { restore } from "./opening.ts";
+import { reportFailure, useSession } from "./session.ts";
+
+/** Browsers refuse to change the URL much more often than this. */
+const millisecondsPerWrite = 350;
+
+/** An entry of the history holds the text as well, since the URL has only the last good version. */
+interface Entry extends Version {
+  view: View;
+}
+
+function storable({ attachments: _, origin: __, ...source }: Source): Source {
+  return source;
+}
+
+/** By a scenario's id, so that Back changes the screen or the scenario, and undoes no edit. */
+const latest = new Map<string | undefined, Version>();
+let noted: Version & { view: View };
+let isUnwritten = false;
+let resting: ReturnType<typeof setTimeout> | undefined;
+let arrivals = 0;
+
+/** Starts to follow, and opens what the address names. */
+export function followAddressBar(): Promise<void> {
+  noted = presentPage();
+  // One change may touch several stores, and makes one entry.
+  for (const store of [useSession, useNavigation, useCompare]) store.subscribe(() => queueMicrotask(note));
+  addEventListener("popstate", () => openAddress(false));
+  addEventListener("beforeunload", () => write());
+  addEventListener("pagehide", () => write());
+  return openAddress(true);
+}
+
+function presentPage(): Version & { view: View } {
+  const { source, typed } = useSession.getState();
+  return { source, typed, view: presentView() };
+}
+
+/** Whoever `isNew` to the page never saw the opening example, so Undo must not lead to it. */
+async function openAddress(isNew: boolean): Promise<void> {
+  const entry: Entry | null = history.state;
+  if (isEmbed(location.hash)) return location.reload();
+  if (!entry?.source && !location.hash.includes("=")) return write("replaceState", false);
+  isUnwritten = false;
+  arrivals++;
+  const isOpen = await (entry?.source ? returnTo(entry, isNew) : followLink(isNew)).finally(() => arrivals--);
+  // A link that failed stays in the bar, to be looked at.
+  if (isOpen) write("replaceState");
+}
+
+function returnTo(entry: Entry, isNew: boolean): Promise<boolean> {
+  const written = writtenIn(entry);
+  const known = latest.get(written.id);
+  // Its traces must be fetched again.
+  if (!known && (written.url || written.inside)) return followLink(isNew);
+  if (!known) resumeDraft(written);
+  return restore(known ?? entry, entry.view, isNew);
+}
+
+async function followLink(isNew: boolean): Promise<boolean> {
+  const { follow } = await import("./following.ts");
+  const { value, diagnostic } = await answer(() => follow(location.hash, location.href));
+  if (diagnostic) reportFailure({ diagnostic, source: { name: "The link could not be opened", text: "" } });
+  return value !== undefined && restore(value, value.view, isNew);
+}
+
+function note(): void {
+  const [before, now] = [noted, presentPage()];
+  if (
+    now.source === before.source &&
+    now.typed === before.typed &&
+    JSON.stringify(now.view) === JSON.stringify(before.view)
+  )
+    return;
+  latest.set(writtenIn(now).id, now);
+  const isElsewhere = now.view.screen !== before.view.screen || writtenIn(now).id !== writtenIn(before).id;
+  if (isElsewhere && arrivals === 0) write();
+  noted = now;
+  if (arrivals > 0) return;
+  isUnwritten = true;
+  if (isElsewhere) write("pushState");
+  else if (!resting) write();
+}
+
+/** With no `method`, it writes only what is overdue. */
+function write(method?: "pushState" | "replaceState", withHash = true): void {
+  if (!method && !isUnwritten) return;
+  const { source, typed, view } = noted;
+  const entry: Entry = { source: storable(source), typed: typed && { source: storable(typed.source) }, view };
+  try {
+    history[method ?? "replaceState"](
+      entry,
+      "",
+      (withHash && hashOf(source, view)) || location.href.replace(/#.*/, ""),
+    );
+  } catch {
+    // An entry has a limit of its own. The draft still holds the text.
+  }
+  isUnwritten = false;
+  clearTimeout(resting);
+  resting = setTimeout(() => {
+    resting = undefined;
+    write();
+  }, millisecondsPerWrite);
+}

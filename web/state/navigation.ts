@@ -1,0 +1,48 @@
+// Which screen is shown, and what stands beside it.
+
+export type DrawerTab = "About" | "Machine" | "Schemes" | "Memory" | "Program" | "Stops" | "JSON";
+
+interface Navigation {
+  screen: Screen;
+  /** None while the Edit drawer is closed. */
+  drawer?: DrawerTab;
+}
+
+import { create } from "zustand";
+import { positionOf } from "../../lib/engine/place.ts";
+import type { Screen, View } from "../../lib/scenario/view.ts";
+import { compareAt, enterCompare, useCompare } from "./compare.ts";
+import { useSession } from "./session.ts";
+
+export const useNavigation = create<Navigation>(() => ({ screen: "Walk" }));
+
+/** Learn and Practice have no open scenario in sight, and so no drawer. */
+export function showsScenario(screen: Screen): boolean {
+  return screen !== "Learn" && screen !== "Practice";
+}
+
+export const useDrawer = (): DrawerTab | undefined =>
+  useNavigation(({ screen, drawer }) => (showsScenario(screen) ? drawer : undefined));
+
+export function showScreen(screen: Screen): void {
+  if (screen === useNavigation.getState().screen) return;
+  if (screen === "Compare") enterCompare();
+  useNavigation.setState({ screen });
+}
+
+export function setDrawer(drawer: DrawerTab | undefined): void {
+  useNavigation.setState(({ screen }) => ({ drawer, screen: drawer && !showsScenario(screen) ? "Walk" : screen }));
+}
+
+/** `action` is the one that `view.at` names. */
+export function showView(view: View, action: number): void {
+  if (view.screen === "Compare") compareAt(action, view);
+  useNavigation.setState({ screen: view.screen });
+}
+
+export function presentView(): View {
+  const [{ screen }, { source, overview, snapshot }] = [useNavigation.getState(), useSession.getState()];
+  if (screen !== "Compare") return { screen, lane: source.lane, at: snapshot.position };
+  const { place, staged } = useCompare.getState();
+  return { screen, lane: source.lane, at: positionOf(place, overview), staged };
+}
