@@ -1,4 +1,4 @@
-// The keys that make a link an embed. docs/embedding.md gives them, and they are a promise.
+// The keys that make a link an embed. docs/sharing.md gives them, and they are a promise.
 import { keysOf, type Look } from "./look.ts";
 
 export function embedKeys(look: Look, everyStep?: boolean): Record<string, string> {

@@ -85,6 +85,7 @@ impl TraceStoreHandle {
     }
 }
 
+/// A parsed scenario, and the lanes of it that were asked for.
 #[wasm_bindgen]
 pub struct ScenarioHandle {
     scenario: Rc<Scenario>,
@@ -139,6 +140,7 @@ impl ScenarioHandle {
     }
 }
 
+/// One lane, run forwards in slices.
 #[wasm_bindgen]
 pub struct RunHandle(Run);
 
@@ -179,6 +181,7 @@ impl RunHandle {
     }
 }
 
+/// One lane, which can be moved to any step.
 #[wasm_bindgen]
 pub struct TimelineHandle(Timeline);
 

@@ -22,6 +22,7 @@ impl From<usize> for Segment {
     }
 }
 
+/// What is wrong, how to mend it, and where it is in the document.
 #[derive(Clone, Debug, PartialEq)]
 pub struct InputError {
     pub message: String,

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::Layer;
 use crate::paging::{Gpa, Gva, Hex, Hpa, Level, Rights};
 
+/// Why a walk failed at an entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]

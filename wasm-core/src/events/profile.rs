@@ -87,6 +87,7 @@ struct Slowest {
 /// More than the steps that a read can lie behind the latest.
 const OPEN_STEPS: usize = 16;
 
+/// References and their waits, by their place in the walk.
 #[derive(Clone, Debug)]
 pub struct Profile {
     references: [u64; SITES],

@@ -9,6 +9,7 @@ pub enum Halt {
     Refused(Box<InputError>),
 }
 
+/// The result of anything that records steps, and so can be stopped midway.
 pub type Flow<T = ()> = Result<T, Halt>;
 
 /// Why a translation produced no address.
@@ -49,6 +50,7 @@ pub trait Recorder {
     }
 }
 
+/// The recorder of a run that only counts.
 pub struct Silent;
 
 impl Recorder for Silent {

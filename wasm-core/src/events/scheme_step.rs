@@ -13,6 +13,7 @@ pub trait ToJson {
     fn to_json(&self) -> serde_json::Value;
 }
 
+/// A scheme's own type of step.
 pub trait SchemeStep: Debug + ToJson + 'static {
     fn facts(&self) -> StepFacts {
         StepFacts::default()
@@ -63,6 +64,7 @@ impl From<Subject> for StepFacts {
     }
 }
 
+/// A step of any scheme, as an `Event` holds it.
 #[derive(Clone, Debug)]
 pub struct SchemeEvent(Rc<dyn SchemeStep>);
 

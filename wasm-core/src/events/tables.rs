@@ -47,6 +47,7 @@ impl Layer {
     }
 }
 
+/// Who reads or writes an entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]

@@ -24,6 +24,7 @@ pub struct Span {
     line: u64,
 }
 
+/// When each read of a walk starts and ends, so that a prefetch can hide part of one.
 #[derive(Clone, Debug)]
 pub struct Timing {
     pub is_on: bool,

@@ -20,6 +20,7 @@ pub struct Walker<'a, R, const HARDWARE: bool> {
     pub recorder: &'a mut R,
 }
 
+/// The walker as hardware runs it, with its caches and its counts.
 pub type Mmu<'a, R> = Walker<'a, R, true>;
 
 impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {

@@ -7,6 +7,7 @@ use crate::system::Context;
 
 const MAX_TICKS_AT_ONCE: u64 = 100_000;
 
+/// Counts instructions down to the next automatic tick.
 #[derive(Clone, Copy, Debug)]
 pub struct Clock {
     interval: u64,

@@ -14,6 +14,7 @@ const NODE_BYTES: u64 = 256;
 const FANOUT: u64 = 16;
 const DEGREE: u64 = 7;
 
+/// The addresses of one workload, any of which can be had by its number.
 pub struct Stream {
     pattern: Pattern,
     seed: u64,

@@ -6,6 +6,7 @@ use std::ops::Range;
 const ROOMY: u64 = 1 << 43;
 const TIB: u64 = 1 << 40;
 
+/// Where in guest-physical memory each kind of frame lies.
 #[derive(Clone, Debug)]
 pub struct GuestZones {
     pub tables: Range<u64>,
@@ -47,6 +48,7 @@ impl GuestZones {
     }
 }
 
+/// The same for a host's memory.
 #[derive(Clone, Debug)]
 pub struct HostZones {
     pub tables: Range<u64>,

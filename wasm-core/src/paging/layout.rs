@@ -11,6 +11,7 @@ pub(super) struct Rule {
     pub denies: Rights,
 }
 
+/// The fields of one kind of entry, and the masks that follow from them.
 #[derive(Clone, Debug, Default)]
 pub struct Layout {
     /// From bit 0 up.

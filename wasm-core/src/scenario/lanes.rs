@@ -15,6 +15,7 @@ use crate::system::Hosting;
 const MAX_LANES: usize = 256;
 const LANE_KEYS: [&str; 3] = ["scheme", "label", "machine"];
 
+/// One item of `schemes`: a scheme with its options, on its machine.
 #[derive(Clone, Debug)]
 pub struct Lane {
     pub label: String,

@@ -93,6 +93,7 @@ impl TryFrom<Value> for Fragmentation {
     }
 }
 
+/// A lane's `machine`, checked, and with its preset and defaults filled in.
 #[derive(Clone, Debug)]
 pub struct MachineConfig {
     pub guest: Rc<Format>,

@@ -40,6 +40,7 @@ struct Step {
     trace: Option<Rc<Trace>>,
 }
 
+/// The unit of a timeline: one operation, or one access of a workload or a trace.
 pub struct Action<'a> {
     pub op: &'a Op,
     /// Its own caption, or the innermost `repeat`'s.

@@ -69,6 +69,7 @@ pub enum OsCall {
     Switch,
 }
 
+/// What a workload does next.
 pub enum WorkloadStep {
     /// With the number of its burst.
     OsCall(OsCall, u64),

@@ -103,6 +103,7 @@ pub struct Row {
     pub word: Option<Word>,
 }
 
+/// A structure as rows and columns, for the inspector.
 #[derive(Clone, Debug, Default, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Listing {

@@ -83,6 +83,7 @@ impl Context<'_> {
     }
 }
 
+/// A hypervisor editing its own table.
 pub struct HostEditor<'a, 'b> {
     pub cx: &'a mut Context<'b>,
     pub backend: &'a mut dyn Backend,

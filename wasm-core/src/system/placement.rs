@@ -24,6 +24,7 @@ struct Zone {
     pool: Pool,
 }
 
+/// Which frame each page gets. It follows from the address and the seed.
 #[derive(Clone, Debug)]
 pub struct Placement {
     pub page: PageSize,

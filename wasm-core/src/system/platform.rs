@@ -27,6 +27,7 @@ pub struct Platform {
     pub operations: u64,
 }
 
+/// One entry on a `Path`.
 #[derive(Clone, Copy, Debug)]
 pub struct Visit {
     pub table: TableRef,

@@ -14,6 +14,7 @@ use crate::paging::{Gpa, Hpa, PageSize};
 /// A step for each entry is a lesson up to here, and beyond it a os_call.
 const MOST_PAGES_SHOWN: usize = 16;
 
+/// The frames that one reclaim, balloon or migration has taken or moved.
 #[derive(Clone, Debug)]
 pub struct HostChange {
     pub kind: HostChangeKind,

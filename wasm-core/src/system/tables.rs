@@ -10,6 +10,7 @@ use crate::paging::{Format, Level, Meaning, Rights};
 /// Searching a table takes about as long as this many writes.
 const SEARCH_WORK: u64 = 32;
 
+/// Building and searching a radix tree, for the guest OS and the hypervisors alike.
 pub trait TableEditor: Sized {
     fn format(&self) -> Rc<Format>;
     fn load(&self, at: TableRef) -> u64;

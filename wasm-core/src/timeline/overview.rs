@@ -102,6 +102,7 @@ pub struct LaneInfo {
     pub warnings: Vec<Diagnostic>,
 }
 
+/// What stays the same at every step of an open lane.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]

@@ -14,6 +14,7 @@ pub(super) const SLICE: u64 = 1 << 14;
 /// A wrong expectation inside a loop need not be reported a million times.
 const MAX_MISMATCHES: usize = 20;
 
+/// One lane, part of the way through its program.
 #[derive(Clone)]
 pub struct Run {
     pub machine: Machine,
@@ -37,6 +38,7 @@ pub struct Progress {
 /// An `expect` that was not met.
 pub type Mismatch = Diagnostic;
 
+/// The results of a whole run.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Report {

@@ -31,6 +31,7 @@ impl StepKind {
     }
 }
 
+/// A step to search for.
 #[derive(Clone, Copy, Debug)]
 pub enum StepQuery {
     Step(StepKind),

@@ -12,6 +12,7 @@ use crate::scenario::{Diagnostic, Lane, Scenario};
 /// How many of one action's events are kept at a time. Only bulk operations have more.
 const WINDOW: u64 = 1024;
 
+/// Where a timeline is to go.
 #[derive(Clone, Copy, Debug)]
 pub enum Move {
     /// Numbers past the end mean the last.

@@ -1,4 +1,4 @@
-// What an embed and the page around it say to each other. docs/embedding.md describes it, and it is a promise.
+// What an embed and the page around it say to each other. docs/sharing.md describes it, and it is a promise.
 
 export const protocolVersion = 1;
 

@@ -11,6 +11,7 @@ const TELLING_DIGITS: u32 = 40;
 /// Alignment is judged from this many addresses. Letters and padding count in the whole file.
 const SAMPLED: u64 = 4096;
 
+/// What the addresses so far say about their base.
 #[derive(Default)]
 pub struct Evidence {
     pub addresses: u64,

@@ -16,6 +16,7 @@ const HEAD_LINES: usize = 10_000;
 /// No table has more columns than this.
 const MAX_COLUMNS: usize = 32;
 
+/// How a trace will be read, as told from its first part.
 pub struct Reading {
     pub dialect: Dialect,
     /// For the dialects that are tables.

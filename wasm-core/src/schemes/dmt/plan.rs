@@ -11,6 +11,7 @@ use crate::system::guest::{Extent, Region, Regions};
 
 const MAX_TEAS: usize = 1 << 16;
 
+/// When TEAs merge, and when they split.
 #[derive(Clone, Copy, Debug)]
 pub struct Policy {
     /// Neighbours merge while the bubbles between them stay under this share of the whole.

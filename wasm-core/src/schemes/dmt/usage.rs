@@ -10,6 +10,7 @@ use crate::system::guest::{Extent, Region, Regions};
 /// So few regions are summed directly.
 const FEW: usize = 16;
 
+/// Sums over the regions in a range of tables.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Usage {
     pub regions: u64,

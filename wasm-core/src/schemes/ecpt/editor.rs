@@ -19,6 +19,7 @@ const MOST_EVICTIONS: u64 = 32;
 /// Of each way, at each insertion. At this pace the part that has not moved yet stays under 70% full.
 const MIGRATED_SLOTS: u64 = 4;
 
+/// The hash tables of one address space.
 #[derive(Clone, Debug)]
 pub struct Tables {
     /// Smallest pages first.
@@ -51,6 +52,7 @@ impl TableMemory<'_> {
     }
 }
 
+/// Software's inserts, moves and resizes in the table of one page size.
 pub struct Editor<'a> {
     pub tables: &'a mut Tables,
     pub root: u64,

@@ -14,6 +14,7 @@ use crate::memory::random::split_mix;
 use crate::paging::{Format, Level, Meaning};
 use crate::system::{Backend, Bare, Context, Platform};
 
+/// All the hash tables of the guest, or of the host.
 #[derive(Clone, Debug)]
 pub struct LayerTables {
     pub layer: Layer,

@@ -31,6 +31,7 @@ pub fn header_of(format: &Format, level: Level, address: u64) -> (u64, u64) {
     (section / SLOT_BYTES, section % SLOT_BYTES)
 }
 
+/// They say which page sizes, and which way, each section of addresses uses.
 #[derive(Clone, Debug, Default)]
 pub struct WalkTables {
     /// Where each line is, by level and number. One that is not here is all zeros.

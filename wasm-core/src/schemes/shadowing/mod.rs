@@ -16,6 +16,7 @@ use crate::input_error::InputError;
 use crate::paging::{Format, Gpa, Hex, Hpa, Level, Meaning, Space};
 use crate::system::{Context, Platform};
 
+/// How a shadow hears of changes to the guest's leaf tables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SyncPolicy {
     /// Every write to a shadowed table exits.
@@ -46,6 +47,7 @@ impl Mirror {
     }
 }
 
+/// One table kept equal to two others, one after the other.
 #[derive(Clone, Debug)]
 pub struct Shadowing {
     pub tables: DirectTables,

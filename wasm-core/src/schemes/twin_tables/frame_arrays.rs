@@ -31,6 +31,7 @@ pub const REVERSE_FIELDS: [Field; 3] = [
     Field::bit("V", 63, Role::Present, "Valid. If 0, the frame backs nothing of this guest's."),
 ];
 
+/// Who owns each host frame, and which host frame each guest frame has.
 #[derive(Clone, Debug)]
 pub struct FrameArrays {
     /// Each array has a word per frame of this size.

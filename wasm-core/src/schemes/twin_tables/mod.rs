@@ -17,6 +17,7 @@ use crate::schemes::reverse_map::ReverseMap;
 use crate::schemes::shadowing::{Mirror, MirrorKey, key_of, original_of};
 use crate::system::{Context, Platform};
 
+/// Copies of the guest's tables that hold host addresses.
 #[derive(Clone, Debug)]
 pub struct Twins {
     pub tables: DirectTables,

@@ -9,6 +9,7 @@ use crate::events::Flow;
 use crate::memory::{FrameAllocator, GuestZones, Pool, TableAllocator};
 use crate::paging::{Format, Gpa, Level, PageSize};
 
+/// The guest OS's allocators, and who shares which frame.
 #[derive(Clone, Debug)]
 pub struct Frames {
     pub tables: TableAllocator,

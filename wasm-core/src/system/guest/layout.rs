@@ -8,6 +8,7 @@ use crate::memory::TableAllocator;
 use crate::paging::{Gpa, Level, PageSize};
 use crate::system::{AddressSpace, Backend, Context};
 
+/// A process's regions, as a scheme is told of them when they change.
 pub struct Layout<'a> {
     pub space: AddressSpace,
     pub regions: &'a Regions,

@@ -46,6 +46,7 @@ impl Extent {
     }
 }
 
+/// What `map` is asked for.
 #[derive(Clone, Debug)]
 pub struct RegionRequest {
     pub name: Rc<str>,
