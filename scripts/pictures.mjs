@@ -28,7 +28,7 @@ const stills = {
 };
 const screenshots = {
   walk: "step=1.15&example=basics/1-cold-miss",
-  compare: "screen=compare&step=9.1&example=tpt/4-wins",
+  compare: "screen=compare&step=1.50000.1&example=tpt/4-wins",
 };
 
 const folder = mkdtempSync(join(tmpdir(), "pagewalk-"));
@@ -44,7 +44,11 @@ rmSync(folder, { recursive: true });
 
 const browser = await chromium.launch({ executablePath: findChromium() });
 for (const [name, keys] of Object.entries(screenshots)) {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, reducedMotion: "reduce" });
+  const page = await browser.newPage({
+    viewport: { width: 1280, height: 720 },
+    deviceScaleFactor: 1.5,
+    reducedMotion: "reduce",
+  });
   await page.goto(`${pathToFileURL("dist/pagewalk.html")}#v=1&${keys}`);
   await page.waitForTimeout(5000);
   await page.screenshot({ path: `docs/images/${name}.png` });
