@@ -6,7 +6,9 @@ import { countText } from "../lib/engine/quantities.ts";
 import { csvOf, jsonOf, type Result, type SweepPoint, sweepRows } from "../lib/engine/results.ts";
 import { runScenario } from "../lib/engine/runs.ts";
 import { TraceStore } from "../lib/engine/trace-store.ts";
-import { flipsIn, flipText, type Outline, valuesIn, varied } from "../lib/scenario/sweep.ts";
+import { type Outline, varied } from "../lib/scenario/sweep.ts";
+import { flipsIn, flipText, remarkOn } from "../lib/scenario/sweep-findings.ts";
+import { valuesIn } from "../lib/scenario/sweep-values.ts";
 import { besideScenario, readText } from "./files.ts";
 import { columns, print } from "./output.ts";
 import type { ProgressLine } from "./progress.ts";
@@ -47,6 +49,14 @@ export async function sweep(file: string, flags: Flags): Promise<void> {
     ...columns([[key, ...series.map(({ label }) => label)], ...rows]),
     "",
     ...ending,
+    ...series.flatMap(
+      ({ label }, lane) =>
+        remarkOn(
+          key,
+          label,
+          points.flatMap(({ results }) => results[lane] ?? []),
+        ) ?? [],
+    ),
   ]);
 }
 

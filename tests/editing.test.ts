@@ -7,7 +7,6 @@ import { treeOf } from "../lib/engine/syntax.ts";
 import { operationOf } from "../lib/scenario/blanks.ts";
 import { memoryIn } from "../lib/scenario/import/hex-dump.ts";
 import { patched } from "../lib/scenario/patch.ts";
-import { revised } from "../lib/scenario/revise.ts";
 import { jsonOf, textOf } from "./support/files.ts";
 
 const plain = (value) => JSON.parse(JSON.stringify(value));
@@ -58,18 +57,6 @@ describe("patching", () => {
       expect(plain(treeOf(patched(written, { before: after })).value)).toEqual(plain({ before: after }));
     });
     fc.assert(property, { seed: 1, numRuns: 2000 });
-  });
-
-  test("expected counters follow a renamed lane, go with a removed one, and leave an example behind", () => {
-    const document = {
-      schemes: ["nested", "shadow"],
-      expect: { nested: { references: 1 }, shadow: { references: 2 } },
-    };
-    const expectWith = (schemes, shipped) =>
-      JSON.parse(revised({ text: JSON.stringify(document), shipped }, { ...document, schemes })).expect;
-    expect(Object.keys(expectWith(["nested", { scheme: "shadow", label: "mine" }]))).toEqual(["nested", "mine"]);
-    expect(Object.keys(expectWith(["shadow"]))).toEqual(["shadow"]);
-    expect(expectWith(["nested", "shadow"], true)).toBeUndefined();
   });
 });
 

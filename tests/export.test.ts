@@ -3,9 +3,12 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "n
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { strFromU8, unzipSync } from "fflate";
+import * as fontkit from "fontkit";
 import { expect, onTestFinished, test } from "vitest";
 import { SnapshotCache } from "../lib/engine/snapshot-cache.ts";
-import { revised } from "../lib/scenario/revise.ts";
+import { fontFiles } from "../lib/slides/export/fonts.ts";
+import { exportedBlocks, missingLetters } from "../lib/slides/export/letters.ts";
+import { legal } from "../lib/slides/export/stills.ts";
 import { landmarkIn, landmarkOf } from "../lib/slides/landmarks.ts";
 import { fitted } from "../lib/slides/slide/layout.ts";
 import { openWalkthrough, slidesOf } from "../lib/slides/walkthrough.ts";
@@ -102,23 +105,21 @@ test("without stops it shows every step once, and each step's name leads back to
   );
 });
 
-test("stops follow their operations", () => {
-  const [a, b, c] = coldMiss.program;
-  const before = { program: [a, b, c], stops: [{ say: "a" }, { operation: 2, say: "b" }, { operation: 3, say: "c" }] };
-  const after = (program) =>
-    JSON.parse(revised({ text: JSON.stringify(before) }, { ...before, program })).stops.map(
-      ({ say, operation = 1 }) => say + operation,
-    );
-  expect(after([{ op: "flush" }, a, b, c])).toEqual(["a2", "b3", "c4"]);
-  expect(after([a, c])).toEqual(["a1", "c2"]);
-  expect(after([b, a, c])).toEqual(["a2", "b1", "c3"]);
-  expect(after([a, { ...b, say: "changed" }, c])).toEqual(["a1", "b2", "c3"]);
-});
-
 test("a long caption is set smaller before it is cut", () => {
   const area = { width: 1244, height: 65 };
   const long = "walk ".repeat(70).trim();
   expect(fitted(long, area).lines.join(" ")).toBe(long);
   expect(fitted(long, area).size).toBeLessThan(fitted("walk", area).size);
   expect(fitted("x".repeat(5000), area).lines.at(-1)).toMatch(/…$/);
+});
+
+test("the fonts have every letter that they are said to, signs and Vietnamese among them", () => {
+  const codes = exportedBlocks.flatMap(([first, last]) =>
+    Array.from({ length: last - first + 1 }, (_, above) => first + above),
+  );
+  for (const file of [fontFiles.regular, fontFiles.bold]) {
+    const font = fontkit.create(Buffer.from(file));
+    expect(codes.filter((code) => !font.hasGlyphForCodePoint(code))).toEqual([]);
+  }
+  expect(missingLetters(legal(`⇒ ∞ Nguyễn Thị Hường ${"Việt".normalize("NFD")}`))).toBeUndefined();
 });

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { snapshotCache } from "../cli/source-file.ts";
-import { findingsOf } from "../lib/course/goals.ts";
 import { predictionAt } from "../lib/course/predictions.ts";
 import { checkStops } from "../lib/course/soundness.ts";
-import { actionOf, reach } from "../lib/slides/slide-data.ts";
+import { judgeTask } from "../lib/course/tasks.ts";
+import { withOperations } from "../lib/scenario/documents.ts";
 import { jsonFilesIn, jsonOf, textOf } from "./support/files.ts";
 
 const lessons = jsonFilesIn("scenarios/lessons");
@@ -18,10 +18,12 @@ test.each([...lessons, ...jsonFilesIn("scenarios/lectures")])("%s has 8 to 15 so
 test.each(lessons)("%s asks, and ends with a task that is not yet done", async (path) => {
   const [{ stops }, input] = [jsonOf(path), { text: textOf(path) }];
   expect(stops.filter(({ ask }) => ask)).not.toEqual([]);
-  const { scheme: lane, try: task } = stops.at(-1);
-  const action = actionOf(stops.at(-1), (await reach(snapshotCache(), input, lane)).overview);
-  const findings = await findingsOf(snapshotCache(), input, task.goal, { lane, action });
-  expect(findings.map(({ holds }) => holds)).toContain(false);
+  const stop = stops.at(-1);
+  const idle = withOperations({ document: jsonOf(path) }, stop.operation ?? 1, [{ op: "compute", instructions: 1 }]);
+  for (const tried of [input, { text: JSON.stringify(idle) }]) {
+    const findings = await judgeTask(snapshotCache(), input, tried, stop);
+    expect(findings.length > 0 && findings.every(({ holds }) => holds)).toBe(false);
+  }
 });
 
 test("every scheme has a lesson", () => {

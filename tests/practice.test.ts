@@ -272,3 +272,11 @@ test.each([
     else expect(questions[0].mistakes["gpa-used-as-hpa"]).toBe(tables[0] + within);
   }
 });
+
+test("every kind answers an unknown mistake with a hint", async () => {
+  for (const [name, { make }] of kinds) {
+    const { questions } = await make(new Random(1n), snapshotCache());
+    const bare = questions.filter(({ type, hint }) => !hint && type !== "scenario" && type !== "essay");
+    expect(bare, name).toEqual([]);
+  }
+});

@@ -80,3 +80,23 @@ test("a shadow demand fault passes between the three lanes, and counts its faile
   ]);
   expect(referenceDetail(snapshot)).toBe("now 8 failed + 4");
 });
+
+test("agile paging never has two switch points on one path", async () => {
+  const opened = await open("agile/1-switch-point");
+  const counts = new Set();
+  for await (const { place } of stepsIn(opened))
+    counts.add((await opened.session.seek(place)).value.paths.guest.filter(({ note }) => note.switches).length);
+  expect([...counts].sort()).toEqual([0, 1]);
+});
+
+test.each(["native", "nested", "shadow", "agile", "tpt", "xen-pv"])(
+  "under %s, a guest fault counts at the step that delivers it",
+  async (lane) => {
+    const opened = await open("os/1-demand-paging", lane);
+    for await (const { place, step } of stepsIn(opened)) {
+      if ((await opened.session.seek(place)).value.counters.guestFaults > 0)
+        return expect(step.kind).toBe(lane === "shadow" || lane === "agile" ? "inject" : "fault");
+    }
+    return expect.unreachable();
+  },
+);

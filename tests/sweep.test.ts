@@ -3,7 +3,9 @@ import { stepsOf } from "../lib/draw/attempt.ts";
 import { listSchemes } from "../lib/engine/core.ts";
 import { RunSampler } from "../lib/engine/run-sampler.ts";
 import { Session } from "../lib/engine/session.ts";
-import { flipsIn, valuesIn, varied } from "../lib/scenario/sweep.ts";
+import { varied } from "../lib/scenario/sweep.ts";
+import { flipsIn } from "../lib/scenario/sweep-findings.ts";
+import { valuesIn } from "../lib/scenario/sweep-values.ts";
 import { jsonOf, textOf } from "./support/files.ts";
 
 async function laneAfter(machine, key, value, lane = 0) {
@@ -64,4 +66,27 @@ test.each(["agile", "tpt", "dmt"])("every bar and cell of a survey of %s leads t
       phase: "current",
       event: layer ? { table: { layer, level }, serves } : { step: "tag-check", serves },
     });
+});
+
+test.each([
+  ["1,500, 25,500", ["1500", "25500"]],
+  ["500, 1,000, 10,000", ["500", "1000", "10000"]],
+  ["16,128,256", ["16", "128", "256"]],
+  ["16, 128, 256", ["16", "128", "256"]],
+])("the values %s are read as meant", (text, values) => {
+  expect(valuesIn(text)).toEqual(values);
+});
+
+test("values that could be read two ways are refused", () => {
+  expect(() => valuesIn("16, 64,128")).toThrow("thousands");
+});
+
+test("values in any order give the same flips", () => {
+  const series = [
+    { label: "a", counts: [1, 3, 1, 3] },
+    { label: "b", counts: [2, 2, 2, 2] },
+  ];
+  expect(flipsIn(["4KiB", "2MiB", "16", "1GiB"], series)).toEqual([
+    { from: "4KiB", to: "2MiB", ahead: "b", behind: "a" },
+  ]);
 });

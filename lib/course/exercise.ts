@@ -41,8 +41,24 @@ export interface Question extends Blank {
   carry?(earlier: (Value | undefined)[]): Value | undefined;
   /** What a constructed scenario must achieve. */
   goal?: string[];
-  /** The step that shows the answer. */
-  proof?: { scenario: JsonObject; stop: Stop };
+  /** The method, for a mistake that is none of the known ones. It does not give the answer away. */
+  hint?: string;
+  proof?: Proof;
+}
+
+/** Where "Show me" leads. */
+export interface Proof {
+  scenario: JsonObject;
+  stop: Stop;
+  /** For an answer in letters, the stop of each letter. */
+  letters?: Stop[];
+  /** The answer is among the counters, and not in the picture. */
+  opensCounters?: boolean;
+}
+
+/** Of an answer in letters, the first that is wrong is shown. */
+export function stopToShow({ stop, letters }: Proof, answer: Value | undefined, given: Value | undefined): Stop {
+  return letters?.find((_, place) => String(answer)[place] !== String(given ?? "")[place]) ?? stop;
 }
 
 export interface Exercise extends Omit<Statement, "blanks"> {

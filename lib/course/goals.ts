@@ -50,7 +50,7 @@ export async function findingsOf(
     const figure = isNow ? growthOf(snapshot, counter) : snapshot.counters[counter];
     return [
       figure,
-      `${counterTerms[counter][0]}${isNow ? " in this operation" : owner ? ` under ${owner}` : ""} (${countText(figure)})`,
+      `${counterTerms[counter][0]}${isNow ? " in your operation" : owner ? ` under ${owner}` : ""} (${countText(figure)})`,
     ];
   };
   const findings: Finding[] = [];

@@ -12,30 +12,86 @@ export interface Kind {
   make: Maker;
 }
 
-const groups: Record<string, Record<string, [title: string, Maker]>> = {
+const groups: Record<string, Record<string, [title: string, Maker, hint?: string]>> = {
   "Page tables": {
-    "table-size": ["Size the tables", tableSize],
-    "raw-dump": ["Walk a raw dump", rawDump],
-    "two-level-flags": ["32-bit x86, with flags", twoLevelFlags],
-    superpage: ["Sv39, with a superpage", superpage],
+    "table-size": [
+      "Size the tables",
+      tableSize,
+      "Count the leaf tables first, rounding up, and then the tables that point to them.",
+    ],
+    "raw-dump": [
+      "Walk a raw dump",
+      rawDump,
+      "An entry is at the table’s address, plus the index times the entry’s size.",
+    ],
+    "two-level-flags": [
+      "32-bit x86, with flags",
+      twoLevelFlags,
+      "Cut the address into 10, 10 and 12 bits. An entry’s low 12 bits are flags.",
+    ],
+    superpage: [
+      "Sv39, with a superpage",
+      superpage,
+      "A leaf above the last level ends the walk, and the unused indices join the offset.",
+    ],
   },
   TLBs: {
-    "tlb-worksheet": ["A set-associative TLB", tlbWorksheet],
-    "tlb-trace": ["Trace a TLB", tlbTrace],
-    "access-time": ["Effective access time", accessTime],
+    "tlb-worksheet": [
+      "A set-associative TLB",
+      tlbWorksheet,
+      "Drop the offset. The low two bits of what is left are the set, and the rest is the tag.",
+    ],
+    "tlb-trace": [
+      "Trace a TLB",
+      tlbTrace,
+      "Keep a list of three entries, each with its process, and move an entry to the front at every use.",
+    ],
+    "access-time": [
+      "Effective access time",
+      accessTime,
+      "Add the TLB, the data, and the walk’s references times the share of accesses that miss.",
+    ],
     "always-or-never": ["Always, sometimes or never", alwaysOrNever],
-    "dirty-bit": ["Emulate the dirty bit", dirtyBit],
+    "dirty-bit": [
+      "Emulate the dirty bit",
+      dirtyBit,
+      "A write faults only if the rights that the hardware sees are read-only, in the TLB or else in the table.",
+    ],
   },
   "Virtual machines": {
-    "nested-walk": ["A nested walk, by hand", nestedToy],
-    "nested-count": ["Count a nested miss", nestedCount],
+    "nested-walk": [
+      "A nested walk, by hand",
+      nestedToy,
+      "Every guest-physical address, a table’s or the data’s, goes through the host’s table first.",
+    ],
+    "nested-count": [
+      "Count a nested miss",
+      nestedCount,
+      "Count one host walk for each guest table and one for the data, and add the guest’s own entries.",
+    ],
     "shadow-events": ["Exits under shadow paging", shadowEvents],
-    "break-even": ["Where shadow and nested tie", breakEven],
+    "break-even": [
+      "Where shadow and nested tie",
+      breakEven,
+      "Add the extra cycles of 1,000 instructions to their own 1,000, and divide.",
+    ],
   },
   "The papers": {
-    "four-schemes": ["Shadow, agile and TPT", fourSchemes],
-    "agile-policy": ["Agile paging’s policy", agilePolicy],
-    "direct-arithmetic": ["DMT and HSPT arithmetic", directArithmetic],
+    "four-schemes": [
+      "Shadow, agile and TPT",
+      fourSchemes,
+      "A level that is shadowed costs one reference, and one that is nested costs a host walk more. TPT checks every frame that it touches.",
+    ],
+    "agile-policy": [
+      "Agile paging’s policy",
+      agilePolicy,
+      "A store exits only while its table is shadowed, and each nested level adds a host walk.",
+    ],
+    "direct-arithmetic": [
+      "DMT and HSPT arithmetic",
+      directArithmetic,
+      "DMT counts pages from the region’s start. HSPT adds the window’s base to the whole address.",
+    ],
     "switching-rules": ["Dynamic switching’s rules", switchingRules],
   },
   "Build it": {
@@ -47,9 +103,20 @@ const groups: Record<string, Record<string, [title: string, Maker]>> = {
   Prose: { "model-limits": ["What the model leaves out", modelLimits] },
 };
 
+/** For the questions that have no hint of their own. */
+function withHint(make: Maker, hint: string | undefined): Maker {
+  return async (random, snapshots) => {
+    const exercise = await make(random, snapshots);
+    return { ...exercise, questions: exercise.questions.map((question) => ({ hint, ...question })) };
+  };
+}
+
 /** By the names that templates use, which are a promise. */
 export const kinds = new Map<string, Kind>(
   Object.entries(groups).flatMap(([group, members]) =>
-    Object.entries(members).map(([name, [title, make]]): [string, Kind] => [name, { group, title, make }]),
+    Object.entries(members).map(([name, [title, make, hint]]): [string, Kind] => [
+      name,
+      { group, title, make: withHint(make, hint) },
+    ]),
   ),
 );

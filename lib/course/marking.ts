@@ -58,7 +58,10 @@ export function markValue(question: Question, typed: string, earlier: (Value | u
   if (nearest) return [{ verdict: "wrong", remark: mistakes[nearest[0]], mistake: nearest[0] }, reading(nearest[1])];
   // Without 0x the base is open, and a wrong address is most often near the right one.
   const distance = (given: Value): number => Math.abs(Number(given) - Number(question.answer));
-  return [{ verdict: "wrong", remark: "Not yet." }, readings.toSorted((a, b) => distance(a) - distance(b))[0]];
+  return [
+    { verdict: "wrong", remark: `Not yet. ${question.hint ?? ""}`.trim() },
+    readings.toSorted((a, b) => distance(a) - distance(b))[0],
+  ];
 }
 
 async function markScenario(snapshots: Snapshots, { starter = {}, goal = [] }: Question, text: string): Promise<Mark> {

@@ -2,6 +2,9 @@
 
 export type AccessKind = "read" | "write" | "execute";
 
+/**
+ * Who reads or writes an entry.
+ */
 export type Actor = "hardware" | "guest" | "hypervisor" | "outer" | "emulator" | "experimenter";
 
 export type AgileRoute = "shadow" | "guest-root" | "not-agile";
@@ -87,6 +90,9 @@ tlb: Array<[number, number]>, walkCache: Array<number>, nestedWalkCache: Array<n
  */
 export type Call = { "op": "map", name: string, address: Gva, bytes: number, populate: boolean, } | { "op": "resize", name: string, from: number, to: number, } | { "op": "promote", address: Gva, } | { "op": "demote", address: Gva, } | { "op": "unmap", address: Gva, bytes: number, } | { "op": "protect", address: Gva, bytes: number, rights: Rights, } | { "op": "switch", process: string, } | { "op": "fork", process: string, } | { "op": "exit", process: string, } | { "op": "invalidate", address: Gva, } | { "op": "flush" } | { "op": "set-entry", address: Gva, } | { "op": "compute", instructions: number, } | { "op": "clear-caches" } | { "op": "reset-counters" } | { "op": "tick", automatic: boolean, } | { "op": "enable", process: string | null, on: boolean, } | { "op": "reclaim" } | { "op": "balloon", address: Gva, bytes: number, } | { "op": "migrate" };
 
+/**
+ * Why a walk failed at an entry.
+ */
 export type Cause = "absent" | "malformed" | "denied";
 
 export type Cell = string | { value: Hex, space: Space | null, };
@@ -355,6 +361,9 @@ export type Layer = "guest" | "host" | "shadow" | "twin" | "outer" | "folded";
  */
 export type Level = number;
 
+/**
+ * A structure as rows and columns, for the inspector.
+ */
 export type Listing = { title: string, shape: Shape | null,
 /**
  * How many bits of a small page's address are its tag, its set and its offset.
@@ -376,6 +385,9 @@ export type Mode = "user" | "supervisor";
  */
 export type Outcome = { address: Gva, physical: Hpa, value: Hex, } | { address: Gva, } & ({ "fault": "page-fault", errorCode: Hex, } | { "fault": "general-protection" } | { "fault": "nested-page-fault", guestPhysical: Gpa, exitInfo: Hex, } | { "fault": "ept-misconfiguration", guestPhysical: Gpa, } | { "fault": "tpt-fault", hostPhysical: Hpa, } | { "fault": "tea-fault", gteaId: number, });
 
+/**
+ * What stays the same at every step of an open lane.
+ */
 export type Overview = { title: string | null, description: string | null, document: JsonValue, lanes: Array<LaneOutline>, lane: LaneInfo, traces: Array<TraceSummary>, actions: number,
 /**
  * The first action of each top-level operation.
@@ -439,6 +451,9 @@ name: string | null, };
 
 export type Replacement = "lru" | "fifo" | "plru" | "random";
 
+/**
+ * The results of a whole run.
+ */
 export type Report = { label: string, scheme: string, counters: Counters, breakdowns: Breakdowns, mismatches: Array<Diagnostic>, };
 
 /**
@@ -542,7 +557,7 @@ process: string | null, focus: Gva,
 /**
  * Under an emulator, the address that hardware sees for it.
  */
-hostVirtual: Hva | null, focusIsStale: boolean, paths: Paths,
+hostVirtual: Hva | null, staleCopy: StaleCopy | null, paths: Paths,
 /**
  * Each TEA, and each table that a virtual address has indexed, since the TLB was last asked.
  */
@@ -579,6 +594,11 @@ used: boolean,
  * Of a reference: the cycles that a prefetch has spared it.
  */
 hidden: number, };
+
+/**
+ * What still maps a page that the tables now map otherwise, or not at all.
+ */
+export type StaleCopy = "tlb" | "shadow" | "twin" | "emulator";
 
 /**
  * What the timeline and the shared parts of pictures need to know about a scheme's step.

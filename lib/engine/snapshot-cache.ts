@@ -31,7 +31,7 @@ export class SnapshotCache {
   }
 
   async #reach(input: Input, lane: string | undefined, place: Place, structure?: string): Promise<Answer<Reached>> {
-    const key = JSON.stringify([input.text, input.attachments?.edition, lane]);
+    const key = JSON.stringify([input.text, input.attachments?.id, lane]);
     let held = this.#sessions.get(key);
     if (!held) {
       const session = new Session(this.#traceStore);

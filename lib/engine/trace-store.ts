@@ -19,12 +19,12 @@ export interface Input {
 
 export class TraceStore {
   #handle = new TraceStoreHandle();
-  #edition: number | undefined;
+  #attachmentsId: string | undefined;
 
   openInput({ text, attachments }: Input, lanes: string[], pace: Pace): Promise<ScenarioHandle> {
-    if (attachments?.edition !== this.#edition) {
+    if (attachments?.id !== this.#attachmentsId) {
       this.#handle.free();
-      [this.#handle, this.#edition] = [new TraceStoreHandle(), attachments?.edition];
+      [this.#handle, this.#attachmentsId] = [new TraceStoreHandle(), attachments?.id];
     }
     return this.open(text, lanes, (path) => attached(path, { text, attachments }), pace);
   }

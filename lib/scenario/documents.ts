@@ -1,7 +1,9 @@
 // Changes made on the page, as edits to the scenario: an experiment is always a file that can be saved.
+
 import type { JsonValue, Overview } from "../engine/generated.ts";
 import { editable, type JsonObject, objectIn } from "../engine/json.ts";
-import { laneIn } from "./lanes.ts";
+import { laneIn } from "./lane-items.ts";
+import { withProgram } from "./revise.ts";
 
 export function programOf({ document }: Overview): JsonObject[] {
   const { program } = objectIn(document);
@@ -9,7 +11,7 @@ export function programOf({ document }: Overview): JsonObject[] {
 }
 
 export function withOperations(overview: Overview, index: number, operations: JsonObject[]): JsonObject {
-  return { ...editable(overview.document), program: programOf(overview).toSpliced(index, 0, ...operations) };
+  return withProgram(objectIn(overview.document), programOf(overview).toSpliced(index, 0, ...operations));
 }
 
 function openLane(document: JsonObject, { lanes, lane }: Overview): JsonObject {

@@ -1,5 +1,5 @@
 // What flipping a bit or typing an address adds to the program, and where the timeline goes then.
-import type { Overview, Position, Snapshot, Word } from "../engine/generated.ts";
+import type { Event, Overview, Position, Snapshot, Word } from "../engine/generated.ts";
 import { type JsonObject, listIn, objectIn } from "../engine/json.ts";
 import { pageSizeText } from "../engine/quantities.ts";
 import { programOf, withOperations } from "./documents.ts";
@@ -65,4 +65,12 @@ export function byHand(
       .slice(0, mostSwitches)
       .map((name): [string, JsonObject] => [`Switch to “${name}”`, { op: "switch", process: String(name) }]),
   ];
+}
+
+/** The first step at which two runs of one action differ, if `after` has come that far. */
+export function firstDifference(before: Snapshot, after: Snapshot): number | undefined {
+  const differs = (event: Event, index: number): boolean =>
+    JSON.stringify(event) !== JSON.stringify(before.events[index]);
+  const index = before.firstEvent === after.firstEvent ? after.events.findIndex(differs) : -1;
+  return index >= 0 && after.firstEvent + index <= after.position.event ? after.firstEvent + index : undefined;
 }

@@ -1,6 +1,9 @@
 // Adding, copying, renaming and removing lanes. Each gives the new scenario, and the lane to open in it.
-import type { JsonValue, LaneOutline, Overview } from "../engine/generated.ts";
-import { editable, type JsonObject, objectIn } from "../engine/json.ts";
+
+import type { JsonValue, Overview } from "../engine/generated.ts";
+import { editable, type JsonObject, listIn } from "../engine/json.ts";
+import { laneIn, laneItems } from "./lane-items.ts";
+import { withSchemes } from "./revise.ts";
 
 export type Rewrite = [document: JsonObject, lane?: string];
 
@@ -13,7 +16,7 @@ function freshLabel({ lanes }: Overview, wanted: string): string {
 
 function withItems(overview: Overview, change: (items: JsonValue[]) => JsonValue[]): JsonObject {
   const document = editable(overview.document);
-  return { ...document, schemes: change(laneItems(document, overview.lanes)) };
+  return withSchemes(document, overview.lanes, change(laneItems(document, overview.lanes)));
 }
 
 export function added(overview: Overview, scheme: string): Rewrite {
@@ -28,7 +31,7 @@ export function removed(overview: Overview, label: string): Rewrite {
 export function renamed(overview: Overview, label: string): Rewrite {
   const document = editable(overview.document);
   laneIn(document, overview.lanes, [overview.lane.label, overview.lane.scheme]).label = label;
-  return [document, label];
+  return [withItems(overview, () => listIn(document.schemes)), label];
 }
 
 export function copied(overview: Overview): Rewrite {
@@ -39,19 +42,4 @@ export function copied(overview: Overview): Rewrite {
   ];
   const after = overview.lanes.findIndex(([other]) => other === original) + 1;
   return [withItems(overview, (items) => items.toSpliced(after, 0, { ...item, label })), label];
-}
-
-/** The items of `schemes`, which a scenario may leave to the default. */
-export function laneItems(document: JsonObject, lanes: LaneOutline[]): JsonValue[] {
-  return Array.isArray(document.schemes) ? document.schemes : lanes.map(([, scheme]) => scheme);
-}
-
-/** Makes a lane an object in `schemes`, adding it if the scenario's `lanes` do not include it. */
-export function laneIn(document: JsonObject, lanes: LaneOutline[], [label, scheme]: [string, string]): JsonObject {
-  const items = laneItems(document, lanes);
-  const listed = lanes.findIndex(([other]) => other === label);
-  const index = listed < 0 ? items.length : listed;
-  const item = { scheme, ...objectIn(items[index]) };
-  document.schemes = items.toSpliced(index, 1, item);
-  return item;
 }

@@ -20,6 +20,16 @@ export interface Source extends Input {
   url?: string;
   /** The page itself carries it, unchanged. */
   inside?: boolean;
+  /** What its captions were written for. */
+  captioned?: Captioned;
+  /** It is one point of a sweep, unchanged. */
+  swept?: { setting: string; base: Version };
+}
+
+export interface Captioned {
+  captions: string[];
+  /** Each scheme with its options and its machine, as text. */
+  setups: string[];
 }
 
 /** Text that the picture does not show: the core has yet to see it, or has refused it. */
@@ -38,12 +48,8 @@ export function writtenIn({ source, typed }: Version): Source {
   return typed?.source ?? source;
 }
 
-export function withText({ id, name, attachments, lane }: Source, text: string): Source {
-  return { id, name, attachments, lane, text, edited: true };
-}
-
-export function newId(): string {
-  return crypto.getRandomValues(new Uint32Array(2)).join("-");
+export function withText({ id, name, attachments, origin, captioned, lane }: Source, text: string): Source {
+  return { id, name, attachments, origin, captioned, lane, text, edited: true };
 }
 
 /** Only what the core needs, since all of it is copied to a worker. */

@@ -1,26 +1,11 @@
-// Varying one key of a scenario, and finding where that changes which scheme is ahead.
+// Varying one key of a scenario.
 
 import { refuse } from "../engine/errors.ts";
 import type { JsonValue, LaneOutline, Overview, SchemeInfo } from "../engine/generated.ts";
 import { editable, type JsonObject, objectIn } from "../engine/json.ts";
-import { laneIn } from "./lanes.ts";
-
-const mostValues = 64;
+import { laneIn } from "./lane-items.ts";
 
 export type Outline = Pick<Overview, "document" | "lanes">;
-
-/** Values are parted by commas or spaces, but a size keeps its unit. */
-export function valuesIn(text: string): string[] {
-  const values = text
-    .replace(/\s+(?=[KMGT]i?B?\b)/gi, "")
-    .split(/[\s,;]+/)
-    .filter(Boolean);
-  if (values.some((value) => /^0\d\d$/.test(value)))
-    refuse("A comma parts values, so it cannot also part thousands.", "Write 1000 or 1_000.");
-  if (values.length === 0 || values.length > mostValues)
-    refuse(`A sweep has 1 to ${mostValues} values, and this has ${values.length}.`, "Write them as 16, 64, 256.");
-  return [...new Set(values)];
-}
 
 function optionsOf(scheme: string, schemes: SchemeInfo[]): SchemeInfo["settings"] {
   return schemes.find(({ name }) => name === scheme)?.settings ?? [];
@@ -106,42 +91,10 @@ function withValue(old: JsonValue | undefined, [part, ...rest]: string[], value:
   };
 }
 
-/** Between two values, `ahead` has come to count less than `behind`. */
-export interface Flip {
-  from: string;
-  to: string;
-  ahead: string;
-  behind: string;
-}
-
-/** Each series has a count for each value, where its run gave one. Ties in between are passed over. */
-export function flipsIn(values: string[], series: { label: string; counts: (number | undefined)[] }[]): Flip[] {
-  const flips = series.flatMap((one, position) =>
-    series.slice(position + 1).flatMap((other) => {
-      const leads = values.flatMap((value, index) => {
-        const lead = Math.sign((other.counts[index] ?? Number.NaN) - (one.counts[index] ?? Number.NaN));
-        return lead ? [{ value, lead }] : [];
-      });
-      return leads.flatMap(({ value: to, lead }, index) => {
-        const [before, [ahead, behind]] = [leads[index - 1], lead > 0 ? [one, other] : [other, one]];
-        return before && before.lead !== lead
-          ? [{ from: before.value, to, ahead: ahead.label, behind: behind.label }]
-          : [];
-      });
-    }),
-  );
-  return flips.sort((a, b) => values.indexOf(a.to) - values.indexOf(b.to));
-}
-
-export function flipText({ from, to, ahead, behind }: Flip): string {
-  return `Between ${from} and ${to}, ${ahead} drops below ${behind}.`;
-}
-
-export function suggestedValues(key: string): string {
-  if (key.endsWith("pageSize")) return "4KiB, 2MiB, 1GiB";
-  if (key.startsWith("caches") && key.endsWith("size")) return "44KiB, 176KiB, 704KiB, 2816KiB";
-  if (key.endsWith("size")) return "1MiB, 16MiB, 256MiB, 4GiB";
-  if (key.endsWith("entries")) return "48, 192, 768, 3072";
-  if (key === "interval") return "1000, 10000, 100000";
-  return key.startsWith("costs") ? "1, 10, 100, 1000, 10000" : "1, 2, 4";
+/** The scenario with `key` set for every lane, and a title that says so. */
+export function variedThroughout(outline: Outline, key: string, value: JsonValue, schemes: SchemeInfo[]): JsonObject {
+  const set = (document: JsonValue, lane: LaneOutline): JsonObject =>
+    varied({ ...outline, document }, lane, key, value, schemes);
+  const document = objectIn(outline.lanes.reduce(set, outline.document));
+  return { ...document, title: `${document.title ?? "A sweep"}, at ${key} = ${value}` };
 }

@@ -44,6 +44,7 @@ export async function reach(
 export function actionOf(stop: Stop, { starts, actions }: Overview): number {
   const operation = stop.operation ?? 1;
   const start = starts[operation - 1] ?? (operation === 1 ? 0 : undefined);
+  if (operation === 0) refuse("Its operation was removed.", "Give it another, or remove the stop.");
   if (start === undefined)
     refuse(`There is no operation ${operation}.`, `The program has ${counted(starts.length, "operation")}, from 1.`);
   const length = Math.max(1, (starts[operation] ?? actions) - start);

@@ -40,7 +40,7 @@ test("a newcomer finishes the first lesson by keyboard, and it is remembered", a
   }
   await expect(walk.place).toContainText("Step 21 of");
   await enter(page, page.getByLabel("VA to access"), "0x500");
-  await expect(lesson.getByRole("status")).toContainText("Not yet. Guest faults in this operation (0) must be 1.");
+  await expect(lesson.getByRole("status")).toContainText("Not yet. Guest faults in your operation (0) must be 1.");
   await enter(page, page.getByLabel("VA to access"), "0xe00");
   await expect(lesson.getByRole("status")).toContainText("That does it.");
   await press(page, walk.button("Finish"));

@@ -15,6 +15,9 @@ export class Walk {
     this.place = page.locator("[data-place]");
     this.drawer = page.getByRole("complementary", { name: "Edit" });
     this.stage = page.locator("svg.stage");
+    this.lesson = page.getByRole("complementary", { name: "Lesson" });
+    this.json = page.getByLabel("The scenario as JSON");
+    this.title = page.getByLabel("Scenario", { exact: true }).locator("option:checked");
   }
 
   button = (name) => this.page.getByRole("button", { name, exact: typeof name === "string" });
@@ -76,6 +79,29 @@ export class Walk {
   }
 
   item = (name) => this.drawer.getByRole("group", { name, exact: true });
+
+  /** Waits until the page has not changed for a moment. */
+  settled() {
+    return this.page.evaluate(
+      () =>
+        new Promise((resume) => {
+          let timer = setTimeout(resume, 200);
+          const wait = () => {
+            clearTimeout(timer);
+            timer = setTimeout(resume, 200);
+          };
+          new MutationObserver(wait).observe(document.body, { subtree: true, childList: true, characterData: true });
+        }),
+    );
+  }
+
+  drafts() {
+    return this.page.evaluate(() =>
+      Object.entries(localStorage).flatMap(([key, draft]) =>
+        key.startsWith("pagewalk.draft.") ? JSON.parse(draft) : [],
+      ),
+    );
+  }
 
   async savedText() {
     const [download] = await Promise.all([this.page.waitForEvent("download"), this.fromFileMenu("Save")]);
@@ -141,3 +167,16 @@ export async function inFreshProfile(browser, link) {
 }
 
 export { expect };
+
+export async function drop(page, files) {
+  const dataTransfer = await page.evaluateHandle(
+    (files) => {
+      const transfer = new DataTransfer();
+      for (const [name, base64] of files)
+        transfer.items.add(new File([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))], name));
+      return transfer;
+    },
+    Object.entries(files).map(([name, contents]) => [name, Buffer.from(contents).toString("base64")]),
+  );
+  await page.dispatchEvent("main", "drop", { dataTransfer });
+}

@@ -1,20 +1,7 @@
 import { readFileSync } from "node:fs";
-import { expect, test } from "./fixtures.ts";
+import { drop, expect, test } from "./fixtures.ts";
 
 const hashTrace = "tests/vectors/cachegrind/hash.lackey.gz";
-
-async function drop(page, files) {
-  const dataTransfer = await page.evaluateHandle(
-    (files) => {
-      const transfer = new DataTransfer();
-      for (const [name, base64] of files)
-        transfer.items.add(new File([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))], name));
-      return transfer;
-    },
-    Object.entries(files).map(([name, contents]) => [name, Buffer.from(contents).toString("base64")]),
-  );
-  await page.dispatchEvent("main", "drop", { dataTransfer });
-}
 
 const region = (page, name) => page.getByRole("region", { name, exact: true });
 const figure = (page, lane, name) =>

@@ -2,12 +2,15 @@ import { lazy, type ReactElement, useLayoutEffect } from "react";
 import { cssVariables, palettes } from "../../lib/draw/palette.ts";
 import { WalkScreen } from "../features/walk/WalkScreen.tsx";
 import { BrokenTextNote, ImportNote } from "../panels/FailureBanner.tsx";
+import { useArrival } from "../state/address-bar.ts";
 import { useLesson } from "../state/lesson.ts";
 import { showsScenario, useDrawer, useNavigation } from "../state/navigation.ts";
+import { enterScreen } from "../state/opening.ts";
 import { useTheme } from "../state/preferences.ts";
 import { useSession } from "../state/session.ts";
 import { loadCore } from "../state/workers/client.ts";
 import { Loading } from "../ui/Loading.tsx";
+import { Arriving } from "./Arriving.tsx";
 import { DraftNote } from "./DraftNote.tsx";
 import { Header } from "./Header.tsx";
 import { useIncomingFiles } from "./incoming.ts";
@@ -32,8 +35,10 @@ export function App(): ReactElement {
   ];
   const origin = useSession((state) => state.source.origin);
   const isBroken = useSession((state) => state.typed?.diagnostic !== undefined);
+  const arrival = useArrival((state) => state.stop);
+  const swept = useSession((state) => state.source.swept?.setting);
   const dropping = useIncomingFiles();
-  const beside = showsScenario(screen) ? (drawer ?? (lesson && "Lesson")) : undefined;
+  const beside = showsScenario(screen) ? ((lesson && "Lesson") ?? drawer) : undefined;
 
   useLayoutEffect(() => {
     const { style } = document.documentElement;
@@ -41,6 +46,7 @@ export function App(): ReactElement {
       style.setProperty(name, value);
   }, [theme]);
 
+  if (arrival) return <Arriving stop={arrival} />;
   const Shown = screens[screen];
   return (
     <div className="frame" data-dropping={dropping || undefined} data-editing={beside}>
@@ -48,6 +54,14 @@ export function App(): ReactElement {
         <Header />
         <DraftNote />
         {isBroken && !drawer && <BrokenTextNote />}
+        {swept && screen !== "Lab" && (
+          <div className="import-note">
+            <p role="status">{`This is one point of a sweep, with ${swept}.`}</p>
+            <button type="button" onClick={() => enterScreen("Lab")}>
+              Back to the sweep
+            </button>
+          </div>
+        )}
         {origin && (
           <Loading>
             <ImportNote origin={origin} />
@@ -58,9 +72,10 @@ export function App(): ReactElement {
         <Shown />
       </Loading>
       {beside && (
-        <Loading>
-          {drawer ? <Drawer tab={drawer} /> : lesson && <LessonPanel key={lesson.source.id} lesson={lesson} />}
-        </Loading>
+        <div className="side">
+          <Loading>{lesson && <LessonPanel key={lesson.source.id} lesson={lesson} />}</Loading>
+          <Loading>{drawer && <Drawer tab={drawer} />}</Loading>
+        </div>
       )}
     </div>
   );

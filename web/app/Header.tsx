@@ -1,17 +1,15 @@
 import { lazy, type ReactElement, useRef, useState } from "react";
 import { examples } from "../../lib/scenario/examples.ts";
-import { writtenIn } from "../../lib/scenario/source.ts";
 import { screens } from "../../lib/scenario/view.ts";
 import type { Radix } from "../../lib/text/notation.ts";
 import { travel } from "../state/editing.ts";
-import { openFiles } from "../state/files.ts";
+import { openFiles, saveOpenScenario } from "../state/files.ts";
 import { useHistory } from "../state/history.ts";
 import { setDrawer, showScreen, useDrawer, useNavigation } from "../state/navigation.ts";
-import { openExample, openSource } from "../state/opening.ts";
+import { enterScreen, openExample, openSource } from "../state/opening.ts";
 import { usePreferences, useTheme } from "../state/preferences.ts";
-import { useOverview, useSession, useSource } from "../state/session.ts";
+import { useOverview, useSource } from "../state/session.ts";
 import { inspect } from "../state/walk.ts";
-import { saveScenario } from "../ui/download.ts";
 import { Loading } from "../ui/Loading.tsx";
 import { Menu } from "../ui/Menu.tsx";
 
@@ -24,7 +22,6 @@ const dialogs = {
 };
 
 export function Header(): ReactElement {
-  const overview = useOverview();
   const canUndo = useHistory(({ past }) => past.length > 0);
   const screen = useNavigation((state) => state.screen);
   const drawer = useDrawer();
@@ -47,7 +44,7 @@ export function Header(): ReactElement {
       <h1>Pagewalk</h1>
       <nav aria-label="Screens">
         {screens.map((name) => (
-          <button key={name} type="button" aria-current={name === screen && "page"} onClick={() => showScreen(name)}>
+          <button key={name} type="button" aria-current={name === screen && "page"} onClick={() => enterScreen(name)}>
             {name}
           </button>
         ))}
@@ -63,7 +60,7 @@ export function Header(): ReactElement {
           ["Open…", () => picker.current?.click()],
           ["Paste…", () => setDialog("paste")],
           ["Recent drafts…", () => setDialog("gallery")],
-          ["Save", () => saveScenario(writtenIn(useSession.getState()), overview)],
+          ["Save", saveOpenScenario],
         ]}
       />
       <input

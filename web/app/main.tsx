@@ -1,6 +1,7 @@
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { followAddressBar } from "../state/address-bar.ts";
+import { keepDrafts } from "../state/drafts.ts";
 import { reportCrash, walkEngine } from "../state/walk-engine.ts";
 import "../ui/styles/base.css";
 import "../ui/styles/frame.css";
@@ -15,13 +16,10 @@ import { App } from "./App.tsx";
 const root = createRoot(document.getElementById("root") as HTMLElement);
 root.render(<p className="splash">Loading Pagewalk…</p>);
 
-/** A link that takes longer than this to open does so in view, where it can be stopped. */
-const patienceMilliseconds = 1500;
-
 async function start(): Promise<void> {
-  const arriving = followAddressBar();
+  keepDrafts();
+  followAddressBar().catch(reportCrash);
   walkEngine().catch(reportCrash);
-  await Promise.race([arriving, new Promise((go) => setTimeout(go, patienceMilliseconds))]);
   root.render(
     <StrictMode>
       <App />

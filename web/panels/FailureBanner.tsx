@@ -1,6 +1,6 @@
 import { lazy, type ReactElement } from "react";
 import { exampleOf } from "../../lib/scenario/examples.ts";
-import { mend } from "../state/editing.ts";
+import { mend, returnToLastGood } from "../state/editing.ts";
 import { setDrawer } from "../state/navigation.ts";
 import { openExample } from "../state/opening.ts";
 import { reportFailure, useOverview, useSession } from "../state/session.ts";
@@ -19,6 +19,8 @@ export function FailureBanner(): ReactElement | null {
   const { diagnostic, source } = failure;
   // Text that the page has changed or made is none that the person has seen.
   const isUnseen = diagnostic.file === undefined && (source.edited || (source.origin && source.text !== ""));
+  const isChange = source.edited && source.id === useSession.getState().source.id;
+  const origin = isChange ? undefined : source.origin;
   const line = isUnseen ? null : diagnostic.line;
   const start = Math.max(0, (diagnostic.column ?? 1) - 1 - shownBeforeColumn);
   const excerpt =
@@ -29,9 +31,9 @@ export function FailureBanner(): ReactElement | null {
       [line - 1]?.slice(start, start + 110)
       .trim();
   const place = [
-    diagnostic.file ?? (source.edited ? "That change cannot be made" : source.name),
+    diagnostic.file ?? (isChange ? "That change cannot be made" : source.name),
     line && `line ${line}, column ${diagnostic.column}`,
-    !source.origin && diagnostic.path,
+    !origin && diagnostic.path,
   ];
   const scheme = overview.lanes.find(([label]) => label === source.lane)?.[1] ?? source.lane;
   const example = source.lane !== overview.lane.label && scheme !== undefined && exampleOf(scheme);
@@ -43,9 +45,9 @@ export function FailureBanner(): ReactElement | null {
           <strong>{diagnostic.message}</strong> {diagnostic.hint}
         </p>
         {excerpt && <code>{excerpt}</code>}
-        {source.origin && (
+        {origin && (
           <Loading>
-            <ImportNote origin={source.origin} refused />
+            <ImportNote origin={origin} refused />
           </Loading>
         )}
       </div>
@@ -81,6 +83,9 @@ export function BrokenTextNote(): ReactElement {
       <p role="status">The scenario’s text has an error, so this is its last good version.</p>
       <button type="button" onClick={() => setDrawer("JSON")}>
         Show the error
+      </button>
+      <button type="button" onClick={returnToLastGood}>
+        Go back to it
       </button>
     </div>
   );

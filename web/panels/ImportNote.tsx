@@ -13,7 +13,7 @@ import { openFiles } from "../state/files.ts";
 import { useOverview, useSession } from "../state/session.ts";
 
 /** Says what a file was taken to be, and lets a person correct that. `refused` says that it did not open. */
-export default function ImportNote({ origin, refused }: { origin: Origin; refused?: boolean }): ReactElement {
+export default function ImportNote({ origin, refused }: { origin: Origin; refused?: boolean }): ReactElement | null {
   const overview = useOverview();
   const failure = useSession((state) => state.failure);
   const { file, corrections, kind, found } = origin;
@@ -23,6 +23,8 @@ export default function ImportNote({ origin, refused }: { origin: Origin; refuse
   const columns = (corrections.columns ?? trace?.columns ?? []).join(", ");
   const isTable = trace?.dialect === "columns" || Number(trace?.columns.length) > 2;
   const asksForColumns = corrections.columns || (refused && /columns/.test(failure?.diagnostic?.hint ?? ""));
+  // Its trace has been edited out.
+  if (!refused && !trace && !kind) return null;
   return (
     <div className="import-note">
       {!refused && <p role="status">{`Read “${file.name}” as ${taken}.`}</p>}

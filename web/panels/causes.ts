@@ -14,11 +14,11 @@ export const causes: Part[] = [
   ["emulator", "signals and mmap", "var(--shadow)"],
 ];
 
-/** Each with its ratio to the first. */
-export function causeBars(lanes: { label: string; breakdowns: Breakdowns; onPress?(): void }[]): Bar[] {
+/** Each with its ratio to the scenario's first lane, if that is among them. */
+export function causeBars(lanes: { label: string; number: number; breakdowns: Breakdowns; onPress?(): void }[]): Bar[] {
   const totals = lanes.map(({ breakdowns }) => sum(Object.values(breakdowns.causes)));
   return lanes.map(({ label, breakdowns, onPress }, index) => {
-    const ratio = (totals[index] ?? 0) / (totals[0] ?? 0);
+    const ratio = (totals[index] ?? 0) / (totals[lanes.findIndex(({ number }) => number === 0)] ?? 0);
     return {
       label,
       parts: breakdowns.causes,

@@ -1,13 +1,24 @@
 // Drafts in the browser's storage, one key each, so that no tab writes over another's.
-import { newId, type Source, type Version, writtenIn } from "../../lib/scenario/source.ts";
+
+import { create } from "zustand";
+import type { Overview } from "../../lib/engine/generated.ts";
+import { newId } from "../../lib/engine/ids.ts";
+import { counted, shortened } from "../../lib/engine/quantities.ts";
+import { operationLabel, programOf } from "../../lib/scenario/documents.ts";
+import { type Source, type Version, writtenIn } from "../../lib/scenario/source.ts";
+import { useSession } from "./session.ts";
+import type { StoredSource } from "./stored-sources.ts";
+import { deleteFilesExcept, revivedSource, storedSource, storeFiles } from "./stored-sources.ts";
 
 const prefix = "pagewalk.draft.";
 
 /** As it is stored, which later releases must still read. */
-interface Stored {
+interface Stored extends Pick<StoredSource, "files" | "origin" | "captioned"> {
   version: 1;
   name: string;
   title: string | null;
+  /** What tells it from others of that title. */
+  summary?: string;
   text: string;
   /** What the picture showed, if the text has an error. */
   lastGood?: string;
@@ -46,27 +57,72 @@ export function deleteDraft({ key }: Draft): void {
 }
 
 /** After a reload, further edits go on in the draft that holds this text. */
-export function resumeDraft({ id, text, edited }: Source): void {
+export function resumeDraft({ id, text, edited }: Pick<Source, "id" | "text" | "edited">): void {
   const draft = edited && listDrafts().find((draft) => draft.text === text);
   if (draft) slots.set(id, draft);
 }
 
-export function reopened(draft: Draft): Version {
-  const source = { id: newId(), name: draft.name, text: draft.text, edited: true };
+export async function reopened(draft: Draft): Promise<Version> {
+  const { name, text, files, origin, captioned, lastGood } = draft;
+  const source = await revivedSource({ id: newId(), name, text, files, origin, captioned, edited: true });
   slots.set(source.id, draft);
-  return draft.lastGood === undefined ? { source } : { source: { ...source, text: draft.lastGood }, typed: { source } };
+  return lastGood === undefined ? { source } : { source: { ...source, text: lastGood }, typed: { source } };
 }
 
 /** It throws if storage is refused or full. */
-export function saveDraft(version: Version, title: string | null): void {
-  const { id, name, text } = writtenIn(version);
+function saveDraft(version: Version, overview: Overview): void {
+  const { id, name, text, files, origin, captioned } = storedSource(writtenIn(version));
   const slot = slots.get(id);
   const held = slot && read(slot.key);
   // If another tab has written there, the two go their own ways.
   const key = slot && (!held || held.text === slot.text) ? slot.key : prefix + newId();
   const lastGood = version.typed && version.source.text;
   if (held?.key === key && held.text === text && held.lastGood === lastGood) return;
-  const stored: Stored = { version: 1, name, title, text, lastGood, saved: Date.now() };
+  const stored: Stored = {
+    version: 1,
+    name,
+    title: overview.title,
+    summary: summaryOf(overview),
+    text,
+    lastGood,
+    files,
+    origin,
+    captioned,
+    saved: Date.now(),
+  };
   localStorage.setItem(key, JSON.stringify(stored));
   slots.set(id, { key, text });
+}
+
+function summaryOf(overview: Overview): string {
+  const [program, labels] = [programOf(overview), overview.lanes.map(([label]) => label)];
+  const ending = program.slice(-1).map((operation) => `, the last “${operationLabel(operation)}”`);
+  return `${shortened(labels.join(", "), 40)} · ${counted(program.length, "operation")}${ending.join("")}`;
+}
+
+/** Why the latest change could not be saved. */
+export const useDraftFailure = create<string | undefined>(() => undefined);
+
+/** Saves each change in the same breath as it is made. */
+export function keepDrafts(): void {
+  const save = (): void => {
+    const state = useSession.getState();
+    try {
+      if (writtenIn(state).edited) saveDraft(state, state.overview);
+      useDraftFailure.setState(undefined, true);
+    } catch (error) {
+      const isFull = (error as Error).name === "QuotaExceededError";
+      useDraftFailure.setState(isFull ? "This browser’s storage is full" : "This browser refuses storage", true);
+    }
+  };
+  useSession.subscribe(({ source, typed, overview }, before) => {
+    if (source === before.source && typed === before.typed) return;
+    const isFetched = source.url || source.inside;
+    if (source.attachments && !isFetched && (source.origin || overview.traces.length > 0))
+      storeFiles(source.attachments);
+    save();
+  });
+  // Another tab may have written over this one's draft, or deleted it on purpose.
+  addEventListener("storage", ({ key, newValue }) => key?.startsWith(prefix) && newValue !== null && save());
+  deleteFilesExcept(listDrafts().map(({ files }) => files));
 }

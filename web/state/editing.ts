@@ -2,17 +2,20 @@
 
 import { plainDiagnostic } from "../../lib/engine/errors.ts";
 import type { Overview, Position, Snapshot, Word } from "../../lib/engine/generated.ts";
+import { newId } from "../../lib/engine/ids.ts";
 import type { JsonObject } from "../../lib/engine/json.ts";
 import type { Experiment } from "../../lib/scenario/experiments.ts";
-import { flip } from "../../lib/scenario/experiments.ts";
-import { revised } from "../../lib/scenario/revise.ts";
+import { firstDifference, flip } from "../../lib/scenario/experiments.ts";
+import { patched } from "../../lib/scenario/patch.ts";
+import { asOwn } from "../../lib/scenario/revise.ts";
 import type { Source } from "../../lib/scenario/source.ts";
-import { newId, withText, writtenIn } from "../../lib/scenario/source.ts";
+import { withText, writtenIn } from "../../lib/scenario/source.ts";
 import { presentEntry, remember, takeEntry } from "./history.ts";
 import { load, loadTyped } from "./loading.ts";
 import { reportFailure, useSession } from "./session.ts";
+import { arrive } from "./stepping.ts";
 import { useWalkScreen } from "./walk.ts";
-import { cancelRun, withEngine } from "./walk-engine.ts";
+import { cancelRun, seek, withEngine } from "./walk-engine.ts";
 
 /** Takes new text at once, right or wrong. */
 export function typeText(text: string, burst?: string, at?: Position): void {
@@ -20,6 +23,12 @@ export function typeText(text: string, burst?: string, at?: Position): void {
   if (text === written.text) return;
   remember(presentEntry(), burst);
   loadTyped(withText(written, text), at);
+}
+
+/** Gives up a text that has an error. Undo brings it back. */
+export function returnToLastGood(): void {
+  remember(presentEntry());
+  useSession.setState({ typed: undefined });
 }
 
 /** Takes a refused file as text to be mended. */
@@ -46,9 +55,18 @@ export function experiment(plan: (overview: Overview, snapshot: Snapshot) => Exp
 }
 
 /** The entry that is open stays open, so that its bit can be flipped back. */
-export async function flipBit(word: Word, bit: number): Promise<void> {
-  const { selected } = useWalkScreen.getState();
-  if (await experiment((...now) => flip(word, bit, ...now))) useWalkScreen.setState({ notice: "flipped", selected });
+export function flipBit(word: Word, bit: number): Promise<boolean> {
+  return withEngine(async ({ overview, snapshot: before }) => {
+    const { selected } = useWalkScreen.getState();
+    const { document, at } = flip(word, bit, overview, before);
+    if (!(await loadDocument(document, overview.lane.label, at))) return false;
+    // If the walk had already passed that entry, it goes back to where the flip first shows.
+    const { snapshot } = useSession.getState();
+    const event = at.event > 0 ? firstDifference(before, snapshot) : undefined;
+    if (event !== undefined) arrive(await seek({ action: snapshot.action, event }));
+    useWalkScreen.setState({ notice: "flipped", selected });
+    return true;
+  });
 }
 
 export function travel(direction: "undo" | "redo"): Promise<boolean> {
@@ -72,5 +90,5 @@ async function loadDocument(document: JsonObject, lane?: string, at?: Position):
     reportFailure({ diagnostic, source: { ...typed.source, edited: true } });
     return false;
   }
-  return load({ ...withText(source, revised(source, document)), lane }, { at });
+  return load({ ...withText(source, patched(source.text, asOwn(source, document))), lane }, { at });
 }

@@ -1,10 +1,11 @@
 // From the hash of a URL to the scenario and the place that it names.
+
 import { fromBase64url } from "@exodus/bytes/base64.js";
 import { refuse } from "../../lib/engine/errors.ts";
 import { wholeText } from "../../lib/engine/file-text.ts";
 import type { Position } from "../../lib/engine/generated.ts";
 import { countText } from "../../lib/engine/quantities.ts";
-import { examples } from "../../lib/scenario/examples.ts";
+import { examples, firstExample } from "../../lib/scenario/examples.ts";
 import { linkVersion, mostLinkedBytes } from "../../lib/scenario/links.ts";
 import { namedExample } from "../../lib/scenario/named-example.ts";
 import type { Source } from "../../lib/scenario/source.ts";
@@ -28,7 +29,7 @@ export function keysIn(hash: string): URLSearchParams {
 }
 
 /** It throws `InputError`, with the cause, for a link that cannot be followed. */
-export async function follow(hash: string, page: string): Promise<{ source: Source; view: View }> {
+export async function follow(hash: string, page: string, stop?: AbortSignal): Promise<{ source: Source; view: View }> {
   const keys = keysIn(hash);
   const version = keys.get("v") || String(linkVersion);
   if (version !== String(linkVersion))
@@ -36,10 +37,10 @@ export async function follow(hash: string, page: string): Promise<{ source: Sour
       `This link is version ${version.slice(0, 20)}, and this release reads version ${linkVersion}.`,
       "Open it with a newer release of Pagewalk.",
     );
-  const source = await sourceIn(keys, page);
+  const source = await sourceIn(keys, page, stop);
   const [step, left, right] = ["step", "left", "right"].map((key) => keys.get(key) ?? undefined);
   const view: View = {
-    screen: screens.find((name) => name.toLowerCase() === keys.get("screen")?.toLowerCase()) ?? "Walk",
+    screen: screenIn(keys) ?? "Walk",
     lane: keys.get("scheme") || undefined,
     at: step ? positionIn(step) : undefined,
     staged: left === undefined ? undefined : [left, right ?? ""],
@@ -47,16 +48,25 @@ export async function follow(hash: string, page: string): Promise<{ source: Sour
   return { source, view };
 }
 
-async function sourceIn(keys: URLSearchParams, page: string): Promise<Source> {
+function screenIn(keys: URLSearchParams): View["screen"] | undefined {
+  return screens.find((name) => name.toLowerCase() === keys.get("screen")?.toLowerCase());
+}
+
+async function sourceIn(keys: URLSearchParams, page: string, stop?: AbortSignal): Promise<Source> {
   const [scenario, example, url] = ["scenario", "example", "url"].map((key) => keys.get(key));
   if (scenario)
     return { name: "linked scenario", text: await unpacked(scenario.replace(/\s/g, ""), Number(keys.get("size"))) };
-  if (url) return hosted(url, page);
+  if (url) return hosted(url, page, stop);
   if (keys.has("inside"))
     return (
       carried()?.source ?? refuse("This link is for a page that has a scenario inside it.", "Open that file instead.")
     );
-  if (!example) refuse("This link was cut short: it ends before its scenario.", askAgain);
+  // Walk and Compare are nothing without a scenario, so a link that ends at one of those has lost its end.
+  const namesOnlyScreen =
+    ["Lab", "Learn", "Practice"].includes(screenIn(keys) ?? "") &&
+    [...keys.keys()].every((key) => key === "v" || key === "screen");
+  if (namesOnlyScreen) return firstExample;
+  if (!example) refuse("This link names no scenario, so it was probably cut short.", askAgain);
   const whole = examples.find(({ id }) => id.startsWith(example));
   if (whole && !examples.some(({ id }) => id === example))
     refuse(`This link was cut short, at “${example}”.`, `Did you mean “${whole.id}”?`);

@@ -1,14 +1,14 @@
-import { create } from "zustand";
 import type { Counters, Overview, Pattern, SchemeInfo } from "../../lib/engine/generated.ts";
 import { numberOrText } from "../../lib/engine/json.ts";
 import type { Source } from "../../lib/scenario/source.ts";
-import { valuesIn, varied } from "../../lib/scenario/sweep.ts";
+import { varied } from "../../lib/scenario/sweep.ts";
+import { inOrder, valuesIn } from "../../lib/scenario/sweep-values.ts";
 import type { Job } from "./runs.ts";
+import { createStored } from "./stored.ts";
 
 export interface Sweep {
-  /** The scenario that it varies. */
-  base: Source;
   key: string;
+  /** From the lowest up. */
   values: string[];
   /** For each value, a job for each lane. */
   jobs: Job[][];
@@ -16,7 +16,7 @@ export interface Sweep {
 
 /** It throws `InputError` if the key or the values make no sense. */
 export function planSweep(source: Source, overview: Overview, schemes: SchemeInfo[], key: string, text: string): Sweep {
-  const values = valuesIn(text);
+  const values = inOrder(valuesIn(text), String);
   const jobsAt = (value: string): Job[] =>
     overview.lanes.map((lane) => ({
       name: source.name,
@@ -24,21 +24,14 @@ export function planSweep(source: Source, overview: Overview, schemes: SchemeInf
       text: JSON.stringify(varied(overview, lane, key, numberOrText(value), schemes), null, 2),
       lane: lane[0],
     }));
-  return { base: source, key, values, jobs: values.map(jobsAt) };
-}
-
-/** Whether `source` is the swept scenario, or one of its variants, as it is after a point was opened in Walk. */
-export function covers({ base, jobs }: Sweep, source: Source): boolean {
-  return [base, ...jobs.flat()].some(
-    ({ text, attachments }) => text === source.text && attachments === source.attachments,
-  );
+  return { key, values, jobs: values.map(jobsAt) };
 }
 
 export type CounterName = keyof Counters;
 
 interface LabState {
-  /** The latest, which outlives a visit to Walk, though not a change of scenario. */
-  sweep?: Sweep;
+  /** By a scenario's id, as it was asked for. It is planned afresh whenever that scenario changes. */
+  sweeps: Record<string, { key: string; values: string }>;
   sweepForm: { key: string; values?: string; isOwnKey?: boolean };
   workloadForm: { pattern: Pattern; size: string; count: string; preset: string };
   /** The counter that each chart shows. */
@@ -56,10 +49,11 @@ export function usualScale(pattern: Pattern): { size: string; count: string } {
     : { size: "256MiB", count: "1_000_000" };
 }
 
-export const useLab = create<LabState>(() => ({
+export const useLab = createStored<LabState>("sessionStorage", "pagewalk.lab", {
+  sweeps: {},
   sweepForm: { key: "tlb[0].entries" },
   workloadForm: { pattern: "random", ...usualScale("random"), preset: "" },
   swept: "cycles",
   total: "cycles",
   rate: "cycles",
-}));
+});

@@ -3,10 +3,12 @@
 import type { Answer } from "../../lib/engine/errors.ts";
 import { plainDiagnostic } from "../../lib/engine/errors.ts";
 import type { Overview, Position, Snapshot } from "../../lib/engine/generated.ts";
+import { newId } from "../../lib/engine/ids.ts";
 import type { Place } from "../../lib/engine/place.ts";
 import type { Opened } from "../../lib/engine/session.ts";
+import { captionedAfter } from "../../lib/scenario/captions.ts";
 import type { Source } from "../../lib/scenario/source.ts";
-import { inputOf, newId } from "../../lib/scenario/source.ts";
+import { inputOf } from "../../lib/scenario/source.ts";
 import { presentEntry, remember } from "./history.ts";
 import { useSession } from "./session.ts";
 import { cancelRun, walkEngine, withEngine } from "./walk-engine.ts";
@@ -35,7 +37,7 @@ export async function load(wanted: Source, { at, unremembered, onOpened }: Loadi
   if (isOther && !unremembered) remember(before);
   useSession.setState(({ typed }) => ({
     ...value,
-    source,
+    source: withCaptioned(source, value),
     typed: isOther && typed === before.typed ? undefined : typed,
     failure: undefined,
     progress: undefined,
@@ -64,11 +66,19 @@ export function loadTyped(text: Source, at?: Position): void {
       diagnostic: diagnostic ?? plainDiagnostic("It was stopped.", "Change it, or undo."),
     };
     useSession.setState({
-      ...(value && { ...value, source: { ...text, lane: before && value.overview.lane.label }, failure: undefined }),
+      ...(value && {
+        ...value,
+        source: withCaptioned({ ...text, lane: before && value.overview.lane.label }, value),
+        failure: undefined,
+      }),
       ...(isLatest() && { typed: value ? undefined : refused }),
       progress: undefined,
     });
   });
+}
+
+function withCaptioned(source: Source, { overview }: Opened): Source {
+  return { ...source, captioned: captionedAfter(source.captioned, overview) };
 }
 
 /** Opens a changed text at the lane that was open `before` or, if that has gone, at the one in its place. */

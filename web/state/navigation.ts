@@ -46,3 +46,5 @@ export function presentView(): View {
   const { place, staged } = useCompare.getState();
   return { screen, lane: source.lane, at: positionOf(place, overview), staged };
 }
+
+useSession.subscribe(() => useNavigation.getState().screen === "Compare" && enterCompare());

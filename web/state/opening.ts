@@ -4,7 +4,7 @@ import type { Place } from "../../lib/engine/place.ts";
 import type { Opened, StepQuery } from "../../lib/engine/session.ts";
 import { exampleSource } from "../../lib/scenario/examples.ts";
 import type { Source, Version } from "../../lib/scenario/source.ts";
-import type { View } from "../../lib/scenario/view.ts";
+import type { Screen, View } from "../../lib/scenario/view.ts";
 import { load, loadTyped } from "./loading.ts";
 import { showScreen, showView } from "./navigation.ts";
 import { useSession } from "./session.ts";
@@ -44,4 +44,11 @@ export function restore({ source, typed }: Version, view?: View, unremembered = 
     if (typed) loadTyped(typed.source);
     return isOpen;
   });
+}
+
+/** As a person asks for it. From one point of a sweep, Lab means that sweep. */
+export function enterScreen(screen: Screen): void {
+  const base = useSession.getState().source.swept?.base;
+  if (base && screen === "Lab") restore(base, { screen, lane: base.source.lane });
+  else showScreen(screen);
 }

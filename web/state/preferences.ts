@@ -1,5 +1,6 @@
 import { create } from "zustand";
 import type { Radix } from "../../lib/text/notation.ts";
+import { createStored } from "./stored.ts";
 
 export type Theme = "light" | "dark";
 
@@ -11,7 +12,10 @@ interface Preferences {
   letterKeys: boolean;
 }
 
-export const usePreferences = create<Preferences>(() => ({ radix: "hex", letterKeys: true }));
+export const usePreferences = createStored<Preferences>("localStorage", "pagewalk.preferences.1", {
+  radix: "hex",
+  letterKeys: true,
+});
 
 const darkQuery = matchMedia("(prefers-color-scheme: dark)");
 const useSystemIsDark = create(() => darkQuery.matches);

@@ -24,7 +24,7 @@ const { hardwareConcurrency, deviceMemory = 4 } = navigator as Navigator & { dev
 const limits: Limits = { workers: Math.min(4, hardwareConcurrency), bytes: (Math.min(8, deviceMemory) * 2 ** 30) / 4 };
 
 function keyOf({ lane, attachments, text }: Job): string {
-  return `${attachments?.edition}\n${lane}\n${text}`;
+  return `${attachments?.id}\n${lane}\n${text}`;
 }
 
 const useRunsState = create<RunsState>(() => ({ running: [], stopped: false }));

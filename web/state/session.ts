@@ -3,11 +3,13 @@
 import { useMemo } from "react";
 import { create } from "zustand";
 import type { Diagnostic, Overview, Snapshot } from "../../lib/engine/generated.ts";
+import { newId } from "../../lib/engine/ids.ts";
 import type { Work } from "../../lib/engine/pace.ts";
 import type { Opened } from "../../lib/engine/session.ts";
+import { captionedAfter } from "../../lib/scenario/captions.ts";
 import { firstExample } from "../../lib/scenario/examples.ts";
 import type { Source, Version } from "../../lib/scenario/source.ts";
-import { newId, writtenIn } from "../../lib/scenario/source.ts";
+import { writtenIn } from "../../lib/scenario/source.ts";
 import type { Notation } from "../../lib/text/notation.ts";
 import { notationFor } from "../../lib/text/notation.ts";
 import { openingOverview, recordedAt } from "./opening-example.ts";
@@ -26,7 +28,7 @@ export interface SessionState extends Version, Opened {
 }
 
 export const useSession = create<SessionState>(() => ({
-  source: { ...firstExample, id: newId() },
+  source: { ...firstExample, id: newId(), captioned: captionedAfter(undefined, openingOverview) },
   overview: openingOverview,
   snapshot: recordedAt({ action: 0, event: 0 }).snapshot,
 }));

@@ -21,7 +21,15 @@ export async function showStop(source: Source, stop: Stop): Promise<void> {
   const screen = stop.compare || stop.beside ? "Compare" : "Walk";
   const staged = stop.beside && !stop.compare ? [lane ?? "", stop.beside] : undefined;
 
-  if (!(await restore({ source }, { screen, lane, at, staged }))) return;
+  // Text that has an error is still somebody's work.
+  const { typed } = useSession.getState();
+  if (
+    !(await restore(
+      { source, typed: typed?.source.id === source.id ? typed : undefined },
+      { screen, lane, at, staged },
+    ))
+  )
+    return;
   inspect(stop.inspect ? { structure: stop.inspect } : undefined);
   const { snapshot, overview } = useSession.getState();
   if (stop.compare) {

@@ -26,7 +26,12 @@ export function createStored<T extends object>(
   };
   const storage: PersistStorage<T> = {
     getItem: () => trying((storage) => ({ state: JSON.parse(storage.getItem(key) ?? "{}") })),
-    setItem: (_, { state }) => trying((storage) => storage.setItem(key, JSON.stringify(state))),
+    setItem: (_, { state }) =>
+      trying((storage) => {
+        // In a tab's own storage, nothing is better than a state that is out of date.
+        if (area === "sessionStorage") storage.removeItem(key);
+        storage.setItem(key, JSON.stringify(state));
+      }),
     removeItem: () => trying((storage) => storage.removeItem(key)),
   };
   const store = create(persist(() => usual, { name: key, storage }));

@@ -3,6 +3,7 @@
 import { create } from "zustand";
 import type { StepKind, TableRef } from "../../lib/engine/generated.ts";
 import { useNavigation } from "./navigation.ts";
+import type { SessionState } from "./session.ts";
 import { useSession } from "./session.ts";
 
 /** What the stage shows in place of the picture. */
@@ -39,9 +40,25 @@ export function selectEntry(selected: TableRef | undefined): void {
   useWalkScreen.setState({ selected, editingMachine: false });
 }
 
-// These belong to one step.
+/** A table is known by its address, which means nothing on another machine. */
+function outlives(inspection: Inspection | undefined, now: SessionState, before: SessionState): boolean {
+  if (!inspection || "page" in inspection) return true;
+  if ("structure" in inspection) return now.snapshot.structures.some(({ id }) => id === inspection.structure);
+  const tablesOf = ({ source, overview: { lane } }: SessionState): string =>
+    JSON.stringify([source.id, lane.label, lane.options, lane.guest, lane.host]);
+  return tablesOf(now) === tablesOf(before);
+}
+
 useSession.subscribe((now, before) => {
-  if (now.snapshot !== before.snapshot) useWalkScreen.setState({ selected: undefined, notice: undefined });
+  if (now.snapshot === before.snapshot) return;
+  useWalkScreen.setState(({ inspection, policyPinned }) => ({
+    // These belong to one step.
+    selected: undefined,
+    notice: undefined,
+    address: undefined,
+    inspection: now.overview === before.overview || outlives(inspection, now, before) ? inspection : undefined,
+    policyPinned: policyPinned && now.overview.lane.scheme === before.overview.lane.scheme,
+  }));
 });
 
 useNavigation.subscribe((now, before) => {

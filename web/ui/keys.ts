@@ -12,7 +12,9 @@ function isClaimed(target: EventTarget | null, key: string): boolean {
   if (target instanceof Element && target.closest(".drawer")) return true;
   if (!(target instanceof Element) || key === "Escape") return false;
   if (target.matches("input[type=range]")) return key.startsWith("Arrow");
-  if (target.matches("select, input:not([type=checkbox])")) return true;
+  // A list keeps the focus after a choice, and ↑ and ↓ are enough to change it.
+  if (target.matches("select")) return !/Arrow(Left|Right)$/.test(key);
+  if (target.matches("input:not([type=checkbox])")) return true;
   if (target.closest(".scrolls") && /^(Page|Home|End)/.test(key)) return true;
   return key === " " && target.matches("button, summary, input, [role=button]");
 }

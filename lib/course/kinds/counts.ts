@@ -36,7 +36,7 @@ export const tableSize: Maker = async (random, snapshots) => {
         type: "count",
         answer: kibibytes / 4,
         mistakes: { "rounded-down": kibibytes / 4 - 1, "leaf-tables-only": whole + 1 },
-        proof: proof(),
+        proof: { ...proof(), opensCounters: true },
       },
       {
         label: "KiB that they take",
@@ -44,7 +44,7 @@ export const tableSize: Maker = async (random, snapshots) => {
         unit: "KiB",
         answer: kibibytes,
         carry: ([tables]) => (Number.isInteger(tables) && Number(tables) > 1 ? Number(tables) * 4 : undefined),
-        proof: proof(),
+        proof: { ...proof(), opensCounters: true },
       },
     ],
   };

@@ -66,6 +66,7 @@ export async function nextReference(snapshots: Snapshots, source: Source, wanted
         type: "address",
         answer,
         mistakes,
+        hint: "Add the index times the entry’s size to the table’s real address.",
         proof: { scenario: objectIn(overview.document), stop },
       },
     ],

@@ -181,7 +181,8 @@ export const switchingRules: Maker = async (random, snapshots) => {
       type: "choice",
       choices,
       answer: choices[rule - 1],
-      proof: proof(),
+      hint: "Try the rules in order, with both rates. A rule applies only if both of its conditions hold.",
+      proof: proof(`step ${2 + rule}`),
     });
   }
   const rows = [

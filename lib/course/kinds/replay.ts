@@ -1,11 +1,13 @@
 // What makers share: the engine's run of a scenario, from which every answer is read.
+
 import type { EventName, EventOf } from "../../engine/events.ts";
 import { isNamed } from "../../engine/events.ts";
 import type { Snapshot, Stop } from "../../engine/generated.ts";
 import type { JsonObject } from "../../engine/json.ts";
 import { last } from "../../engine/place.ts";
 import { reach, type Snapshots } from "../../slides/slide-data.ts";
-import { hex, type Question } from "../exercise.ts";
+import type { Proof } from "../exercise.ts";
+import { hex } from "../exercise.ts";
 import { growthOf } from "../goals.ts";
 
 export interface Replayed {
@@ -14,7 +16,7 @@ export interface Replayed {
   all<Name extends EventName>(name: Name): EventOf<Name>[];
   /** Where the access ended, unless it faulted. */
   physical?: number;
-  proof(at?: string): Question["proof"];
+  proof(at?: string): Proof;
 }
 
 /** The end of one operation, counted from 1; by default the last. */

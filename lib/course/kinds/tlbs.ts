@@ -113,7 +113,13 @@ export const tlbTrace: Maker = async (random, snapshots) => {
     label,
     type: "letters",
     answer: await patternOf(snapshots, scenario, lane),
-    proof: { scenario, stop: { scheme: lane, inspect: "tlb" } },
+    proof: {
+      scenario,
+      stop: { scheme: lane, inspect: "tlb", operation: scenario.program.length, at: "end" },
+      letters: scenario.program.flatMap(({ op }, before) =>
+        op === "read" ? { scheme: lane, inspect: "tlb", operation: before + 1, at: "step 2" } : [],
+      ),
+    },
   });
   const unswitched = { ...scenario, program: touches(runs.flat()) };
   const mistakes = {

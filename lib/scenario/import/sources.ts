@@ -1,7 +1,10 @@
 // From the files that a person opens, drops or pastes to what the page opens.
+
 import { attach } from "../../engine/attachments.ts";
 import { answer, plainDiagnostic } from "../../engine/errors.ts";
 import type { Diagnostic } from "../../engine/generated.ts";
+import type { JsonObject } from "../../engine/json.ts";
+import { listIn, objectIn } from "../../engine/json.ts";
 import type { Source } from "../source.ts";
 import { convert, kindOf } from "./convert.ts";
 import type { Corrections } from "./kinds.ts";
@@ -33,4 +36,18 @@ export async function sourceFrom(
     source: { name: file.name, text, attachments, origin: isScenario ? undefined : { file, corrections, ...taken } },
     diagnostic,
   };
+}
+
+/** Another trace runs on the lanes and the machine of the `open` one. The same one, read anew, keeps all other changes too. */
+export function inPlaceOf(open: Source, document: JsonObject, imported: Source): Source {
+  const isTrace = ({ origin }: Source): boolean => origin !== undefined && origin.kind === undefined;
+  if (!open.edited || !isTrace(open) || !isTrace(imported)) return imported;
+  const fresh = objectIn(JSON.parse(imported.text));
+  const [trace = null] = listIn(fresh.program);
+  const { schemes, machine } = document;
+  const program = listIn(document.program).map((operation) =>
+    objectIn(operation).file === imported.name ? trace : operation,
+  );
+  const kept = open.origin?.file === imported.origin?.file ? { ...document, program } : { ...fresh, schemes, machine };
+  return { ...imported, text: JSON.stringify(kept, null, 2), edited: true };
 }

@@ -13,9 +13,9 @@ export interface Still {
   caption: string;
 }
 
-/** XML cannot hold these, even escaped. */
+/** XML cannot hold these, even escaped. Accents join their letters, which is how the fonts have them. */
 export function legal(text: string): string {
-  return text.replace(/(?![\t\n])[\p{Cc}\p{Cs}\ufffe\uffff]/gu, " ");
+  return text.normalize().replace(/(?![\t\n])[\p{Cc}\p{Cs}\ufffe\uffff]/gu, " ");
 }
 
 export function stillOf(slide: SlideData, look: Look): Still {

@@ -303,6 +303,14 @@ impl Machine {
         } else {
             request
         };
+        // A fault counts at the step that gives it to the guest. That is this one, unless a hypervisor looks first.
+        let faults_before = cx.hardware.tally.guest_faults;
+        cx.hardware.tally.guest_faults += u64::from(match failure {
+            Failure::NonCanonical | Failure::Page { layer: Layer::Guest, .. } => true,
+            // On a dump, a twin's fault may turn out to be the host's.
+            Failure::Page { layer: Layer::Twin, .. } => self.os.is_some(),
+            _ => false,
+        });
         cx.record(Event::Fault { layer, cause, fault: cx.report(failure, raised) })?;
 
         let failure = match scheme.intercept(cx, request, failure)? {
@@ -323,7 +331,7 @@ impl Machine {
             }
             unbacked.is_some()
         } else {
-            cx.hardware.tally.guest_faults += 1;
+            cx.hardware.tally.guest_faults = faults_before + 1;
             match (&mut self.os, &mut self.pager, failure) {
                 (Some(os), _, Failure::Page { .. }) => Kernel::new(os, scheme, cx).handle_fault(request)?,
                 (_, Some(free), Failure::Page { .. }) => {

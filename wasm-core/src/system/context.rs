@@ -1,11 +1,13 @@
 use std::ops::{Deref, DerefMut};
 
 use super::{AddressSpace, Platform};
-use crate::events::{Actor, Event, ExitReason, Flow, Invalidation, Layer, Listener, Recorder, TableRef};
+use crate::events::{
+    Actor, Event, ExitReason, Failure, Flow, Invalidation, Layer, Listener, Recorder, TableRef,
+};
 use crate::hardware::verdict_on;
 use crate::input_error::InputError;
 use crate::memory::{Deferred, EntryRun, FRAME};
-use crate::paging::{Format, Hex, PageSize};
+use crate::paging::{Format, Hex, PageSize, Request};
 
 /// One operation cannot be interrupted, so this bounds how long a page can be kept waiting.
 const MAX_WORK: u64 = 1 << 23;
@@ -49,6 +51,12 @@ impl<'a> Context<'a> {
 
     pub fn record(&mut self, event: Event) -> Flow {
         Recorder::record(self, event)
+    }
+
+    /// Passes a fault on to the guest.
+    pub fn inject(&mut self, failure: Failure, request: Request) -> Flow {
+        self.hardware.tally.guest_faults += 1;
+        self.record(Event::Inject { fault: self.report(failure, request) })
     }
 
     /// Does `task` with only those steps that are to be `kept`.

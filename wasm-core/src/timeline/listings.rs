@@ -5,11 +5,11 @@ use serde_json::json;
 
 use crate::events::{Layer, Supplier};
 use crate::hardware::{
-    Associative, DataCache, LINE, POINTER_FIELDS, Serves, TRANSLATION_FIELDS, TlbPart, Translation, WalkCache,
+    Associative, DataCache, LINE, POINTER_FIELDS, Serves, TRANSLATION_FIELDS, TlbPart, WalkCache,
 };
 use crate::machine::Machine;
 use crate::paging::formats::MAX_PHYSICAL_BITS;
-use crate::paging::{Field, Gpa, Gva, Hex, Hpa, Rights, Role, Root, Space};
+use crate::paging::{Field, Gpa, Gva, Hex, Hpa, Role, Root, Space};
 use crate::schemes::{Cell, Focus, Listing, Register, Row, Word};
 
 /// Something that the inspector can open, and how full it is.
@@ -85,50 +85,9 @@ impl Machine {
         }
     }
 
-    /// Whether the TLB would answer for `address` with something that the tables no longer say.
-    pub fn tlb_is_stale_for(&self, address: Gva) -> bool {
-        let hardware = &self.platform.hardware;
-        let held = |part: &TlbPart| part.entries.held(part.find(address.0, hardware.registers.asid)?.1);
-        hardware.tlb.parts.iter().filter_map(held).any(|(_, entry)| self.is_stale(address, &entry))
-    }
-
     /// The space of the addresses that hardware translates.
     fn tlb_space(&self) -> Space {
         if self.platform.formats.emulated { Space::HostVirtual } else { Space::GuestVirtual }
-    }
-
-    fn is_stale(&self, address: Gva, entry: &Translation) -> bool {
-        let platform = &self.platform;
-        let registers = platform.hardware.registers;
-        let mut spaces = self.os.iter().flat_map(|os| &os.processes).map(|process| process.space);
-        let own_root = spaces
-            .find(|space| space.asid == entry.asid && entry.asid != registers.asid)
-            .map(|space| space.root);
-        let root = own_root.unwrap_or(registers.guest_root);
-        let now = if entry.layer == Layer::Host {
-            platform.backing_in(Layer::Host, address.0).map(|backed| (backed.physical.0, backed.rights))
-        } else if entry.layer == Layer::Guest {
-            let path = platform.path(&platform.formats.guest, platform.guest_root(root, address));
-            path.output().and_then(|output| match platform.formats.host {
-                Some(_) => platform
-                    .backing_of(Gpa(output))
-                    .map(|backed| (backed.physical.0, path.rights & backed.rights)),
-                None => Some((output, path.rights)),
-            })
-        } else {
-            let path = self
-                .scheme
-                .get()
-                .tree(platform, root)
-                .map(|tree| platform.path(&tree.format, tree.root_for(address.0)));
-            path.and_then(|path| Some((path.output()?, path.rights)))
-        };
-        // A folded table keeps a clean page read-only, although the tables that it folds do not.
-        let held = entry.rights & entry.host_rights;
-        let withheld =
-            Rights::WRITE.when(platform.formats.has_outer && !entry.host_rights.allow(Rights::WRITE));
-        now.map(|(physical, rights)| (physical, rights.without(withheld)))
-            != Some((entry.physical(address.0).0, held))
     }
 
     fn list_tlb(&self, number: usize, focus: Gva) -> Listing {

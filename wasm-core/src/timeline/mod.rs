@@ -7,6 +7,7 @@ mod run;
 mod search;
 mod seek;
 mod snapshot;
+mod staleness;
 mod tables;
 
 pub use listings::Structure;
@@ -15,4 +16,5 @@ pub use run::{Mismatch, Progress, Reading, Report, Run};
 pub use search::{StepKind, StepQuery};
 pub use seek::{Move, Timeline};
 pub use snapshot::Snapshot;
+pub use staleness::StaleCopy;
 pub use tables::{EntryDetail, TableView};

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use serde::Serialize;
 
-use super::{EntryDetail, Structure, TableView, Timeline};
+use super::{EntryDetail, StaleCopy, Structure, TableView, Timeline};
 use crate::events::{Breakdowns, Counters, Event, Invalidation, Layer, Supplier, TableRef};
 use crate::machine::Machine;
 use crate::paging::{Gpa, Gva, Hex, Hpa, Hva};
@@ -54,7 +54,7 @@ pub struct Snapshot {
     pub focus: Gva,
     /// Under an emulator, the address that hardware sees for it.
     pub host_virtual: Option<Hva>,
-    pub focus_is_stale: bool,
+    pub stale_copy: Option<StaleCopy>,
     pub paths: Paths,
     /// Each TEA, and each table that a virtual address has indexed, since the TLB was last asked.
     pub walked: Vec<TableView>,
@@ -117,7 +117,7 @@ impl Timeline {
             process,
             focus,
             host_virtual: self.host_virtual(focus),
-            focus_is_stale: !machine.platform.formats.emulated && machine.tlb_is_stale_for(focus),
+            stale_copy: machine.stale_copy_of(focus),
             paths: self.paths(root, focus),
             walked: walked.collect(),
             table: table.and_then(|table| machine.view_around(table)),

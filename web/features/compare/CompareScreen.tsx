@@ -3,6 +3,7 @@ import { type ReactElement, useEffect, useState } from "react";
 import type { Place } from "../../../lib/engine/place.ts";
 import { last } from "../../../lib/engine/place.ts";
 import { countText } from "../../../lib/engine/quantities.ts";
+import { captionsHold } from "../../../lib/scenario/captions.ts";
 import { operationLabel, programOf } from "../../../lib/scenario/documents.ts";
 import { notationFor } from "../../../lib/text/notation.ts";
 import { FailureBanner } from "../../panels/FailureBanner.tsx";
@@ -67,7 +68,7 @@ export default function CompareScreen(): ReactElement {
   });
 
   const open = (lane: string): void => {
-    visit({ ...source, lane }, { action, event: pair ? event : 0 });
+    visit({ ...source, lane }, { action, event: pair ? event : last });
   };
   const toggleStages = (): void => compareAt(action, { staged: pair ? undefined : ["", ""] });
   const position = `Operation ${countText(action + 1)} of ${countText(lastAction + 1)}`;
@@ -136,8 +137,10 @@ export default function CompareScreen(): ReactElement {
 function Operation({ lane }: { lane: Stopped | undefined }): ReactElement {
   const overview = useOverview();
   const radix = usePreferences((state) => state.radix);
+  const source = useSource();
   if (!lane) return <p />;
-  const { events, position, say } = lane.snapshot;
+  const { events, position } = lane.snapshot;
+  const say = captionsHold(source, overview, lane.label) ? lane.snapshot.say : null;
   const [first, operation] = [events[0], programOf(overview)[position.operation] ?? {}];
   const isPart = ["workload", "trace", "repeat"].includes(String(operation.op).toLowerCase());
   const part =

@@ -16,7 +16,7 @@ import type { Stopped } from "./lockstep.ts";
 
 export function CyclesByCause({ lanes }: { lanes: Stopped[] }): ReactElement {
   const chart = {
-    bars: causeBars(lanes.map(({ label, snapshot }) => ({ label, breakdowns: snapshot.breakdowns }))),
+    bars: causeBars(lanes.map(({ label, number, snapshot }) => ({ label, number, breakdowns: snapshot.breakdowns }))),
     parts: causes,
     unit: cyclesUnit,
   };

@@ -1,15 +1,17 @@
 import { type KeyboardEvent, lazy, type ReactElement, useEffect, useMemo, useRef } from "react";
+import type { JsonObject } from "../../../lib/engine/json.ts";
 import { objectIn } from "../../../lib/engine/json.ts";
 import { pathText, treeOf } from "../../../lib/engine/syntax.ts";
-import { withValue } from "../../../lib/scenario/paths.ts";
-import { revised } from "../../../lib/scenario/revise.ts";
-import { travel, typeText } from "../../state/editing.ts";
+import { patched } from "../../../lib/scenario/patch.ts";
+import { asOwn, revised } from "../../../lib/scenario/revise.ts";
+import { returnToLastGood, travel, typeText } from "../../state/editing.ts";
 import { useHistory } from "../../state/history.ts";
 import type { DrawerTab } from "../../state/navigation.ts";
 import { setDrawer } from "../../state/navigation.ts";
 import { useOverview, useSession, useWritten } from "../../state/session.ts";
 import { keyName } from "../../ui/keys.ts";
 import { Loading } from "../../ui/Loading.tsx";
+import { useBrokenStops } from "./broken-stops.ts";
 import { type Form, FormContext } from "./form.ts";
 import { AboutForm } from "./forms/AboutForm.tsx";
 import { MachineForm } from "./forms/MachineForm.tsx";
@@ -43,12 +45,17 @@ export default function Drawer({ tab }: { tab: DrawerTab }): ReactElement {
   const written = useWritten();
   const value = useMemo(() => treeOf(written.text)?.value, [written.text]);
   const document = objectIn(value);
-  const set: Form["set"] = (path, part, at) =>
-    typeText(
-      revised(written, objectIn(withValue(document, path, part))),
-      at || Array.isArray(part) ? undefined : pathText(path),
-      at,
-    );
+  const brokenStops = useBrokenStops();
+  // Each letter typed into a field changes the document as it was before the first. So a name that passes through
+  // another on its way takes none of that one's uses.
+  const typing = useRef<{ field?: string; before: JsonObject; text: string }>(undefined);
+  const set: Form["set"] = (path, part, at, changed = Array.isArray(part) ? undefined : path) => {
+    const field = at ? undefined : changed && pathText(changed);
+    const goesOn = field !== undefined && field === typing.current?.field && written.text === typing.current.text;
+    const before = (goesOn && typing.current?.before) || asOwn(written, document);
+    typing.current = { field, before, text: patched(written.text, revised(before, overview.lanes, path, part)) };
+    typeText(typing.current.text, field, at);
+  };
   const current = useRef<HTMLButtonElement>(null);
   useEffect(() => current.current?.focus(), []);
 
@@ -65,10 +72,11 @@ export default function Drawer({ tab }: { tab: DrawerTab }): ReactElement {
     travel(direction);
   };
   const diagnostic = typed?.diagnostic ?? overview.lane.warnings[0];
+  const [broken] = brokenStops;
   const Shown = tab === "JSON" ? undefined : forms[tab];
   return (
     <aside className="drawer" aria-label="Edit" onKeyDown={onKeyDown}>
-      <FormContext value={{ document, diagnostic: typed?.diagnostic, set }}>
+      <FormContext value={{ document, diagnostic: typed?.diagnostic, set, brokenStops }}>
         <nav className="parts" aria-label="Parts of the scenario">
           {tabs.map((name) => (
             <button
@@ -96,7 +104,7 @@ export default function Drawer({ tab }: { tab: DrawerTab }): ReactElement {
           </Loading>
         )}
         <footer>
-          <div role="status" className={diagnostic ? "caution" : "description"}>
+          <div role="status" className={diagnostic || broken ? "caution" : "description"}>
             {diagnostic ? (
               <>
                 <button type="button" className="link" onClick={() => setDrawer("JSON")}>
@@ -108,8 +116,24 @@ export default function Drawer({ tab }: { tab: DrawerTab }): ReactElement {
                   <strong>{diagnostic.message}</strong> {diagnostic.hint}
                 </p>
                 {typed && <RegionMover />}
-                {typed && <small>The picture shows the last good version.</small>}
+                {typed && (
+                  <small>
+                    The picture shows the last good version.{" "}
+                    <button type="button" className="link" onClick={returnToLastGood}>
+                      Go back to it
+                    </button>
+                  </small>
+                )}
               </>
+            ) : broken ? (
+              <p>
+                <button
+                  type="button"
+                  className="link"
+                  onClick={() => setDrawer("Stops")}
+                >{`Stop ${broken[0] + 1}`}</button>
+                {` cannot be shown. ${broken[1].message}`}
+              </p>
             ) : (
               "The picture follows as you type."
             )}

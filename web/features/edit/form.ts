@@ -7,8 +7,10 @@ import type { Path } from "../../../lib/scenario/paths.ts";
 export interface Form {
   document: JsonObject;
   diagnostic?: Diagnostic;
-  /** No value removes the key or the item. The picture goes to `at`. */
-  set(path: Path, value: JsonValue | undefined, at?: Position): void;
+  /** No value removes the key or the item. The picture goes to `at`. A form that writes a whole list names the `field` in it that changed. */
+  set(path: Path, value: JsonValue | undefined, at?: Position, field?: Path): void;
+  /** By their index, the stops that cannot be shown. */
+  brokenStops: Map<number, Diagnostic>;
 }
 
 export const FormContext = createContext<Form | undefined>(undefined);

@@ -73,7 +73,7 @@ export function Player({ playback, look, onPress, keyless, children }: Props): R
         {slide && captionOf(slide, look.numbers)}
       </p>
       {look.panels.includes("transport") && (
-        <nav aria-label="Stops">
+        <nav aria-label="Stops" onPointerUp={() => setTimeout(dropFocus)}>
           <button
             type="button"
             aria-label="Previous stop"
@@ -97,6 +97,11 @@ export function Player({ playback, look, onPress, keyless, children }: Props): R
       )}
     </div>
   );
+}
+
+/** A button that was clicked would keep the focus, and take the next Space for itself. */
+function dropFocus(): void {
+  if (document.activeElement instanceof HTMLButtonElement) document.activeElement.blur();
 }
 
 function Reason({ diagnostic: { message, hint, path, line } }: { diagnostic: Diagnostic }): ReactElement {

@@ -1,8 +1,9 @@
 import type { ReactElement, ReactNode } from "react";
 import type { Pattern } from "../../../lib/engine/generated.ts";
 import { numberOrText, objectIn } from "../../../lib/engine/json.ts";
-import { laneItems } from "../../../lib/scenario/lanes.ts";
-import { keysOf, suggestedValues } from "../../../lib/scenario/sweep.ts";
+import { laneItems } from "../../../lib/scenario/lane-items.ts";
+import { keysOf } from "../../../lib/scenario/sweep.ts";
+import { suggestedValues } from "../../../lib/scenario/sweep-values.ts";
 import { presets } from "../../panels/MachineFields.tsx";
 import { useLab, usualScale } from "../../state/lab.ts";
 import { openSource } from "../../state/opening.ts";

@@ -1,13 +1,15 @@
 import { greatest } from "d3-array";
 import { type ReactElement, useMemo, useState } from "react";
 import { InputError } from "../../../lib/engine/errors.ts";
+import type { Overview } from "../../../lib/engine/generated.ts";
+import type { Source } from "../../../lib/scenario/source.ts";
 import { CostsTable } from "../../panels/CostsTable.tsx";
 import { Dialog } from "../../panels/Dialog.tsx";
 import { FailureBanner } from "../../panels/FailureBanner.tsx";
 import { AddLane, LaneButtons, Swatch, useLaneSetUp } from "../../panels/LaneControls.tsx";
 import { RunStatus } from "../../panels/RunStatus.tsx";
-import { covers, planSweep, useLab } from "../../state/lab.ts";
-import { openSource } from "../../state/opening.ts";
+import type { Sweep } from "../../state/lab.ts";
+import { planSweep, useLab } from "../../state/lab.ts";
 import { schemes } from "../../state/opening-example.ts";
 import { answerFor, finished, useLaneJobs, useRuns } from "../../state/runs.ts";
 import { useOverview, useSession, useSource } from "../../state/session.ts";
@@ -23,30 +25,33 @@ import { WalkLengths } from "./WalkLengths.tsx";
 import "../../ui/styles/charts.css";
 import "../../ui/styles/lab.css";
 
+function plan(source: Source, overview: Overview, key: string, values: string): { sweep?: Sweep; refusal?: string } {
+  try {
+    return { sweep: planSweep(source, overview, schemes, key, values) };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { refusal: `${error.diagnostic.message} ${error.diagnostic.hint}` };
+  }
+}
+
 export default function LabScreen(): ReactElement {
   const source = useSource();
   const overview = useOverview();
   const progress = useSession((state) => state.progress);
-  const latest = useLab((state) => state.sweep);
-  const [refusal, setRefusal] = useState<string>();
+  const asked = useLab((state) => state.sweeps[source.id ?? ""]);
   const focus = useLab((state) => state.focus);
   const [pricing, setPricing] = useState(false);
   const [setUp, dialog] = useLaneSetUp();
   const laneJobs = useLaneJobs();
-  const sweep = latest && covers(latest, source) ? latest : undefined;
+  const { sweep, refusal } = useMemo(
+    () => (asked ? plan(source, overview, asked.key, asked.values) : {}),
+    [source, overview, asked],
+  );
   const jobs = useMemo(() => [...laneJobs, ...(sweep?.jobs.flat() ?? [])], [laneJobs, sweep]);
   const state = useRuns(jobs);
 
-  const startSweep = (key: string, values: string): void => {
-    try {
-      useLab.setState({ sweep: planSweep(source, overview, schemes, key, values) });
-      setRefusal(undefined);
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      setRefusal(`${error.diagnostic.message} ${error.diagnostic.hint}`);
-    }
-  };
-  const editPrices = async (): Promise<void> => setPricing(await openSource(source));
+  const startSweep = (key: string, values: string): void =>
+    useLab.setState(({ sweeps }) => ({ sweeps: { ...sweeps, [source.id ?? ""]: { key, values } } }));
   const lanes = finished(laneJobs);
   const focused = lanes.find(({ label }) => label === focus) ?? greatest(lanes, ({ counters }) => counters.references);
   const picker = (name: string): ReactElement => (
@@ -85,8 +90,7 @@ export default function LabScreen(): ReactElement {
           {refusal && <p role="alert">{refusal}</p>}
         </div>
         <div className="toolbar exports">
-          {" "}
-          <button type="button" onClick={editPrices}>
+          <button type="button" onClick={() => setPricing(true)}>
             Prices
           </button>
           <Exports jobs={laneJobs} sweep={sweep} />

@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import { flipsIn, flipText } from "../../../lib/scenario/sweep.ts";
+import { flipsIn, flipText, remarkOn } from "../../../lib/scenario/sweep-findings.ts";
 import type { Sweep } from "../../state/lab.ts";
 import { useLab } from "../../state/lab.ts";
 import { answerFor } from "../../state/runs.ts";
@@ -7,7 +7,7 @@ import { ChartCard } from "../../ui/charts/ChartCard.tsx";
 import { Lines, linesTable } from "../../ui/charts/Lines.tsx";
 import { Picker } from "../../ui/Picker.tsx";
 import { counterChoices, unitOf } from "./Totals.tsx";
-import { visitRun } from "./visits.ts";
+import { visitPoint } from "./visits.ts";
 
 /** A point is a whole run. Pressing it opens that run's last access, where its counters have these values. */
 export function SweepChart({ sweep: { key, values, jobs } }: { sweep: Sweep }): ReactElement {
@@ -17,7 +17,7 @@ export function SweepChart({ sweep: { key, values, jobs } }: { sweep: Sweep }): 
     const counts = answers.map((row) => row[number]?.value?.counters[name]);
     const points = jobs.flatMap((row, x) => {
       const [value, job] = [counts[x], row[number]];
-      return value === undefined || !job ? [] : [{ x, value, onPress: () => visitRun(job) }];
+      return value === undefined || !job ? [] : [{ x, value, onPress: () => visitPoint(key, values[x] ?? "", label) }];
     });
     return { label, number, counts, points };
   });
@@ -25,6 +25,10 @@ export function SweepChart({ sweep: { key, values, jobs } }: { sweep: Sweep }): 
   const refusals = answers.flatMap((row, x) => {
     const diagnostic = row.find((answer) => answer?.diagnostic)?.diagnostic;
     return diagnostic ? [`At ${values[x]}: ${diagnostic.message} ${diagnostic.hint}`] : [];
+  });
+  const remarks = series.flatMap(({ label, number }) => {
+    const runs = answers.flatMap((row) => row[number]?.value ?? []);
+    return (runs.length === values.length && remarkOn(key, label, runs)) || [];
   });
   const isSteady = flips.length === 0 && answers.flat().every((answer) => answer?.value);
   const marks = [...new Map(flips.map(({ from, to }): [number, number] => [values.indexOf(from), values.indexOf(to)]))];
@@ -48,11 +52,14 @@ export function SweepChart({ sweep: { key, values, jobs } }: { sweep: Sweep }): 
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it. */}
         <section className="scrolls" aria-label="Where the ranking flips" tabIndex={0}>
           <h3 className="eyebrow">Where the ranking flips</h3>
-          {[...refusals, ...flips.map(flipText), ...(isSteady ? ["Nowhere: it is the same at every value."] : [])].map(
-            (text) => (
-              <p key={text}>{text}</p>
-            ),
-          )}
+          {[
+            ...refusals,
+            ...flips.map(flipText),
+            ...(isSteady ? ["Nowhere: it is the same at every value."] : []),
+            ...remarks,
+          ].map((text) => (
+            <p key={text}>{text}</p>
+          ))}
         </section>
       </div>
     </ChartCard>

@@ -5,12 +5,13 @@ import { diagnosticOf } from "../../../lib/engine/errors.ts";
 import type { Stop } from "../../../lib/engine/generated.ts";
 import { namedExample } from "../../../lib/scenario/named-example.ts";
 import type { Lesson } from "../../state/lesson.ts";
-import { useLessonState } from "../../state/lesson.ts";
+import { changeLesson } from "../../state/lesson.ts";
 import { isFirst } from "../../state/moves.ts";
 import { showScreen } from "../../state/navigation.ts";
 import { useProgress } from "../../state/progress.ts";
 import { useSnapshot } from "../../state/session.ts";
 import { showStop } from "../../state/show-stop.ts";
+import { revivedSource } from "../../state/stored-sources.ts";
 import { sharedSnapshots } from "../../state/workers/shared-snapshots.ts";
 import { Prediction } from "./Prediction.tsx";
 import { Prose } from "./Prose.tsx";
@@ -19,22 +20,28 @@ import "../../ui/styles/edit.css";
 import "../../ui/styles/course.css";
 
 function leave(): void {
-  useLessonState.setState({ isLeft: true });
+  changeLesson({ isLeft: true });
 }
 
 /** A lesson beside the live sandbox. While a prediction is open, the picture stays at the stop before. */
-export default function LessonPanel({ lesson: { source, title, stops } }: { lesson: Lesson }): ReactElement {
+export default function LessonPanel({
+  lesson: { source, title, stops, mark, isBegun },
+}: {
+  lesson: Lesson;
+}): ReactElement {
   const snapshot = useSnapshot();
   const kept = useProgress((state) => state[title]);
   const index = Math.min(kept?.stop ?? 0, stops.length - 1);
   const stop = stops[index] as Stop;
-  const mark = useLessonState((state) => state.mark);
-  const setMark = (mark: Mark | undefined): void => useLessonState.setState({ mark });
+  const setMark = (mark: Mark | undefined): void => changeLesson({ mark });
   const page = useRef<HTMLDivElement>(null);
   const isAsking = stop.ask && !mark;
 
   const picture = async (shown: Stop = {}): Promise<void> =>
-    showStop(shown.example ? { ...(await namedExample(shown.example)), id: source.id } : source, shown);
+    showStop(
+      shown.example ? { ...(await namedExample(shown.example)), id: source.id } : await revivedSource(source),
+      shown,
+    );
   const go = (to: number, finished = kept?.finished ?? false): void => {
     useProgress.setState({ [title]: { stop: to, stops: stops.length, finished } });
     setMark(undefined);
@@ -42,8 +49,8 @@ export default function LessonPanel({ lesson: { source, title, stops } }: { less
     page.current?.focus();
   };
   useEffect(() => {
-    if (useLessonState.getState().isBegun) return;
-    useLessonState.setState({ isBegun: true });
+    if (isBegun) return;
+    changeLesson({ isBegun: true });
     if (isFirst(snapshot)) go(index);
   });
 
@@ -52,7 +59,7 @@ export default function LessonPanel({ lesson: { source, title, stops } }: { less
 
   const answer = async (typed: string): Promise<void> => {
     const marked = await sharedSnapshots()
-      .then((snapshots) => predictionAt(snapshots, source, stop))
+      .then(async (snapshots) => predictionAt(snapshots, await revivedSource(source), stop))
       .then((question): Mark => {
         const [own] = markValue(question, typed);
         return own.verdict === "right"
@@ -114,7 +121,13 @@ export default function LessonPanel({ lesson: { source, title, stops } }: { less
         <button
           type="button"
           className={isAsking ? undefined : "primary"}
-          onClick={() => (isAsking ? answer("") : isLast ? finish() : go(index + 1))}
+          onClick={({ detail }) => {
+            // The second press of a double click was meant for what this button was before.
+            if (detail === 2 || (isAsking && detail > 2)) return;
+            if (isAsking) answer("");
+            else if (isLast) finish();
+            else go(index + 1);
+          }}
         >
           {isAsking ? "Skip" : isLast ? "Finish" : "Go on"}
         </button>

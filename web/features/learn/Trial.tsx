@@ -1,11 +1,13 @@
 import { type ReactElement, useEffect, useState } from "react";
-import { type Finding, findingsOf } from "../../../lib/course/goals.ts";
+import type { Finding } from "../../../lib/course/goals.ts";
+import { judgeTask } from "../../../lib/course/tasks.ts";
 import { diagnosticOf } from "../../../lib/engine/errors.ts";
 import type { Stop, Task } from "../../../lib/engine/generated.ts";
 import { objectIn } from "../../../lib/engine/json.ts";
 import { operationLabel, withOperations } from "../../../lib/scenario/documents.ts";
+import { inputOf } from "../../../lib/scenario/source.ts";
 import { experiment } from "../../state/editing.ts";
-import { useSnapshot, useSource } from "../../state/session.ts";
+import { useSource } from "../../state/session.ts";
 import { sharedSnapshots } from "../../state/workers/shared-snapshots.ts";
 
 interface Props {
@@ -19,22 +21,22 @@ interface Props {
 /** Replays whatever the reader has made of the scenario, and says how near the goal it is. */
 export function Trial({ stop, task, untried, reset }: Props): ReactElement {
   const source = useSource();
-  const snapshot = useSnapshot();
+
   const [findings, setFindings] = useState<Finding[]>([]);
   const [shown, setShown] = useState(false);
-  const { action } = snapshot;
+
   useEffect(() => {
     let isWanted = true;
     sharedSnapshots()
       .then((snapshots) =>
-        source.text === untried ? [] : findingsOf(snapshots, source, task.goal, { lane: stop.scheme, action }),
+        source.text === untried ? [] : judgeTask(snapshots, { ...inputOf(source), text: untried }, source, stop),
       )
       .catch((error) => [{ holds: false, text: diagnosticOf(error).message }])
       .then((found) => isWanted && setFindings(found));
     return () => {
       isWanted = false;
     };
-  }, [source, untried, task, stop, action]);
+  }, [source, untried, stop]);
 
   const [operations, after] = [task.solution.map(objectIn), stop.operation ?? 1];
   const solve = async (): Promise<void> => {

@@ -3,6 +3,7 @@ import { exampleDescription } from "../../../lib/scenario/example-texts.ts";
 import { exampleSource, examples } from "../../../lib/scenario/examples.ts";
 import type { Version } from "../../../lib/scenario/source.ts";
 import { Dialog } from "../../panels/Dialog.tsx";
+import type { Draft } from "../../state/drafts.ts";
 import { deleteDraft, listDrafts, reopened } from "../../state/drafts.ts";
 import { restore } from "../../state/opening.ts";
 import { stemOf } from "../../ui/download.ts";
@@ -43,10 +44,11 @@ export default function Gallery({ onClose }: { onClose(): void }): ReactElement 
             <h3 className="eyebrow">Recent drafts, kept in this browser</h3>
             {own.map((draft) => (
               <div key={draft.key} className="draft">
-                <button type="button" className="card" onClick={() => open(reopened(draft))}>
-                  <strong>{String(draft.title ?? stemOf(draft.name))}</strong>
+                <button type="button" className="card" onClick={async () => open(await reopened(draft))}>
+                  <strong>{numberedName(draft, drafts)}</strong>
+                  {draft.summary && <span>{String(draft.summary)}</span>}
                   <small>
-                    {new Date(draft.saved).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" })}
+                    {new Date(draft.saved).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" })}
                     {draft.lastGood !== undefined && " · has an error"}
                   </small>
                 </button>
@@ -88,6 +90,15 @@ export default function Gallery({ onClose }: { onClose(): void }): ReactElement 
       </div>
     </Dialog>
   );
+}
+
+/** Namesakes are numbered, from the one that was changed longest ago. */
+function numberedName(draft: Draft, all: Draft[]): string {
+  const nameOf = ({ title, name }: Draft): string => String(title ?? stemOf(name));
+  const namesakes = all.filter((other) => nameOf(other) === nameOf(draft)).reverse();
+  return namesakes.length > 1
+    ? `${nameOf(draft)} (${namesakes.indexOf(draft) + 1} of ${namesakes.length})`
+    : nameOf(draft);
 }
 
 /** After the dialog has opened, which moves the focus to its first button. */

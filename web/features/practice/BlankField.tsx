@@ -3,9 +3,12 @@ import type { Blank } from "../../../lib/course/exercise.ts";
 import { printed } from "../../../lib/scenario/patch.ts";
 import { setDrawer, showScreen } from "../../state/navigation.ts";
 import { openSource } from "../../state/opening.ts";
+import { usePractice } from "../../state/practice.ts";
 import { useSource } from "../../state/session.ts";
 
 interface Props {
+  /** Unique among all problems. */
+  name: string;
   blank: Blank;
   typed: string;
   onType(text: string): void;
@@ -13,7 +16,7 @@ interface Props {
   children?: ReactNode;
 }
 
-export function BlankField({ blank, typed, onType, children }: Props): ReactElement {
+export function BlankField({ name, blank, typed, onType, children }: Props): ReactElement {
   const id = useId();
   const { type, label, choices } = blank;
   const control = {
@@ -42,7 +45,7 @@ export function BlankField({ blank, typed, onType, children }: Props): ReactElem
       ) : (
         <input {...control} autoComplete="off" autoCapitalize="off" spellCheck={false} />
       )}
-      {type === "scenario" && <Building blank={blank} typed={typed} onType={onType} />}
+      {type === "scenario" && <Building name={name} blank={blank} typed={typed} onType={onType} />}
       <div id={`${id}-remark`} className="remark">
         {children}
       </div>
@@ -50,8 +53,14 @@ export function BlankField({ blank, typed, onType, children }: Props): ReactElem
   );
 }
 
-function Building({ blank, typed, onType }: Props): ReactElement {
+function Building({ name, blank, typed, onType }: Props): ReactElement {
   const source = useSource();
+  const earlier = usePractice((state) => state.replaced[name]);
+  const replace = (text: string): void => {
+    if (typed.trim() && text !== typed)
+      usePractice.setState(({ replaced }) => ({ replaced: { ...replaced, [name]: typed } }));
+    onType(text);
+  };
   const build = async (): Promise<void> => {
     if (!(await openSource({ name: "construction.json", text: typed.trim() ? typed : printed(blank.starter ?? {}) })))
       return;
@@ -63,9 +72,14 @@ function Building({ blank, typed, onType }: Props): ReactElement {
       <button type="button" onClick={build}>
         Build it in Compare
       </button>
-      <button type="button" onClick={() => onType(source.text)}>
+      <button type="button" onClick={() => replace(source.text)}>
         Use the open scenario
       </button>
+      {earlier !== undefined && earlier !== typed && (
+        <button type="button" className="link" onClick={() => replace(earlier)}>
+          Bring back the answer before
+        </button>
+      )}
     </div>
   );
 }

@@ -1,15 +1,18 @@
 import { type ReactElement, useEffect, useState } from "react";
-import { type Exercise, type Question, valueText } from "../../../lib/course/exercise.ts";
+import { type Exercise, type Question, stopToShow, valueText } from "../../../lib/course/exercise.ts";
 import { Givens } from "../../../lib/course/Givens.tsx";
 import { nextReference } from "../../../lib/course/kinds/next-reference.ts";
 import { kinds } from "../../../lib/course/kinds.ts";
 import { type Mark, marksOf } from "../../../lib/course/marking.ts";
 import { Random } from "../../../lib/course/random.ts";
+import { readingsOf } from "../../../lib/course/typed-answers.ts";
 import { diagnosticOf } from "../../../lib/engine/errors.ts";
 import { printed } from "../../../lib/scenario/patch.ts";
-import { usePractice } from "../../state/practice.ts";
+import type { DrillState } from "../../state/practice.ts";
+import { useMarks, usePractice } from "../../state/practice.ts";
 import { useSource } from "../../state/session.ts";
 import { showStop } from "../../state/show-stop.ts";
+import { inspect } from "../../state/walk.ts";
 import { sharedSnapshots } from "../../state/workers/shared-snapshots.ts";
 import { onEnter } from "../../ui/enter.ts";
 import { BlankField } from "./BlankField.tsx";
@@ -20,44 +23,53 @@ export const predicting = { name: "next-reference", title: "Predict the next ref
 export function Drill({ name }: { name: string }): ReactElement {
   const source = useSource();
   const { drills } = usePractice();
-  const { number, answers } = drills[name] ?? { number: 1, answers: [] };
+  const { number, answers, others } = drills[name] ?? { number: 1, answers: [] };
   const kind = kinds.get(name);
   const [made, setMade] = useState<{ exercise?: Exercise; failure?: string; number?: number }>({});
-  const [marks, setMarks] = useState<(Mark | undefined)[]>([]);
-  const [told, setTold] = useState(false);
+  const [typedNumber, setTypedNumber] = useState<string>();
+  // Only the problems about the open scenario depend on it.
+  const subject = kind ? undefined : source;
+  const problem = [name, number, subject?.id, subject?.lane, subject?.text.length].join();
+  const held = useMarks();
+  const { marks, told } = held.problem === problem ? held : { marks: [], told: false };
+  const setMarks = (marks: (Mark | null)[]): void => useMarks.setState({ problem, marks, told });
+  const setTold = (told: boolean): void => useMarks.setState({ problem, marks, told });
   const { exercise, failure } = made;
-  const keep = (change: Partial<(typeof drills)[string]>): void =>
-    usePractice.setState({ drills: { ...drills, [name]: { number, answers, ...change } } });
+  const keep = (change: Partial<DrillState>): void =>
+    usePractice.setState({ drills: { ...drills, [name]: { number, answers, others, ...change } } });
+  const turnTo = (wanted: number): void => {
+    const { [wanted]: own = [], ...rest } = { ...others, ...(answers.some(Boolean) && { [number]: answers }) };
+    keep({ number: wanted, answers: own, others: rest });
+  };
 
   useEffect(() => {
     let isWanted = true;
     sharedSnapshots()
-      .then(
-        (snapshots) =>
-          kind?.make(new Random(BigInt(number)), snapshots) ?? nextReference(snapshots, source, number - 1),
+      .then((snapshots) =>
+        subject ? nextReference(snapshots, subject, number - 1) : kind?.make(new Random(BigInt(number)), snapshots),
       )
       .then(
         (exercise) => ({ exercise, number }),
         (error) => ({ failure: `${diagnosticOf(error).message} ${diagnosticOf(error).hint}` }),
       )
-      .then((result) => {
-        if (!isWanted) return;
-        setMade(result);
-        setMarks([]);
-        setTold(false);
-      });
+      .then((result) => isWanted && setMade(result));
     return () => {
       isWanted = false;
     };
-  }, [kind, number, source]);
+  }, [kind, number, subject]);
 
   const check = async (): Promise<void> =>
     exercise && setMarks(await marksOf(await sharedSnapshots(), exercise, answers));
-  const showMe = ({ proof }: Question): unknown =>
-    proof && showStop(kind ? { name: "practice.json", text: printed(proof.scenario) } : source, proof.stop);
+  const showMe = async (question: Question, typed: string): Promise<void> => {
+    const { proof, answer } = question;
+    if (!proof) return;
+    const shown = subject ?? { name: "practice.json", text: printed(proof.scenario) };
+    await showStop(shown, stopToShow(proof, answer, readingsOf(typed, question)[0]));
+    if (proof.opensCounters) inspect({ page: "counters" });
+  };
   const type = (index: number, text: string): void => {
     keep({ answers: exercise?.questions.map((_, other) => (other === index ? text : (answers[other] ?? ""))) });
-    setMarks(marks.map((mark, other) => (other === index ? undefined : mark)));
+    setMarks(marks.map((mark, other) => (other === index ? null : mark)));
   };
   const right = marks.filter((mark) => mark?.verdict === "right").length;
   return (
@@ -69,10 +81,12 @@ export function Drill({ name }: { name: string }): ReactElement {
           <input
             type="number"
             min={1}
-            value={number}
-            onChange={({ target }) =>
-              keep({ number: Math.min(1e9, Math.max(1, Math.floor(target.valueAsNumber) || 1)), answers: [] })
-            }
+            value={typedNumber ?? number}
+            onChange={({ target: { value, valueAsNumber } }) => {
+              setTypedNumber(value);
+              if (valueAsNumber >= 1) turnTo(Math.min(1e9, Math.floor(valueAsNumber)));
+            }}
+            onBlur={() => setTypedNumber(undefined)}
           />
         </label>
       </div>
@@ -86,6 +100,7 @@ export function Drill({ name }: { name: string }): ReactElement {
               return (
                 <BlankField
                   key={index}
+                  name={`${name} ${number} ${index}`}
                   blank={question}
                   typed={answers[index] ?? ""}
                   onType={(text) => type(index, text)}
@@ -95,7 +110,7 @@ export function Drill({ name }: { name: string }): ReactElement {
                     <span>{`It is ${valueText(question.answer, question)}. `}</span>
                   )}
                   {(told || (mark && mark.verdict !== "blank")) && question.proof && (
-                    <button type="button" className="link" onClick={() => showMe(question)}>
+                    <button type="button" className="link" onClick={() => showMe(question, answers[index] ?? "")}>
                       Show me
                     </button>
                   )}
@@ -106,7 +121,7 @@ export function Drill({ name }: { name: string }): ReactElement {
               <button type="button" className="primary" onClick={check}>
                 Check
               </button>
-              <button type="button" onClick={() => keep({ number: number + 1, answers: [] })}>
+              <button type="button" onClick={() => turnTo(number + 1)}>
                 Another
               </button>
               {exercise.questions[0]?.type !== "scenario" && (

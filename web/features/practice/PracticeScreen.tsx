@@ -39,7 +39,7 @@ export default function PracticeScreen(): ReactElement {
         ))}
         <small>To open your course’s problem file, drop it here, or use File › Open.</small>
       </nav>
-      {file ? <ProblemSet name={open} file={file} /> : <Drill key={open} name={open} />}
+      {file ? <ProblemSet key={open} name={open} file={file} /> : <Drill key={open} name={open} />}
     </main>
   );
 }

@@ -1,11 +1,12 @@
 import type { ReactElement } from "react";
+import { useState } from "react";
 import type { Blank } from "../../../lib/course/exercise.ts";
 import { Givens } from "../../../lib/course/Givens.tsx";
 import type { ProblemFile } from "../../../lib/course/problem-file.ts";
 import { readingsOf } from "../../../lib/course/typed-answers.ts";
 import { counted } from "../../../lib/engine/quantities.ts";
 import { jsonOf } from "../../../lib/engine/results.ts";
-import { practiceKey, usePractice } from "../../state/practice.ts";
+import { practiceKey, removeSet, usePractice } from "../../state/practice.ts";
 import { useRefusedKeys } from "../../state/stored.ts";
 import { download } from "../../ui/download.ts";
 import { BlankField } from "./BlankField.tsx";
@@ -17,6 +18,7 @@ function isUnreadable(typed: string, blank: Blank): boolean {
 /** Homework. The page holds no answers to it, so it can say only whether one is readable. */
 export function ProblemSet({ name, file }: { name: string; file: ProblemFile }): ReactElement {
   const { title, assignment, student, parts } = file;
+  const [isDoomed, setDoomed] = useState(false);
   const isStored = useRefusedKeys((refused) => !refused[practiceKey]);
   const answers = parts.map(({ blanks }, part) => blanks.map((_, blank) => file.answers[part]?.[blank] ?? ""));
   const type = (part: number, blank: number, text: string): void =>
@@ -36,6 +38,13 @@ export function ProblemSet({ name, file }: { name: string; file: ProblemFile }):
         <button type="button" className="primary" onClick={save}>
           Save answers
         </button>
+        <button
+          type="button"
+          onClick={() => (isDoomed ? removeSet(name) : setDoomed(true))}
+          onBlur={() => setDoomed(false)}
+        >
+          {isDoomed ? "Remove it, with its answers" : "Remove"}
+        </button>
       </div>
       <p className={isStored ? "description" : "caution"}>
         {isStored ? "This browser keeps what you type. " : "This browser keeps nothing, so save before you leave. "}
@@ -50,7 +59,13 @@ export function ProblemSet({ name, file }: { name: string; file: ProblemFile }):
               {[...blanks.entries()].map(([number, blank]) => {
                 const typed = answers[part]?.[number] ?? "";
                 return (
-                  <BlankField key={number} blank={blank} typed={typed} onType={(text) => type(part, number, text)}>
+                  <BlankField
+                    key={number}
+                    name={`${name} ${part} ${number}`}
+                    blank={blank}
+                    typed={typed}
+                    onType={(text) => type(part, number, text)}
+                  >
                     {isUnreadable(typed, blank) && <span data-verdict="wrong">The grader could not read this.</span>}
                   </BlankField>
                 );

@@ -13,12 +13,11 @@ export function AccessForm(): ReactElement {
   const snapshot = useSnapshot();
   const say = useNotation();
   const typed = useWalkScreen((state) => state.address);
-  const setTyped = (address: string | undefined): void => useWalkScreen.setState({ address });
+  const setTyped = (address: string | undefined): void => useWalkScreen.setState({ address, playing: false });
   const address = typed ?? say.number(snapshot.focus);
-  const run = async (operation: JsonObject): Promise<void> => {
-    // A refused address stays in the field, to be mended.
-    if (await experiment((overview, now) => followedBy(operation, overview, now))) setTyped(undefined);
-  };
+  // A refused address stays in the field, to be mended.
+  const run = (operation: JsonObject): Promise<boolean> =>
+    experiment((overview, now) => followedBy(operation, overview, now));
   return (
     <form className="access" onKeyDown={onEnter(() => run({ op: "read", address }))}>
       <label>

@@ -1,15 +1,34 @@
 import type { ReactElement } from "react";
 import { currentEvent } from "../../../lib/draw/attempt.ts";
-import type { Snapshot } from "../../../lib/engine/generated.ts";
+import type { Snapshot, StaleCopy } from "../../../lib/engine/generated.ts";
 import type { JsonObject } from "../../../lib/engine/json.ts";
 import { counted } from "../../../lib/engine/quantities.ts";
+import { captionsHold, withCaptionsKept } from "../../../lib/scenario/captions.ts";
 import { followedBy } from "../../../lib/scenario/experiments.ts";
 import { endingOf } from "../../../lib/text/hardware.ts";
 import type { Notation } from "../../../lib/text/notation.ts";
 import { experiment } from "../../state/editing.ts";
 import { schemes } from "../../state/opening-example.ts";
-import { useNotation, useOverview, useSnapshot } from "../../state/session.ts";
+import { useNotation, useOverview, useSession, useSnapshot, useSource } from "../../state/session.ts";
 import { useWalkScreen } from "../../state/walk.ts";
+
+const staleTexts: Record<StaleCopy, string> = {
+  tlb: "The TLB is stale: it still holds what the tables used to say.",
+  shadow: "The shadow entry is stale. Hardware walks it, and never sees what the guest’s table now says.",
+  twin: "The twin entry disagrees with the guest’s own table, and hardware walks only the twin.",
+  emulator: "The emulator’s copy is stale: it still maps a page that the guest’s table does not.",
+};
+
+/** What works, but perhaps not as was meant. No caption can take its place. */
+export function Warnings(): ReactElement | null {
+  const [first, ...others] = useOverview().lane.warnings;
+  if (!first) return null;
+  return (
+    <p className="caution warning" role="note" title={others.map(({ message }) => message).join("\n") || undefined}>
+      {`${first.message} ${first.hint}${others.length > 0 ? ` There are ${counted(others.length + 1, "such warning")}.` : ""}`}
+    </p>
+  );
+}
 
 /** The line under the picture: the author's caption, unless an experiment has something to report. */
 export function Caption(): ReactElement {
@@ -17,10 +36,11 @@ export function Caption(): ReactElement {
   const overview = useOverview();
   const notice = useWalkScreen((state) => state.notice);
   const say = useNotation();
+  const source = useSource();
   const event = currentEvent(snapshot);
   const run = (operation: JsonObject): Promise<boolean> => experiment((...now) => followedBy(operation, ...now));
   const poked = event.kind === "poke" || (event.kind === "table-write" && event.by === "experimenter");
-  const stale = snapshot.focusIsStale && (poked || ["done", "tlb-lookup"].includes(event.kind));
+  const stale = (poked || ["done", "tlb-lookup"].includes(event.kind)) && snapshot.staleCopy;
 
   if (notice?.startsWith("no "))
     return (
@@ -34,7 +54,7 @@ export function Caption(): ReactElement {
     const changed = afterwards ? "The bit is flipped. Access the page to see what follows." : outcomeNow(snapshot, say);
     return (
       <div className="caption notice" role="status">
-        <span>{stale ? "The TLB is stale: it still holds what the tables used to say." : changed}</span>
+        <span>{stale ? staleTexts[stale] : changed}</span>
         {afterwards && (
           <>
             <button type="button" onClick={() => run({ op: "read", address: snapshot.focus })}>
@@ -49,7 +69,19 @@ export function Caption(): ReactElement {
     );
   }
   const summary = schemes.find(({ name }) => name === overview.lane.scheme)?.summary;
-  return <p className="caption">{snapshot.say ?? overview.lane.warnings[0]?.message ?? summary}</p>;
+  if (!snapshot.say || captionsHold(source, overview)) return <p className="caption">{snapshot.say ?? summary}</p>;
+  return (
+    <p className="caption">
+      <span>This step’s caption was written for another scheme or machine.</span>
+      <button
+        type="button"
+        className="link"
+        onClick={() => useSession.setState({ source: withCaptionsKept(source, overview) })}
+      >
+        Show it anyway
+      </button>
+    </p>
+  );
 }
 
 function outcomeNow({ events }: Snapshot, say: Notation): string {

@@ -11,7 +11,7 @@ import { inspect, selectEntry, useWalkScreen } from "../../state/walk.ts";
 import { Loading } from "../../ui/Loading.tsx";
 import { Panning } from "../../ui/Panning.tsx";
 import { AccessForm } from "./AccessForm.tsx";
-import { Caption } from "./Caption.tsx";
+import { Caption, Warnings } from "./Caption.tsx";
 
 const Inspector = lazy(() => import("./inspectors/Inspector.tsx"));
 
@@ -61,6 +61,7 @@ export function StageCard(): ReactElement {
         )}
       </Loading>
       <Caption />
+      <Warnings />
     </section>
   );
 }

@@ -38,6 +38,7 @@ impl Agile {
             return Ok(());
         };
         let links = self.shadowing.links_to(cx, table);
+        self.drop_points_below(cx, table)?;
         self.switch_points.push((table, space));
         AgileStep::ModeChange { table, nested: true, writes: self.note(table).writes }.record(cx)?;
 
@@ -56,6 +57,14 @@ impl Agile {
         self.forget_below(cx, table)?;
         self.reload_registers(cx)?;
         cx.invalidate(space.flush())
+    }
+
+    fn drop_points_below(&mut self, cx: &mut Context, table: TableRef) -> Flow {
+        for child in self.children_within_limit(cx, table)? {
+            self.switch_points.retain(|(point, _)| point.address != child.address);
+            self.drop_points_below(cx, child)?;
+        }
+        Ok(())
     }
 
     /// Drops the mirrors of `table` and of all below it, where it also takes over from any switch point.

@@ -1,7 +1,7 @@
 //! Filling a window: by the SIGSEGV handler at a first touch (Algorithm 1), or ahead of time by prefill.
 
 use super::{Hspt, Organization};
-use crate::events::{Cause, Event, Failure, Flow, SchemeStep, Trap};
+use crate::events::{Cause, Failure, Flow, SchemeStep, Trap};
 use crate::paging::{AccessKind, Gva, Hpa, Hva, Mode, Request};
 use crate::schemes::Resolution;
 use crate::schemes::emulation::{Count, EmulatorStep, SignalCause, count_signal};
@@ -44,7 +44,7 @@ impl Hspt {
                     tally.host_instructions += SLOW_PATH_INSTRUCTIONS;
                     EmulatorStep::SlowPath { instructions: SLOW_PATH_INSTRUCTIONS }.record(cx)?;
                 }
-                cx.record(Event::Inject { fault: cx.report(failure, request) })?;
+                cx.inject(failure, request)?;
                 Ok(Resolution::Pass(failure))
             }
         }

@@ -44,7 +44,7 @@ impl Shadowing {
             None => self.fill_path(cx, &probe.upper, switch).map(|()| Resolution::Retry),
             Some(failure @ Failure::Host { .. }) => Ok(Resolution::Abandon(failure)),
             Some(failure) => {
-                cx.record(Event::Inject { fault: cx.report(failure, request) })?;
+                cx.inject(failure, request)?;
                 Ok(Resolution::Pass(failure))
             }
         }

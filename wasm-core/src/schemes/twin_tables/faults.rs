@@ -28,7 +28,6 @@ impl Twins {
             .map(|tree| cx.path(&tree.format, tree.root_for(request.address.0)));
         match (allowed(&own), twin.as_ref().and_then(allowed)) {
             (Some(address), None) => {
-                cx.hardware.tally.guest_faults += 1;
                 cx.record(Event::Handler { address: request.address, handling: Handling::RepairTwin })?;
                 self.touch_frame(cx, Gpa(address))?;
                 before_writing(cx)?;

@@ -2,7 +2,7 @@ import type { ReactElement } from "react";
 import type { JsonValue } from "../../../../lib/engine/generated.ts";
 import { listIn, objectIn } from "../../../../lib/engine/json.ts";
 import { freshName } from "../../../../lib/scenario/blanks.ts";
-import { laneItems } from "../../../../lib/scenario/lanes.ts";
+import { laneItems } from "../../../../lib/scenario/lane-items.ts";
 import type { Path } from "../../../../lib/scenario/paths.ts";
 import { valueAt, withValue } from "../../../../lib/scenario/paths.ts";
 import { labelsIn } from "../../../../lib/scenario/revise.ts";
@@ -24,7 +24,12 @@ export function SchemesForm(): ReactElement {
   const shortened = (item: JsonValue): JsonValue =>
     Object.keys(objectIn(item)).join() === "scheme" ? String(objectIn(item).scheme) : item;
   const set: Form["set"] = (path, value) =>
-    form.set(["schemes"], listIn(objectIn(withValue(document, path, value)).schemes).map(shortened));
+    form.set(
+      ["schemes"],
+      listIn(objectIn(withValue(document, path, value)).schemes).map(shortened),
+      undefined,
+      path.length > 1 ? path : undefined,
+    );
   const labels = labelsIn(document);
   const unused = schemes.find(({ name }) => !labels.includes(name))?.name;
   const current = labels.indexOf(overview.lane.label);

@@ -1,11 +1,14 @@
-import type { ReactElement } from "react";
-import type { JsonValue } from "../../../../lib/engine/generated.ts";
+import type { ReactElement, ReactNode } from "react";
+import type { Diagnostic, JsonValue, Stop } from "../../../../lib/engine/generated.ts";
+import { objectIn } from "../../../../lib/engine/json.ts";
+import { valueAt } from "../../../../lib/scenario/paths.ts";
 import { landmarkOf } from "../../../../lib/slides/landmarks.ts";
 import { stopAt, withNamedStages } from "../../../../lib/slides/stops.ts";
 import { presentView } from "../../../state/navigation.ts";
 import { useOverview, useSnapshot, useSource } from "../../../state/session.ts";
 import { showStop } from "../../../state/show-stop.ts";
 import { useWalkScreen } from "../../../state/walk.ts";
+import { useForm } from "../form.ts";
 import { Field } from "./Field.tsx";
 import { Fields, List, MoreFields } from "./groups.tsx";
 
@@ -14,6 +17,7 @@ export function StopsForm(): ReactElement {
   const overview = useOverview();
   const snapshot = useSnapshot();
   const inspection = useWalkScreen((state) => state.inspection);
+  const { document, brokenStops } = useForm();
   const present = (): JsonValue => {
     const view = withNamedStages(presentView(), overview);
     const position = view.at ?? snapshot.position;
@@ -23,8 +27,9 @@ export function StopsForm(): ReactElement {
     return { ...stopAt(position, landmarkOf(snapshot), view), ...structure };
   };
   const show = (index: number): void => {
-    const stop = overview.stops[index];
-    if (stop && !stop.example) showStop(source, stop);
+    // While the text has an error, its stops may be newer than the last good version's.
+    const stop: Stop = objectIn(valueAt(document, ["stops", index]));
+    if (!stop.example) showStop(source, stop);
   };
   return (
     <>
@@ -41,6 +46,7 @@ export function StopsForm(): ReactElement {
               path={path}
               keys={["scheme", "beside", "inspect", "iteration", "example", "compare"]}
             />
+            <Broken diagnostic={brokenStops.get(Number(path.at(-1)))} />
             <button type="button" className="link" onClick={() => show(Number(path.at(-1)))}>
               Go to this stop
             </button>
@@ -49,4 +55,8 @@ export function StopsForm(): ReactElement {
       </List>
     </>
   );
+}
+
+function Broken({ diagnostic }: { diagnostic: Diagnostic | undefined }): ReactNode {
+  return diagnostic && <p className="caution wide">{`${diagnostic.message} ${diagnostic.hint}`}</p>;
 }

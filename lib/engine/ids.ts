@@ -1,0 +1,3 @@
+export function newId(): string {
+  return crypto.getRandomValues(new Uint32Array(2)).join("-");
+}
