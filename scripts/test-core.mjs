@@ -11,7 +11,7 @@ cargo("clippy", "--all-targets", "--", "--deny", "warnings");
 cargo("clippy", "--target", wasmTarget, "--", "--deny", "warnings");
 
 // The benchmark's bare loop belongs to no crate.
-const bareLoop = ["--edition=2024", "./bench/bare_loop.rs"];
+const bareLoop = ["--edition=2024", "../scripts/bench/bare_loop.rs"];
 rust(["rustfmt", "--check", ...bareLoop]);
 rust([
   "clippy-driver",
