@@ -4,11 +4,12 @@ import { fromBase64 } from "@exodus/bytes/base64.js";
 import { initWasm, Resvg } from "@resvg/resvg-wasm";
 import resvg from "@resvg/resvg-wasm/index_bg.wasm?base64";
 import { plainDiagnostic, refuse } from "../lib/engine/errors.ts";
+import type { ViewName } from "../lib/engine/generated.ts";
 import type { View } from "../lib/scenario/view.ts";
 import { type ExportHost, filesOf } from "../lib/slides/export/files.ts";
 import { fontFiles } from "../lib/slides/export/fonts.ts";
 import { type Format, formats } from "../lib/slides/export/formats.ts";
-import { pngWidth } from "../lib/slides/export/stills.ts";
+import { pngWidth, stillSize } from "../lib/slides/export/stills.ts";
 import { lookIn } from "../lib/slides/look.ts";
 import { openWalkthrough } from "../lib/slides/walkthrough.ts";
 import { print, report } from "./output.ts";
@@ -25,6 +26,7 @@ interface Options {
   beside?: string;
   compare?: boolean;
   everyStep?: boolean;
+  view?: ViewName;
   theme?: string;
   numbers?: string;
   panels?: string;
@@ -33,15 +35,21 @@ interface Options {
 
 let rasterizer: Promise<void> | undefined;
 
-async function png(svg: string): Promise<Uint8Array> {
+async function drawn<T>(
+  svg: string,
+  width: number,
+  take: (image: ReturnType<InstanceType<typeof Resvg>["render"]>) => T,
+): Promise<T> {
   rasterizer ??= initWasm(fromBase64(resvg));
   await rasterizer;
-  const font = { fontBuffers: Object.values(fontFiles) };
-  const drawing = new Resvg(svg, { font, fitTo: { mode: "width", value: pngWidth } });
+  const drawing = new Resvg(svg, {
+    font: { fontBuffers: Object.values(fontFiles) },
+    fitTo: { mode: "width", value: width },
+  });
   const image = drawing.render();
-  const bytes = image.asPng();
+  const taken = take(image);
   for (const held of [image, drawing]) held.free();
-  return bytes;
+  return taken;
 }
 
 /** `--out` is a folder, unless it ends as a format's files do. */
@@ -67,15 +75,17 @@ export async function exportFile(file: string, options: Options): Promise<void> 
       screen: compare || beside ? "Compare" : "Walk",
       lane: scheme,
       staged: beside ? [scheme ?? "", beside] : undefined,
+      shown: options.view && { view: options.view },
     };
     const request = {
       ...target,
       look: lookIn(options),
       view,
-      everyStep: Boolean(options.everyStep || scheme || beside || compare),
+      everyStep: Boolean(options.everyStep || scheme || beside || compare || options.view),
     };
     const host: ExportHost = {
-      png,
+      png: (svg) => drawn(svg, pngWidth, (image) => image.asPng()),
+      pixels: (svg) => drawn(svg, stillSize[0], ({ width, height, pixels }) => ({ width, height, data: pixels })),
       hasSystemFonts: false,
       singleFile: async () => readFileSync(siteFile("pagewalk.html"), "utf8"),
       warn: (message, hint) => report(file, "warning", plainDiagnostic(message, hint)),

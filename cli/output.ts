@@ -27,7 +27,9 @@ export function report(file: string, severity: "error" | "warning", diagnostic: 
 
 /** The first column is set left, and the others right. */
 export function columns(rows: string[][]): string[] {
-  const widths = (rows[0] ?? []).map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
+  const widths = (rows[0] ?? []).map((_, column) =>
+    rows.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),
+  );
   const pad = (cell: string, column: number): string => cell[column === 0 ? "padEnd" : "padStart"](widths[column] ?? 0);
   return rows.map((row) => row.map(pad).join("  "));
 }

@@ -1,4 +1,6 @@
 #!/usr/bin/env node
+import { viewNames } from "../lib/engine/views.ts";
+import { map } from "./map.ts";
 import "./load-core.ts";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { columnsIn, kindNames } from "../lib/scenario/import/kinds.ts";
@@ -31,6 +33,14 @@ program
   .action(check);
 
 program
+  .command("map")
+  .description("list what the running address space maps, after the program")
+  .argument("<file>", "a scenario")
+  .option("--json", "print the mappings as JSON")
+  .option("--scheme <name>", "use this label or scheme; the default is the first")
+  .action(map);
+
+program
   .command("sweep")
   .description("run a scenario once for each value of one key, and say where the ranking flips")
   .argument("<file>", "a scenario")
@@ -61,14 +71,15 @@ program
 
 program
   .command("export")
-  .description("write a scenario's walkthrough as stills, slides, or one page that works offline")
+  .description("write a scenario's walkthrough as stills, slides, a GIF, or one page that works offline")
   .argument("<file>", "a scenario")
   .option("-o, --out <path>", "a file, whose ending gives the format, or a folder")
   .addOption(new Option("--format <format>", "what to write into a folder").choices(Object.keys(formats)))
-  .option("--every-step", "pass over the scenario's own stops, as the next three do too")
+  .option("--every-step", "pass over the scenario's own stops, as the next four do too")
   .option("--scheme <name>", "show this label or scheme")
   .option("--beside <name>", "show this one beside it")
   .addOption(new Option("--compare", "show every scheme in a table").conflicts(["scheme", "beside"]))
+  .addOption(new Option("--view <view>", "show this view of Walk").choices(viewNames))
   .option("--theme <theme>", "light or dark")
   .option("--numbers <kind>", "hex, binary or decimal")
   .option("--panels <list>", "some of stage,caption,counters,transport")

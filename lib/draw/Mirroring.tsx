@@ -63,6 +63,7 @@ export function Mirroring({ columns, upper, lower, mirror }: Props): ReactElemen
 }
 
 function HostColumn({ links, x }: { links: Link[]; x: number }): ReactElement {
+  const { say } = useScene();
   const spacing = (mirrorY - upperY - 4) / links.length;
   const radius = Math.min(14, spacing * 0.33);
   return (
@@ -89,7 +90,7 @@ function HostColumn({ links, x }: { links: Link[]; x: number }): ReactElement {
               entry={view?.table}
             />
             <Label at={[x + radius + 10, y]} anchor="start" tone="host" size={12.5} bold>
-              {`${layer} L${level}`}
+              {`${layer} ${say.shortLevel(layer, level)}`}
             </Label>
           </g>
         );

@@ -10,7 +10,7 @@ import { canvas, layerTones, useScene } from "./scene.ts";
 
 /** `top` and `bottom` are the heights of the first host row and of the guest's row. */
 export function NestedWalk({ top, bottom }: { top: number; bottom: number }): ReactElement {
-  const { snapshot, lane } = useScene();
+  const { snapshot, lane, say } = useScene();
   const [attempt, host] = [attemptOf(snapshot), walkedHost(lane)];
   const levels = levelsOf(lane.guest, readsIn(attempt, "guest"), snapshot.paths.guest);
   const columns = columnsBetween(72, canvas.width, levels.length + 1);
@@ -20,7 +20,7 @@ export function NestedWalk({ top, bottom }: { top: number; bottom: number }): Re
       <FocusBar levels={levels} columns={columns} />
       {grid.rows.map(({ level, y }) => (
         <Label key={level} at={[4, y]} anchor="start" tone={layerTones[host]} bold>
-          {`${host} L${level}`}
+          {`${host} ${say.shortLevel(host, level)}`}
         </Label>
       ))}
       <Label at={[4, grid.bottom]} anchor="start" tone="guest" bold>

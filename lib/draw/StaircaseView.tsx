@@ -16,8 +16,9 @@ import { layOutStaircase, type Stair, type Staircase } from "./staircase.ts";
 
 /** One tree's tables with their real entries: a native walk, or software editing any tree. */
 export function StaircaseView(): ReactElement {
-  const { snapshot, lane, say } = useScene();
-  const staircase = layOutStaircase(snapshot, lane);
+  const scene = useScene();
+  const { snapshot, say } = scene;
+  const staircase = layOutStaircase(scene);
   const { layer, format, input, columns, stairs } = staircase;
   const event = currentEvent(snapshot);
   const levels = stairs.map((stair) => stair.level);
@@ -31,6 +32,7 @@ export function StaircaseView(): ReactElement {
         parts={splitAddress(input, format, levels)}
         columns={columns}
         tone={layerTones[layer]}
+        layer={layer}
         active={"table" in event ? event.table.level : activeLevel(event)}
       />
       {stairs.map((stair) => (
@@ -57,22 +59,23 @@ export function StaircaseView(): ReactElement {
 
 function StairParts({ stair, staircase: { layer, format } }: { stair: Stair; staircase: Staircase }): ReactElement {
   const { palette, say } = useScene();
-  const { level, at, width, height, view, read, skipper, current, onward, leadsOn } = stair;
+  const { level, at, width, height, view, hidden, read, skipper, current, onward, leadsOn } = stair;
   const [left, top] = at;
-  const tone = skipper ? "muted" : read && isFailure(read.event) ? "fault" : layerTones[layer];
+  const tone =
+    skipper || read?.phase === "future" ? "muted" : read && isFailure(read.event) ? "fault" : layerTones[layer];
   const titleLeft = left + (read ? 30 : 0);
   return (
     <g>
       <Arrow points={onward} tone={leadsOn && !skipper ? layerTones[layer] : undefined} />
       {read && <EntryNode at={[left + 12, top - 39]} radius={12} layer={layer} level={level} read={read} />}
       <Label at={[titleLeft, top - 39]} anchor="start" tone={view ? tone : "muted"} size={14} bold>
-        {read?.event.in_register ? "Registers" : `L${level} table`}
+        {read?.event.in_register ? "Registers" : `${say.levelName(layer, level)} table`}
       </Label>
       <Label at={[left, top - 12]} anchor="start" size={12} fit={width + 10} mono>
-        {view ? say.address(view.table.space, view.table.address) : ""}
+        {view && !(hidden && level < format.indexBits.length) ? say.address(view.table.space, view.table.address) : ""}
       </Label>
       {view ? (
-        <MiniTable at={at} width={width} format={format} view={view} tone={tone} current={current} />
+        <MiniTable at={at} width={width} format={format} view={view} tone={tone} current={current} hidden={hidden} />
       ) : (
         <g>
           <rect
@@ -85,7 +88,7 @@ function StairParts({ stair, staircase: { layer, format } }: { stair: Stair; sta
             stroke={palette.outline}
             strokeDasharray="4 4"
           />
-          <Label at={[left + width / 2, top + height / 2]}>{read ? "not read yet" : "not reached"}</Label>
+          <Label at={[left + width / 2, top + height / 2]}>no table yet</Label>
         </g>
       )}
     </g>
@@ -93,11 +96,11 @@ function StairParts({ stair, staircase: { layer, format } }: { stair: Stair; sta
 }
 
 function Page({ staircase: { layer, attempt, columns, stairs, pageAt } }: { staircase: Staircase }): ReactElement {
-  const { palette, say } = useScene();
+  const { palette, say, asking } = useScene();
   const [last, [left, top]] = [stairs.at(-1) as Stair, pageAt];
   const width = (columns[0] as Column).width - 20;
   const middle = left + width / 2;
-  const verdict = last.leadsOn && last.view && !last.skipper ? selectedRow(last.view)?.verdict : undefined;
+  const verdict = last.view && !last.hidden && !(asking && last.skipper) ? selectedRow(last.view)?.verdict : undefined;
   const page = verdict?.is === "page" ? verdict : undefined;
   const space = say.output(layer);
   const outcome = named(reached(attempt), "done")[0]?.event.outcome;
@@ -121,6 +124,11 @@ function Page({ staircase: { layer, attempt, columns, stairs, pageAt } }: { stai
         stroke={palette.outline}
         strokeDasharray={page ? undefined : "4 4"}
       />
+      {!outcome && (
+        <Label at={[middle, byteY]} fit={width - 10}>
+          {page ? "data" : last.hidden ? "?" : "no frame yet"}
+        </Label>
+      )}
       {outcome && (
         <g>
           <rect x={left} y={byteY - 24} width={width} height={48} fill={palette[failed ? "fault" : "plain"].ink} />

@@ -1,5 +1,5 @@
 import { createContext, use } from "react";
-import type { LaneInfo, Layer, Snapshot, Space, TableRef } from "../engine/generated.ts";
+import type { LaneInfo, Layer, Snapshot, Space, TableRef, ViewData } from "../engine/generated.ts";
 import type { Notation } from "../text/notation.ts";
 import type { Palette, ToneName } from "./palette.ts";
 
@@ -16,14 +16,56 @@ export interface Scene {
   selected?: TableRef;
   /** A scheme with a policy shows that, even at the steps of a walk. */
   policyPinned?: boolean;
-  /** Nothing in it moves. */
+  /** For Tables and Memory. Without it, the picture is the path. */
+  data?: ViewData;
+  /** The room that it has. The default is `canvas`, which is also what a path is scaled from unless it is narrow. */
+  size?: Size;
+  /** Where a picture is on its way from the one before. */
+  motion?: Motion;
+  /** A lesson's question is open, so what the walk has not read is hidden. */
+  asking?: boolean;
+  /** Style sheets move nothing in it. */
   still?: boolean;
   /** Without it there is nothing to press. */
   onChoose?: (choice: Choice) => void;
 }
 
-/** An entry to open, a step of this action to go to, a structure to inspect, or another side of the picture. */
-export type Choice = { entry: TableRef } | { event: number } | { structure: string } | { policyPinned: boolean };
+export type Size = typeof canvas;
+
+export interface Motion {
+  from?: ViewData;
+  /** From 0 to 1. */
+  time: number;
+}
+
+/** What pressing a part of a picture asks for. */
+export type Choice =
+  | { entry: TableRef }
+  /** All of its entries. */
+  | { table: TableRef }
+  /** A step of this action. */
+  | { event: number }
+  | { structure: string }
+  | { policyPinned: boolean }
+  /** An access to it. */
+  | { page: string; rights: string | null; process: string | null }
+  /** Who maps it. */
+  | { frame: string }
+  /** More around this location. */
+  | { open: string };
+
+/** Of a row in Tables and Memory. Less would be too small to press. */
+export const rowPitch = 24;
+
+/** How many rows the core is asked to fill. */
+export function rowsIn({ height }: Size): number {
+  return Math.floor(height / rowPitch) - 2;
+}
+
+/** Below this width a path is drawn as a list of rows. */
+export function isNarrow({ width }: Size): boolean {
+  return width < 600;
+}
 
 export const SceneContext = createContext<Scene | undefined>(undefined);
 

@@ -1,5 +1,6 @@
 // The layout of one tree's tables along a path, each a step lower than the one that points to it.
-import type { CacheId, FormatInfo, LaneInfo, Layer, Snapshot, TableView } from "../engine/generated.ts";
+
+import type { CacheId, FormatInfo, Layer, TableView } from "../engine/generated.ts";
 import { isPhysical } from "../text/notation.ts";
 import {
   attemptOf,
@@ -16,6 +17,7 @@ import {
 import { type Column, columnsBetween, type Point } from "./geometry.ts";
 import { formatOf, indexBits, pathOf } from "./layers.ts";
 import { rowHeight } from "./parts/MiniTable.tsx";
+import type { Scene } from "./scene.ts";
 import { canvas } from "./scene.ts";
 
 export interface Stair {
@@ -24,8 +26,10 @@ export interface Stair {
   at: Point;
   width: number;
   height: number;
-  /** None if the walk has not got here, or there is no such table. */
+  /** None if there is no such table. */
   view?: TableView;
+  /** A question is open, and the walk has not read it. */
+  hidden: boolean;
   read?: ReadStep;
   skipper?: CacheId;
   current: boolean;
@@ -49,7 +53,7 @@ export interface Staircase {
 
 const gap = 34;
 
-export function layOutStaircase(snapshot: Snapshot, lane: LaneInfo): Staircase {
+export function layOutStaircase({ snapshot, lane, asking }: Scene): Staircase {
   const event = currentEvent(snapshot);
   const layer = "table" in event ? event.table.layer : "guest";
   const format = formatOf(layer, lane);
@@ -73,7 +77,8 @@ export function layOutStaircase(snapshot: Snapshot, lane: LaneInfo): Staircase {
   const stairs = levels.map((level, position): Stair => {
     const [read, skipper] = [readOf(attempt, layer, level), skipperOf(attempt, level)];
     const views = walking && !skipper ? snapshot.walked : [...path, ...edited];
-    const view = views.findLast(({ table }) => table.level === level && (!walking || table.layer === layer));
+    const seen = views.findLast(({ table }) => table.level === level && (!walking || table.layer === layer));
+    const view = seen ?? (read?.phase === "future" ? path.find(({ table }) => table.level === level) : undefined);
     const [[left, top], [nextLeft, nextTop]] = [cornerOf(position), cornerOf(position + 1)];
     const width = (columns[position] as Column).width - gap;
     const rows = Math.min(5, 2 ** indexBits(format, level));
@@ -86,7 +91,7 @@ export function layOutStaircase(snapshot: Snapshot, lane: LaneInfo): Staircase {
       [nextLeft, nextTop + 6],
     ];
     const verdict = read?.event.verdict ?? (view && selectedRow(view)?.verdict);
-    const leadsOn = view !== undefined && verdict !== undefined && "address" in verdict;
+    const leadsOn = seen !== undefined && verdict !== undefined && "address" in verdict;
     const current = walking ? read?.phase === "current" : edited[0]?.table.level === level;
     return {
       level,
@@ -94,6 +99,7 @@ export function layOutStaircase(snapshot: Snapshot, lane: LaneInfo): Staircase {
       width,
       height: rows * rowHeight,
       view,
+      hidden: asking === true && !seen,
       read,
       skipper,
       current,

@@ -18,6 +18,8 @@ export type AnyStep = { "kind": "agile" } & AgileStep | { "kind": "asap" } & Asa
  */
 export type Architecture = "x86" | "ept" | "npt" | "armv7" | "aarch64" | "risc-v" | "custom";
 
+export type AreaKind = "entries" | "tags" | "other";
+
 export type AsapPicture = {
 /**
  * Of the register that covers the address in focus.
@@ -47,6 +49,37 @@ right?: number | null, };
 export type Backing = "eager" | "lazy";
 
 export type Base = "hex" | "decimal" | "binary";
+
+export type Block = {
+/**
+ * The same at every step that has it.
+ */
+key: string, start: Hex, last: Hex, rows: number, content: Content,
+/**
+ * The present access passes through it.
+ */
+lit: boolean, opened: boolean,
+/**
+ * The entry that this step reads or writes, if it lies here.
+ */
+current: TableRef | null, change: Change | null,
+/**
+ * The key of what it comes out of, when it appears.
+ */
+origin: string | null,
+/**
+ * The entry that maps it further, or would.
+ */
+entry: TableRef | null, };
+
+/**
+ * A process, one of an emulator's mappings, or all of a physical space.
+ */
+export type BlockGroup = { name: string | null, running: boolean,
+/**
+ * From the highest address down.
+ */
+blocks: Array<Block>, };
 
 /**
  * The parts of the counters. Parts that are zero are left out.
@@ -97,7 +130,23 @@ export type Cause = "absent" | "malformed" | "denied";
 
 export type Cell = string | { value: Hex, space: Space | null, };
 
+/**
+ * A table that several entries lead to counts once.
+ */
+export type Census = { tables: number, pages: number,
+/**
+ * Otherwise there are more of both.
+ */
+complete: boolean, };
+
+/**
+ * What the present action has done to a frame.
+ */
+export type Change = "new" | "copy" | "left";
+
 export type Choice = string | number;
+
+export type Content = { "is": "pages", name: PageName | null, rights: Rights | null, shared: boolean, single: boolean, } | { "is": "frame", holds: Use, backed: boolean, tag: [number, boolean] | null, } | { "is": "zone", holds: Use, frames: [number, PageSize] | null, } | { "is": "fold", region: string | null, next: Hex | null, };
 
 export type Counters = { accesses: number, tlbMisses: number, references: number, sequentialReferences: number, tagChecks: number, guestFaults: number, vmExits: number, signals: number, modeSwitches: number, tableWrites: number, tableBytes: number, cycles: number, };
 
@@ -242,11 +291,21 @@ export type Fault = { "fault": "page-fault", errorCode: Hex, } | { "fault": "gen
  */
 export type Field = { name: string, low: number, width: number, role: Role, meaning: string, };
 
+export type Flags = { rights: Rights,
+/**
+ * None where the entry has no such bit.
+ */
+accessed: boolean | null, dirty: boolean | null, };
+
 export type FormatInfo = { name: string,
 /**
  * Root first.
  */
-indexBits: Array<number>, offsetBits: number, entryBytes: number, architecture: Architecture, rootInRegisters: boolean,
+indexBits: Array<number>,
+/**
+ * In the same order, as the manual calls them.
+ */
+levelNames: Array<string>, rootName: string, offsetBits: number, entryBytes: number, architecture: Architecture, rootInRegisters: boolean,
 /**
  * Smallest first: that of level 1, then of level 2.
  */
@@ -255,6 +314,16 @@ pageSizes: Array<PageSize>,
  * The level of the machine's usual page.
  */
 leafLevel: Level, };
+
+export type FrameReport = { space: Space, start: Hex, size: PageSize, holds: Use,
+/**
+ * The nearest space's first.
+ */
+mappers: Array<Mapper>,
+/**
+ * Otherwise there may be more.
+ */
+complete: boolean, };
 
 /**
  * A guest-physical address: what the guest OS takes to be memory.
@@ -281,6 +350,39 @@ export type Handling = "allocate" | "restore" | "copy-on-write" | "reuse" | "spu
  * How a process that is switched to comes by its window.
  */
 export type Handover = { "how": "kept" } | { "how": "unused" } | { "how": "taken", from: number, };
+
+export type HashedSlot = { index: number,
+/**
+ * The first address that it maps, unless it is empty.
+ */
+start: Hex | null, entries: number,
+/**
+ * The entry of the software's own record that stands for its first one.
+ */
+entry: TableRef | null,
+/**
+ * The address in focus hashes to it; and it has that address's tag.
+ */
+probed: boolean, matches: boolean,
+/**
+ * Every slot between the one listed before it and this one is empty.
+ */
+followsEmpty: boolean, };
+
+/**
+ * The hash table for pages of one size.
+ */
+export type HashedTable = { size: PageSize, used: number,
+/**
+ * While it grows, the old ways and then the new.
+ */
+ways: Array<HashedWay>, };
+
+export type HashedWay = { number: number, address: Hex, length: number,
+/**
+ * Some of its slots, in order.
+ */
+slots: Array<HashedSlot>, };
 
 /**
  * An entry, a code, or an address whose space depends on the table at hand.
@@ -361,6 +463,8 @@ export type Layer = "guest" | "host" | "shadow" | "twin" | "outer" | "folded";
  */
 export type Level = number;
 
+export type Light = "off" | "ahead" | "passed" | "current";
+
 /**
  * A structure as rows and columns, for the inspector.
  */
@@ -376,6 +480,33 @@ split: [number, number, number] | null, columns: Array<string>, rows: Array<Row>
 export type MapRow = { guest: Hex, host: Hex | null, };
 
 /**
+ * An entry that leads to a frame, perhaps by way of other spaces.
+ */
+export type Mapper = {
+/**
+ * Its `input` is the address that arrives at the frame.
+ */
+entry: TableRef,
+/**
+ * It points to the frame as a table.
+ */
+pointer: boolean, rights: Rights, process: string | null, name: PageName | null, };
+
+export type Mapping = { start: Hex, size: Hex, pageSize: Hex, permissions: Rights, };
+
+export type MemoryColumn = { space: Space, groups: Array<BlockGroup>, };
+
+export type MemoryView = { columns: Array<MemoryColumn>, ribbons: Array<Ribbon>,
+/**
+ * In place of columns, at the closest zoom.
+ */
+bytes: PageBytes | null, zoom: string,
+/**
+ * From the closest out.
+ */
+zooms: Array<string>, hiddenProcesses: number, };
+
+/**
  * The privilege with which an access is made.
  */
 export type Mode = "user" | "supervisor";
@@ -388,7 +519,7 @@ export type Outcome = { address: Gva, physical: Hpa, value: Hex, } | { address: 
 /**
  * What stays the same at every step of an open lane.
  */
-export type Overview = { title: string | null, description: string | null, document: JsonValue, lanes: Array<LaneOutline>, lane: LaneInfo, traces: Array<TraceSummary>, actions: number,
+export type Overview = { title: string | null, description: string | null, view: ViewName, document: JsonValue, lanes: Array<LaneOutline>, lane: LaneInfo, traces: Array<TraceSummary>, actions: number,
 /**
  * The first action of each top-level operation.
  */
@@ -396,7 +527,30 @@ starts: Array<number>,
 /**
  * How many steps each action has, if the program is short.
  */
-steps: Array<number> | null, stops: Array<Stop>, };
+steps: Array<number> | null,
+/**
+ * The counters that are ever above zero, if the program is short.
+ */
+moving: Array<string> | null, stops: Array<Stop>, };
+
+export type PageBytes = {
+/**
+ * The chosen byte, in each space from its own down.
+ */
+addresses: Array<[Space, Hex]>, name: PageName | null, holds: Use, page: PageSize,
+/**
+ * For each part of the page that is as long as `bytes`, whether it holds anything but zeros.
+ */
+parts: Array<boolean>,
+/**
+ * The part that has the chosen byte.
+ */
+bytes: Array<number>, };
+
+/**
+ * "heap+0x1000", in its two parts.
+ */
+export type PageName = { region: string, offset: Hex, };
 
 /**
  * A power-of-two number of bytes, as the count of offset bits.
@@ -456,6 +610,19 @@ export type Replacement = "lru" | "fifo" | "plru" | "random";
  */
 export type Report = { label: string, scheme: string, counters: Counters, breakdowns: Breakdowns, mismatches: Array<Diagnostic>, };
 
+export type Ribbon = { layer: Layer, kind: RibbonKind, from: RibbonEnd, to: RibbonEnd,
+/**
+ * It stands for more than one small page.
+ */
+wide: boolean, };
+
+/**
+ * Where a ribbon meets a block: from and to which share of its height, counted from its top.
+ */
+export type RibbonEnd = { key: string, top: number, bottom: number, };
+
+export type RibbonKind = "former" | "scattered" | "plain" | "lit";
+
 /**
  * What a mapping allows, or what an access needs, independent of any entry format.
  */
@@ -483,6 +650,8 @@ victim: boolean,
  * The tables no longer say what it says.
  */
 stale: boolean, word: Word | null, };
+
+export type RunKind = { "is": "empty" } | { "is": "pages", flags: Flags, } | { "is": "tables" } | { "is": "mixed", used: number | null, };
 
 export type Sample = {
 /**
@@ -549,7 +718,7 @@ countersBefore: Counters, breakdowns: Breakdowns,
 /**
  * With data caches, what served the latest read.
  */
-supplier: Supplier | null, structures: Array<Structure>,
+supplier: Supplier | null, structures: Array<Structure>, tlb: TlbSet | null,
 /**
  * Whose tables `paths` are.
  */
@@ -652,6 +821,22 @@ compare?: boolean | null,
  */
 inspect?: string | null,
 /**
+ * The default is the scenario's own `view`.
+ */
+view?: ViewName | null,
+/**
+ * For "tables": one or two of "guest", "host", "shadow", "twin", "outer" and "folded". "guest:child" names a process.
+ */
+trees?: Array<string> | null,
+/**
+ * Addresses whose branches, pages or frames are shown for certain, such as "heap+0x1000" or "gPA:0x5000".
+ */
+open?: Array<string> | null,
+/**
+ * For "memory": "bytes", "pages", "regions", or the size of a row, such as "2MiB".
+ */
+zoom?: string | null,
+/**
  * Takes the picture from a shipped example, such as "basics/2-huge-pages".
  */
 example?: string | null,
@@ -697,6 +882,16 @@ value: JsonValue,
  */
 number: JsonValue, };
 
+export type TableNode = { table: TableRef,
+/**
+ * The node and the row that point to it.
+ */
+parent: [number, number] | null,
+/**
+ * Under a scheme with modes: whether walks are nested here.
+ */
+nested: boolean | null, note: TableNote | null, rows: Array<TableRow>, };
+
 /**
  * How a hypervisor treats one table of its guest's.
  */
@@ -715,6 +910,20 @@ export type TableRef = { layer: Layer, level: Level, address: Hex, space: Space,
  */
 input: Hex, };
 
+export type TableRow = { first: number, count: number,
+/**
+ * The first address of its first entry that is not zero.
+ */
+input: Hex, kind: RunKind,
+/**
+ * For a single entry that is not zero.
+ */
+entry: [Verdict, Flags] | null,
+/**
+ * What its pages are: in a table of virtual addresses their name, and otherwise their use.
+ */
+name: PageName | null, holds: Use | null, light: Light, };
+
 /**
  * Some consecutive entries of a table.
  */
@@ -723,6 +932,8 @@ export type TableView = { table: TableRef, entries: number,
  * Of the entry that `table.input` selects.
  */
 index: number, note: TableNote | null, rows: Array<EntryRow>, };
+
+export type TablesView = { trees: Array<TreeView>, choices: Array<TreeChoice>, };
 
 export type TagCheck = {
 /**
@@ -799,6 +1010,27 @@ export type TeaView = { level: Level, start: Gva, tables: number, bubbles: numbe
  */
 count: number, regions: Array<[string, number, number]>, };
 
+export type TlbEntry = { page: Hex, name: PageName | null,
+/**
+ * If there are several.
+ */
+process: string | null, frame: Hpa, size: PageSize, rights: Rights, stale: boolean, };
+
+/**
+ * The set in which the address in focus is, or would go.
+ */
+export type TlbSet = {
+/**
+ * Which of the machine's TLBs, from 0.
+ */
+part: number, set: number, sets: number, ways: number, slots: Array<TlbSlot>, };
+
+export type TlbSlot = { way: number, entry: TlbEntry | null,
+/**
+ * It translates the address in focus.
+ */
+matches: boolean, victim: boolean, };
+
 export type TlbVerdict = { "is": "miss" } | { "is": "hit", part: number, physical: Hpa, size: PageSize, } | { "is": "denied" } | { "is": "clean" };
 
 /**
@@ -837,6 +1069,12 @@ passedOver: number,
  */
 skippedLines: number, firstSkipped: number | null, };
 
+export type TreeChoice = { layer: Layer,
+/**
+ * Without one, it follows the process that the step is about.
+ */
+process: string | null, };
+
 export type TreeLevel = { nodes: Array<TreeNode>,
 /**
  * Children of the level above for which there was no room.
@@ -853,12 +1091,32 @@ parent: number, nested: boolean, note: TableNote,
  */
 stored: boolean, onPath: boolean, };
 
+export type TreeView = { choice: TreeChoice, owner: string | null,
+/**
+ * Its root is the one that hardware would use now.
+ */
+loaded: boolean, census: Census,
+/**
+ * Level by level, and within one in order of address.
+ */
+nodes: Array<TableNode>,
+/**
+ * In place of `nodes`, with the names of their slots' pages.
+ */
+hashed: Array<HashedTable>, names: Array<[Hex, PageName]>, };
+
+export type Use = { "is": "data", sharers: number, } | { "is": "table", layer: Layer, level: Level | null, process: string | null, } | { "is": "area", name: string, kind: AreaKind, } | { "is": "device" } | { "is": "balloon" } | { "is": "other-vm" } | { "is": "free" } | { "is": "unknown" };
+
 export type Validity = "valid" | "foreign" | "writable-table" | "no-table";
 
 /**
  * What a walk makes of an entry.
  */
 export type Verdict = { "is": "absent" } | { "is": "malformed" } | { "is": "denied" } | { "is": "table", address: Hex, } | { "is": "switch", address: Hex, } | { "is": "page", address: Hex, size: PageSize, };
+
+export type ViewData = { "view": "tables" } & TablesView | { "view": "memory" } & MemoryView;
+
+export type ViewName = "path" | "tables" | "memory";
 
 export type WindowView = { number: number, base: Hva, asid: number | null, pages: number, };
 

@@ -1,11 +1,12 @@
 // Several lanes of one scenario, all stopped at the same action.
 
 import type { Answer } from "./errors.ts";
-import type { Snapshot } from "./generated.ts";
+import type { Snapshot, ViewData } from "./generated.ts";
 import type { Work } from "./pace.ts";
 import type { Place } from "./place.ts";
 import { type Opened, Session } from "./session.ts";
 import { type Input, TraceStore } from "./trace-store.ts";
+import type { ViewRequest } from "./views.ts";
 
 export class Lockstep {
   readonly #traceStore = new TraceStore();
@@ -32,6 +33,10 @@ export class Lockstep {
       answers.push(opened);
     }
     return answers;
+  }
+
+  async view(lane: number, request: ViewRequest): Promise<ViewData | undefined> {
+    return (await this.#sessions[lane]?.view(request))?.value ?? undefined;
   }
 
   /** Nothing, if it was cancelled. */

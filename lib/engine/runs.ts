@@ -1,7 +1,8 @@
 // Whole runs, from the first operation to the last.
+
 import type { RunHandle } from "../../wasm-core/pkg/pagewalk_core.js";
 import { ask, call } from "./core.ts";
-import type { Event, LaneInfo, Outcome, Progress, Report, TraceSummary } from "./generated.ts";
+import type { Event, LaneInfo, Mapping, Outcome, Progress, Report, TraceSummary } from "./generated.ts";
 import type { Pace } from "./pace.ts";
 import { type Finder, TraceStore } from "./trace-store.ts";
 
@@ -10,6 +11,10 @@ export interface RunOptions {
   lanes?: string[];
   /** Whether to collect how each access ended. */
   accesses?: boolean;
+  /** Whether to list the running address space at the end. */
+  mappings?: boolean;
+  /** Runs only the first lane. */
+  first?: boolean;
   find?: Finder;
   /** Runs that share one read each trace only once. */
   traceStore?: TraceStore;
@@ -22,6 +27,7 @@ export interface RunOptions {
 
 export interface LaneResult extends Report {
   accesses?: Outcome[];
+  mappings?: Mapping[];
 }
 
 type Recording = [Progress, [say: string | null, events: Event[]][]];
@@ -35,7 +41,7 @@ export async function runScenario(text: string, options: RunOptions = {}): Promi
   try {
     await options.onTraces?.(ask(() => scenario.traces()));
     const results: LaneResult[] = [];
-    for (let lane = 0; lane < scenario.laneCount; lane++) {
+    for (let lane = 0; lane < (options.first ? 1 : scenario.laneCount); lane++) {
       const run = call(() => scenario.run(lane));
       results.push(await runLane(run, options).finally(() => run.free()));
     }
@@ -59,7 +65,8 @@ async function runLane(run: RunHandle, options: RunOptions): Promise<LaneResult>
     await options.pace?.({ done: progress.action, total: progress.actions });
   }
   const report = ask<Report>(() => run.report());
-  return options.accesses ? { ...report, accesses } : report;
+  const mappings = options.mappings && { mappings: ask<Mapping[]>(() => run.mappings()) };
+  return { ...report, ...(options.accesses && { accesses }), ...mappings };
 }
 
 function slice(run: RunHandle, { accesses, onAction }: RunOptions): Recording {

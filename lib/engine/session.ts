@@ -5,6 +5,7 @@ import { ask, call } from "./core.ts";
 import { type Answer, answer } from "./errors.ts";
 import type {
   EntryDetail,
+  FrameReport,
   Listing,
   Overview,
   Position,
@@ -14,10 +15,12 @@ import type {
   StepKind,
   TableRef,
   TableView,
+  ViewData,
 } from "./generated.ts";
 import { type Pace, Pacer } from "./pace.ts";
 import type { Place } from "./place.ts";
 import { type Input, TraceStore } from "./trace-store.ts";
+import type { ViewRequest } from "./views.ts";
 
 export interface Opened {
   overview: Overview;
@@ -83,6 +86,15 @@ export class Session extends Pacer {
 
   entry(table: TableRef): EntryDetail | null {
     return ask(() => this.#open.entry(JSON.stringify(table)));
+  }
+
+  /** Nothing for Path, which a snapshot is enough for. */
+  view(request: ViewRequest): Promise<Answer<ViewData | null>> {
+    return answer(async () => ask(() => this.#open.view(JSON.stringify(request))));
+  }
+
+  frame(location: string): Promise<Answer<FrameReport | null>> {
+    return answer(async () => ask(() => this.#open.frame(JSON.stringify(location))));
   }
 
   list(structure: string): Listing[] {

@@ -1,13 +1,21 @@
 // Any lane of any scenario at any step, for walkthroughs, which jump between them.
 
 import type { Answer } from "./errors.ts";
-import type { Listing } from "./generated.ts";
+import type { Listing, ViewData } from "./generated.ts";
 import type { Place } from "./place.ts";
 import { type Opened, Session } from "./session.ts";
 import { type Input, TraceStore } from "./trace-store.ts";
+import type { ViewRequest } from "./views.ts";
 
 export interface Reached extends Opened {
   listings?: Listing[];
+  data?: ViewData;
+}
+
+/** What to fetch beside the snapshot. */
+export interface Extras {
+  structure?: string;
+  view?: ViewRequest;
 }
 
 /** Enough for every lane of a comparison. */
@@ -19,9 +27,8 @@ export class SnapshotCache {
   readonly #sessions = new Map<string, { session: Session; opened: Opened }>();
   #queue: Promise<unknown> = Promise.resolve();
 
-  /** With a `structure`, it also lists what that holds. */
-  reach(input: Input, lane: string | undefined, place: Place, structure?: string): Promise<Answer<Reached>> {
-    const reached = this.#queue.then(() => this.#reach(input, lane, place, structure));
+  reach(input: Input, lane: string | undefined, place: Place, extras: Extras = {}): Promise<Answer<Reached>> {
+    const reached = this.#queue.then(() => this.#reach(input, lane, place, extras));
     this.#queue = reached.catch(() => {});
     return reached;
   }
@@ -30,7 +37,12 @@ export class SnapshotCache {
     for (const { session } of this.#sessions.values()) session.cancel();
   }
 
-  async #reach(input: Input, lane: string | undefined, place: Place, structure?: string): Promise<Answer<Reached>> {
+  async #reach(
+    input: Input,
+    lane: string | undefined,
+    place: Place,
+    { structure, view }: Extras,
+  ): Promise<Answer<Reached>> {
     const key = JSON.stringify([input.text, input.attachments?.id, lane]);
     let held = this.#sessions.get(key);
     if (!held) {
@@ -48,6 +60,8 @@ export class SnapshotCache {
     const { value: snapshot, diagnostic } = await held.session.seek(place);
     if (!snapshot) return { diagnostic };
     const listings = structure === undefined ? undefined : held.session.list(structure);
-    return { value: { overview: held.opened.overview, snapshot, listings } };
+    const shown = view && (await held.session.view(view));
+    if (shown?.diagnostic) return { diagnostic: shown.diagnostic };
+    return { value: { overview: held.opened.overview, snapshot, listings, data: shown?.value ?? undefined } };
   }
 }

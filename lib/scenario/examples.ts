@@ -60,3 +60,14 @@ export function exampleOf(scheme: string): Example | undefined {
   const plain = examples.filter(({ id }) => !/^(lessons|lectures)\//.test(id));
   return plain.find(({ schemes }) => schemes[0] === scheme) ?? plain.find(({ schemes }) => schemes.includes(scheme));
 }
+
+export const papersTopic = "The five papers";
+
+/** For each paper, the example that shows its idea. */
+export const paperExamples = [
+  "agile/1-switch-point",
+  "dsp/1-rules",
+  "tpt/1-tag-checks",
+  "dmt/1-depths",
+  "emulators/1-first-touch",
+];

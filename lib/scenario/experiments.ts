@@ -15,6 +15,26 @@ export function followedBy(operation: JsonObject, overview: Overview, { position
   return { document: withOperations(overview, index, [operation]), at: { operation: index, iteration: 0, event: 0 } };
 }
 
+/** An access that the page's rights allow, made by its own process. */
+export function walkTo(
+  { page: address, rights, process }: { page: string; rights: string | null; process: string | null },
+  overview: Overview,
+  { position, process: running }: Snapshot,
+): Experiment {
+  const access = {
+    op: rights?.startsWith("--x") ? "execute" : "read",
+    address,
+    ...(rights?.endsWith("-") && { mode: "supervisor" }),
+  };
+  const isOther = process !== null && running !== null && process !== running;
+  const operations = isOther ? [{ op: "switch", process }, access, { op: "switch", process: running }] : [access];
+  const index = Math.min(position.operation + 1, programOf(overview).length);
+  return {
+    document: withOperations(overview, index, operations),
+    at: { operation: index + Number(isOther), iteration: 0, event: 0 },
+  };
+}
+
 /**
  * In the middle of a walk, the bit is flipped just before the access, so that this same walk meets it.
  * Once the TLB is filled or software has written a table, it is flipped afterwards.

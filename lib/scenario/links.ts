@@ -23,7 +23,7 @@ function stepText({ operation, iteration, event }: Position): string {
 /** Nothing, if the scenario is too large for a link. */
 export function hashOf(
   source: Source,
-  { screen, lane, at, staged }: View,
+  { screen, lane, at, staged, shown }: View,
   more: Record<string, string> = {},
 ): string | undefined {
   const step = at && stepText(at);
@@ -34,6 +34,11 @@ export function hashOf(
     step: step !== "1.1" && step,
     left: staged?.[0],
     right: staged?.[1],
+    view: shown?.view,
+    tree: shown?.trees?.[0],
+    tree2: shown?.trees?.[1],
+    open: shown?.open?.join(",") || undefined,
+    zoom: shown?.zoom,
     ...more,
   };
   // The scenario comes last, so that a link that is cut cannot open at the wrong step.
@@ -43,7 +48,7 @@ export function hashOf(
   else if (new Blob([source.text]).size > mostLinkedBytes) return undefined;
   else Object.assign(keys, { size: packed(source.text).length, scenario: packed(source.text) });
   const given = Object.entries(keys).filter(([, value]) => value !== undefined && value !== false);
-  return `#${new URLSearchParams(given as [string, string][]).toString().replaceAll("%2F", "/")}`;
+  return `#${new URLSearchParams(given as [string, string][]).toString().replace(/%(2F|3A|2C)/g, decodeURIComponent)}`;
 }
 
 export function isEmbed(hash: string): boolean {

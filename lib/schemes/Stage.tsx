@@ -1,25 +1,40 @@
 import type { ReactElement } from "react";
-import { canvas, type Scene, SceneContext } from "../draw/scene.ts";
+import { MemoryPicture } from "../draw/memory/MemoryPicture.tsx";
+import type { Scene, Size } from "../draw/scene.ts";
+import { canvas, isNarrow, SceneContext } from "../draw/scene.ts";
+import { TablesPicture } from "../draw/tables/TablesPicture.tsx";
+import type { ViewData } from "../engine/generated.ts";
+import { NarrowWalk } from "./NarrowWalk.tsx";
 import { displayOf } from "./registry.ts";
 
+/** Narrower than this, a tree's type would be too small, so it is scaled or panned. */
+export const leastTreeWidth = 800;
+
+/** The size that a scene is drawn at, given the room that it has. */
+export function drawnSize(room: Size | undefined, data: ViewData | undefined): Size {
+  if (!room) return canvas;
+  if (data?.view === "tables") return { ...room, width: Math.max(room.width, leastTreeWidth) };
+  return data || isNarrow(room) ? room : canvas;
+}
+
 export function Stage(scene: Scene): ReactElement {
+  const { data, lane } = scene;
+  const size = drawnSize(scene.size, data);
+  const subject = data ? { tables: "The tables", memory: "Memory" }[data.view] : "The walk";
   return (
-    <svg
-      className="stage"
-      viewBox={`0 0 ${canvas.width} ${canvas.height}`}
-      aria-label={`The walk under ${scene.lane.label}`}
-    >
-      <StageContents {...scene} />
+    <svg className="stage" viewBox={`0 0 ${size.width} ${size.height}`} aria-label={`${subject} under ${lane.label}`}>
+      <StageContents {...scene} size={size} />
     </svg>
   );
 }
 
 /** A pure function of the scene: no state, no effects and no measuring. */
 export function StageContents(scene: Scene): ReactElement {
-  const { View } = displayOf(scene.lane);
+  const { data, lane, size = canvas } = scene;
+  const View = isNarrow(size) ? NarrowWalk : displayOf(lane).View;
   return (
     <SceneContext value={scene}>
-      <View />
+      {data?.view === "tables" ? <TablesPicture data={data} /> : data ? <MemoryPicture data={data} /> : <View />}
     </SceneContext>
   );
 }

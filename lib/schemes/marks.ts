@@ -3,6 +3,7 @@ import { layerShapes } from "../draw/parts/Node.tsx";
 import { layerTones } from "../draw/scene.ts";
 import { referencesIn } from "../engine/events.ts";
 import type { Event, LaneInfo, Snapshot } from "../engine/generated.ts";
+import { notationFor } from "../text/notation.ts";
 import { exitNames } from "../text/terms.ts";
 import type { StepMark } from "./display.ts";
 import { displayOf } from "./registry.ts";
@@ -12,19 +13,19 @@ export interface Mark extends StepMark {
   repeats: number;
 }
 
-function markFor(event: Event, lane: LaneInfo): StepMark | undefined {
+export function markFor(event: Event, lane: LaneInfo): StepMark | undefined {
   if ("facts" in event) return displayOf(lane).steps?.mark?.(event);
   switch (event.kind) {
     case "entry-read": {
       const { layer, level } = event.table;
       return referencesIn(event) > 0
-        ? { text: `${layer} L${level}`, tone: layerTones[layer], shape: layerShapes[layer] }
+        ? { text: notationFor(lane).level(layer, level), tone: layerTones[layer], shape: layerShapes[layer] }
         : undefined;
     }
     case "exit":
       return { text: `exit: ${exitNames[event.reason]}`, tone: "fault" };
     case "handler":
-      return { text: "guest fault", tone: "fault" };
+      return { text: lane.host ? "guest fault" : "page fault", tone: "fault" };
     case "tlb-lookup":
       return event.verdict.is === "hit" ? { text: "TLB hit", tone: "plain" } : undefined;
     case "table-write":

@@ -1,11 +1,22 @@
 // From a stop to all that its picture needs.
 
+import { canvas, rowsIn } from "../draw/scene.ts";
 import { Cancelled, InputError, refuse } from "../engine/errors.ts";
-import type { LaneInfo, Listing, Overview, Snapshot, Stop, Structure } from "../engine/generated.ts";
+import type {
+  LaneInfo,
+  Listing,
+  Overview,
+  Snapshot,
+  Stop,
+  Structure,
+  ViewData,
+  ViewName,
+} from "../engine/generated.ts";
 import type { Place } from "../engine/place.ts";
 import { counted } from "../engine/quantities.ts";
-import type { Reached, SnapshotCache } from "../engine/snapshot-cache.ts";
+import type { Extras, Reached, SnapshotCache } from "../engine/snapshot-cache.ts";
 import type { Input } from "../engine/trace-store.ts";
+import type { ViewOptions } from "../engine/views.ts";
 import { operationLabel, programOf } from "../scenario/documents.ts";
 import { namedExample } from "../scenario/named-example.ts";
 import { landmarkIn } from "./landmarks.ts";
@@ -19,6 +30,7 @@ export interface Snapshots {
 export interface LaneSnapshot {
   lane: LaneInfo;
   snapshot: Snapshot;
+  data?: ViewData;
 }
 
 /** Plain data, so that a page can carry it where the core cannot run. */
@@ -34,9 +46,9 @@ export async function reach(
   { text, attachments }: Input,
   lane?: string | null,
   place: Place = { action: 0, event: 0 },
-  structure?: string,
+  extras?: Extras,
 ): Promise<Reached> {
-  const { value, diagnostic } = await snapshots.reach({ text, attachments }, lane ?? undefined, place, structure);
+  const { value, diagnostic } = await snapshots.reach({ text, attachments }, lane ?? undefined, place, extras);
   if (!value) throw diagnostic ? new InputError(diagnostic) : new Cancelled();
   return value;
 }
@@ -57,6 +69,10 @@ export function actionOf(stop: Stop, { starts, actions }: Overview): number {
   return start + iteration - 1;
 }
 
+export function viewOptionsOf({ view, trees, open, zoom }: Stop, usual: ViewName): ViewOptions {
+  return { view: view ?? usual, trees: trees ?? undefined, open: open ?? undefined, zoom: zoom ?? undefined };
+}
+
 export async function slideDataOf(snapshots: Snapshots, scenario: Input, stop: Stop): Promise<SlideData> {
   const input = stop.example ? await namedExample(stop.example) : scenario;
   const { overview, snapshot: first } = await reach(snapshots, input, stop.scheme);
@@ -66,6 +82,7 @@ export async function slideDataOf(snapshots: Snapshots, scenario: Input, stop: S
     ? overview.lanes.map(([label]) => label)
     : [stop.scheme, ...(stop.beside ? [stop.beside] : [])];
   const at = stop.at ?? (stop.compare ? "end" : "start");
+  const view = stop.compare || structure ? undefined : { ...viewOptionsOf(stop, overview.view), rows: rowsIn(canvas) };
   const [shots, found]: [Reached[], boolean[]] = [[], []];
   for (const lane of lanes) {
     const { snapshot } = await reach(snapshots, input, lane, { action, event: 0 });
@@ -73,7 +90,7 @@ export async function slideDataOf(snapshots: Snapshots, scenario: Input, stop: S
     found.push(event !== undefined);
     // A lane that lacks the step has finished by then.
     const place = { action, event: event ?? snapshot.eventCount - 1 };
-    shots.push(await reach(snapshots, input, lane, place, structure?.id));
+    shots.push(await reach(snapshots, input, lane, place, { structure: structure?.id, view }));
   }
   if (!found.includes(true))
     refuse(
@@ -85,7 +102,7 @@ export async function slideDataOf(snapshots: Snapshots, scenario: Input, stop: S
   const listing = listings?.find(({ rows }) => rows.some((row) => row.current)) ?? listings?.[0];
   return {
     stop,
-    shots: shots.map(({ overview, snapshot }) => ({ lane: overview.lane, snapshot })) as SlideData["shots"],
+    shots: shots.map(({ overview, snapshot, data }) => ({ lane: overview.lane, snapshot, data })) as SlideData["shots"],
     operation: operationLabel(programOf(overview)[(stop.operation ?? 1) - 1] ?? {}),
     listing: listing && {
       ...listing,

@@ -3,13 +3,15 @@
 import { refuse } from "../engine/errors.ts";
 import type { Overview, Position, Stop } from "../engine/generated.ts";
 import { last, positionOf } from "../engine/place.ts";
+import type { ViewOptions } from "../engine/views.ts";
 import type { View } from "../scenario/view.ts";
 import type { SlideData } from "./slide-data.ts";
+import { viewOptionsOf } from "./slide-data.ts";
 
 export const mostStops = 200;
 
 /** Without the keys that say only what is usual. */
-export function stopAt({ operation, iteration }: Position, at: string, { screen, lane, staged }: View): Stop {
+export function stopAt({ operation, iteration }: Position, at: string, { screen, lane, staged, shown }: View): Stop {
   const [scheme, beside] = screen === "Compare" ? (staged ?? []) : [lane];
   const isTable = screen === "Compare" && !staged;
   return {
@@ -18,8 +20,12 @@ export function stopAt({ operation, iteration }: Position, at: string, { screen,
     at,
     ...(scheme && { scheme }),
     ...(beside && { beside }),
-    ...(isTable && { compare: true }),
+    ...(isTable ? { compare: true } : shown && givenIn(shown)),
   };
+}
+
+function givenIn({ view, trees, open, zoom }: ViewOptions): Stop {
+  return { view, ...(trees?.length && { trees }), ...(open?.length && { open }), ...(zoom && { zoom }) };
 }
 
 /** "Two stages" leaves their labels empty until a person picks some. */
@@ -63,6 +69,7 @@ export function indexAt(stops: Stop[], { operation, iteration, event }: Position
 export function viewOfSlide({ stop, shots }: SlideData): View {
   const at = shots.map(({ snapshot }) => snapshot.position).reduce((a, b) => (b.event > a.event ? b : a));
   if (stop.compare) return { screen: "Compare", at: { ...at, event: 0 } };
-  if (stop.beside) return { screen: "Compare", at, staged: shots.map(({ lane }) => lane.label) };
-  return { screen: "Walk", lane: stop.scheme ?? undefined, at };
+  const shown = stop.view ? viewOptionsOf(stop, stop.view) : undefined;
+  if (stop.beside) return { screen: "Compare", at, staged: shots.map(({ lane }) => lane.label), shown };
+  return { screen: "Walk", lane: stop.scheme ?? undefined, at, shown };
 }

@@ -39,7 +39,7 @@ const faultStatus: CodeField[] = [
 ];
 
 const syndrome: CodeField[] = [
-  [0, 2, [0, 1, 2, 3].map((level) => `Arm’s level ${level}, our L${4 - level}`)],
+  [0, 2, [0, 1, 2, 3].map((level) => `at level ${level}`)],
   [2, 4, { 0: "address size fault", 1: "translation fault", 3: "permission fault" }],
   flag(6, "not a write", "a write"),
   flag(7, "not for a guest table", "for a guest table"),

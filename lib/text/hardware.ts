@@ -32,14 +32,14 @@ export function tellLookup({ verdict, retry }: EventOf<"tlb-lookup">, say: Notat
 }
 
 /** What a host walk is for. */
-function kind(serves: number | null): string {
-  return serves === null ? "the data" : `the guest’s L${serves} table`;
+export function purposeOf(serves: number | null, say: Notation): string {
+  return serves === null ? "the data" : `the guest’s ${say.levelName("guest", serves)} table`;
 }
 
 export function tellCacheHit({ cache, layer, level, serves, output }: EventOf<"cache-hit">, say: Notation): string {
   const place = say.address("hPA", output);
   if (cache === "nestedTlb")
-    return `The nested TLB already knows where ${kind(serves)} is, so its whole host walk is skipped.`;
+    return `The nested TLB already knows where ${purposeOf(serves, say)} is, so its whole host walk is skipped.`;
   return `The ${cacheNames[cache]} remembers that the ${say.level(layer, level - 1)} table is at ${place}, so the walk starts there.`;
 }
 
@@ -66,14 +66,14 @@ export function tellRead(read: EntryRead, say: Notation, hostLevels: number): st
     case "denied":
       return `${opening} maps the page, but the entries on the way do not all allow this access.`;
     case "switch":
-      return `${opening} has its switch bit set. It points to the guest’s own L${table.level - 1} table, and the walk goes on nested.`;
+      return `${opening} has its switch bit set. It points to the guest’s own ${say.levelName("guest", table.level - 1)} table, and the walk goes on nested.`;
     case "table": {
-      const next = `L${table.level - 1} table`;
+      const next = `${say.levelName(table.layer, table.level - 1)} table`;
       if (inSoftware) return `${opening} points to the ${next}.`;
       if (forGuest) {
         return table.level === hostLevels
-          ? `To find ${kind(serves)}, the host must translate its gPA. ${opening} points to the ${table.layer} ${next}.`
-          : `Still looking for ${kind(serves)}. ${opening} points to the ${table.layer} ${next} that maps it.`;
+          ? `To find ${purposeOf(serves, say)}, the host must translate its gPA. ${opening} points to the ${table.layer} ${next}.`
+          : `Still looking for ${purposeOf(serves, say)}. ${opening} points to the ${table.layer} ${next} that maps it.`;
       }
       const withheld = withheldBy(read.rights);
       if (withheld)
@@ -85,7 +85,7 @@ export function tellRead(read: EntryRead, say: Notation, hostLevels: number): st
       const size = pageSizeText(verdict.size);
       if (table.layer === "outer" || say.output(table.layer) === "mPA")
         return `${opening} maps a ${size} frame at ${say.address(say.output(table.layer), verdict.address)}.`;
-      if (forGuest) return `${opening} maps a ${size} frame. That is where ${kind(serves)} really is.`;
+      if (forGuest) return `${opening} maps a ${size} frame. That is where ${purposeOf(serves, say)} really is.`;
       if (table.layer === "guest" && say.virtualized) {
         return `${opening} maps the ${size} page at ${say.address("gPA", verdict.address)}. ${say.emulated ? "Next: where the emulator keeps it." : "The host must translate that too."}`;
       }

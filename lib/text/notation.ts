@@ -1,5 +1,7 @@
 // How numbers, addresses and tables are written, on screen and on the command line.
-import type { Actor, LaneInfo, Layer, Space } from "../engine/generated.ts";
+
+import type { Actor, Counters, LaneInfo, Layer, Space } from "../engine/generated.ts";
+import { counterTerms } from "./terms.ts";
 
 export type Radix = "hex" | "decimal" | "binary";
 type Integer = string | number | bigint;
@@ -21,6 +23,13 @@ export interface Notation {
   layer(layer: Layer): string;
   /** "guest L2", or without a hypervisor just "L2". */
   level(layer: Layer, level: number): string;
+  /** As the machine's manual has it: "L2", or "level 1". */
+  levelName(layer: Layer, level: number): string;
+  /** The same number where there is room for two letters. */
+  shortLevel(layer: Layer, level: number): string;
+  /** The register that holds a layer's root. */
+  root(layer: Layer): string;
+  counter(name: keyof Counters): string;
   /** The space that a layer's tables translate from, and the one that they translate to. */
   input(layer: Layer): Space;
   output(layer: Layer): Space;
@@ -38,6 +47,20 @@ export function isPhysical(layer: Layer): boolean {
   return layer === "host" || layer === "outer" || layer === "folded";
 }
 
+/** The papers name their roots after x86's. */
+function rootName(layer: Layer, { guest, host, emulated, paravirtual }: LaneInfo): string {
+  const isX86 = guest.rootName === "CR3";
+  const names: Record<Layer, string> = {
+    guest: (host && !emulated && { CR3: "gCR3", satp: "vsatp" }[guest.rootName]) || guest.rootName,
+    host: emulated ? "host CR3" : (host?.rootName ?? ""),
+    shadow: isX86 ? "sCR3" : "shadow root",
+    twin: paravirtual ? guest.rootName : "TPT-cr3",
+    outer: "outer root",
+    folded: "folded root",
+  };
+  return names[layer];
+}
+
 export function notationFor(lane: LaneInfo, radix: Radix = "hex"): Notation {
   const [virtualized, emulated] = [lane.host !== null, lane.emulated];
   const field = (value: Integer, bits: number): string => {
@@ -50,6 +73,8 @@ export function notationFor(lane: LaneInfo, radix: Radix = "hex"): Notation {
   };
   const space = (space: Space): string => (virtualized ? space : space.slice(1));
   const layerName = (layer: Layer): string => (layer === "twin" && lane.paravirtual ? "guest" : layer);
+  const levelName = (layer: Layer, level: number): string =>
+    ((isPhysical(layer) && lane.host) || lane.guest).levelNames.at(-level) ?? `L${level}`;
   const actors: Record<Actor, string> = {
     hardware: "hardware",
     guest: virtualized ? "guest OS" : "OS",
@@ -64,7 +89,11 @@ export function notationFor(lane: LaneInfo, radix: Radix = "hex"): Notation {
     space,
     address: (within, value) => `${space(within)} ${field(value, 0)}`,
     layer: layerName,
-    level: (layer, level) => (virtualized ? `${layerName(layer)} L${level}` : `L${level}`),
+    level: (layer, level) => `${virtualized ? `${layerName(layer)} ` : ""}${levelName(layer, level)}`,
+    levelName,
+    shortLevel: (layer, level) => levelName(layer, level).replace("level ", "L"),
+    root: (layer) => rootName(layer, lane),
+    counter: (name) => (name === "guestFaults" && !virtualized ? "Page faults" : counterTerms[name][0]),
     input: (layer) => (layer === "outer" ? "mPA" : isPhysical(layer) ? (emulated ? "hVA" : "gPA") : "gVA"),
     output: (layer) => (layer === "guest" && virtualized ? "gPA" : layer === "host" && lane.depth > 1 ? "mPA" : "hPA"),
     actor: (actor) => actors[actor],

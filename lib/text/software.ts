@@ -121,9 +121,9 @@ export function tellWrite({ by, table, verdict, old, new: value }: EventOf<"tabl
   const [who, space] = [`The ${say.actor(by)}`, say.output(table.layer)];
   switch (verdict.is) {
     case "table":
-      return `${who} points the ${entry} at an L${table.level - 1} table, at ${say.address(space, verdict.address)}.`;
+      return `${who} points the ${entry} at the ${say.levelName(table.layer, table.level - 1)} table at ${say.address(space, verdict.address)}.`;
     case "switch":
-      return `${who} sets the switch bit in the ${entry}, and points it at the guest’s own L${table.level - 1} table.`;
+      return `${who} sets the switch bit in the ${entry}, and points it at the guest’s own ${say.levelName("guest", table.level - 1)} table.`;
     case "page":
       if (table.layer === "twin" && by === "guest")
         return `${who} writes the ${entry} too. Its address map puts the page at ${say.address("hPA", verdict.address)}.`;

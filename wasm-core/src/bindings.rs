@@ -176,6 +176,10 @@ impl RunHandle {
         }
     }
 
+    pub fn mappings(&self) -> Thrown<Json> {
+        self.0.machine.mappings().map(encode).map_err(|error| encode(Diagnostic::from(error)))
+    }
+
     pub fn report(&self) -> Json {
         encode(self.0.report())
     }
@@ -223,6 +227,14 @@ impl TimelineHandle {
 
     pub fn entry(&self, table: &str) -> Thrown<Json> {
         Ok(encode(self.0.machine().view_entry(decode(table)?)))
+    }
+
+    pub fn view(&self, request: &str) -> Thrown<Json> {
+        Ok(encode(self.0.view(&decode(request)?)))
+    }
+
+    pub fn frame(&self, location: &str) -> Thrown<Json> {
+        Ok(encode(self.0.frame(&decode(location)?)))
     }
 
     pub fn list(&mut self, structure: &str) -> Json {

@@ -18,6 +18,7 @@ use crate::scenario::{
 };
 use crate::schemes::{AnyStep, Listing, SCHEMES, SchemeInfo, Setting};
 use crate::timeline::{EntryDetail, Overview, Progress, Reading, Report, Snapshot, StepKind};
+use crate::views::{FrameReport, Mapping, View};
 
 struct Declarations {
     config: Config,
@@ -42,7 +43,7 @@ fn typescript_types_are_fresh() {
         seen: HashSet::new(),
         by_name: BTreeMap::new(),
     };
-    <(AnyStep, StepFacts, SyntaxNode)>::visit_generics(&mut all);
+    <(AnyStep, FrameReport, Mapping, StepFacts, SyntaxNode, View)>::visit_generics(&mut all);
     <(EntryDetail, Listing, Overview, Pattern, Progress, Reading, Report, SchemeInfo, Snapshot, StepKind)>::visit_generics(
         &mut all,
     );

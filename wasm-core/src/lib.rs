@@ -20,6 +20,8 @@ pub mod scenario;
 
 pub mod machine;
 
+pub mod views;
+
 pub mod timeline;
 
 #[cfg(target_arch = "wasm32")]

@@ -1,17 +1,14 @@
-import { lazy, type ReactElement, useRef, useState } from "react";
-import { examples } from "../../lib/scenario/examples.ts";
+import { lazy, type ReactElement } from "react";
 import { screens } from "../../lib/scenario/view.ts";
-import type { Radix } from "../../lib/text/notation.ts";
+import { filePickerId, openDialog, useDialog } from "../state/dialogs.ts";
 import { travel } from "../state/editing.ts";
-import { openFiles, saveOpenScenario } from "../state/files.ts";
+import { openFiles } from "../state/files.ts";
 import { useHistory } from "../state/history.ts";
-import { setDrawer, showScreen, useDrawer, useNavigation } from "../state/navigation.ts";
-import { enterScreen, openExample, openSource } from "../state/opening.ts";
-import { usePreferences, useTheme } from "../state/preferences.ts";
+import { setDrawer, useDrawer, useNavigation } from "../state/navigation.ts";
+import { enterScreen } from "../state/opening.ts";
 import { useOverview, useSource } from "../state/session.ts";
-import { inspect } from "../state/walk.ts";
 import { Loading } from "../ui/Loading.tsx";
-import { Menu } from "../ui/Menu.tsx";
+import { MainMenu } from "./MainMenu.tsx";
 
 const dialogs = {
   paste: lazy(() => import("../features/open/PasteDialog.tsx")),
@@ -24,20 +21,7 @@ const dialogs = {
 export function Header(): ReactElement {
   const canUndo = useHistory(({ past }) => past.length > 0);
   const screen = useNavigation((state) => state.screen);
-  const drawer = useDrawer();
-  const theme = useTheme();
-  const radix = usePreferences((state) => state.radix);
-  const [dialog, setDialog] = useState<keyof typeof dialogs>();
-  const picker = useRef<HTMLInputElement>(null);
-  const otherTheme = theme === "dark" ? "Light" : "Dark";
-  const help = (): void => {
-    showScreen("Walk");
-    inspect({ page: "help" });
-  };
-  const startAnew = async (): Promise<void> => {
-    const { blankScenario } = await import("../../lib/scenario/blanks.ts");
-    if (await openSource(blankScenario())) setDrawer("About");
-  };
+  const [drawer, { name: dialog }] = [useDrawer(), useDialog()];
   const Opened = dialog && dialogs[dialog];
   return (
     <div className="toolbar">
@@ -49,22 +33,28 @@ export function Header(): ReactElement {
           </button>
         ))}
       </nav>
-      <ScenarioPicker />
-      <button type="button" onClick={() => setDialog("gallery")}>
-        Browse
-      </button>
-      <Menu
-        name="File"
-        items={[
-          ["New", startAnew],
-          ["Open…", () => picker.current?.click()],
-          ["Paste…", () => setDialog("paste")],
-          ["Recent drafts…", () => setDialog("gallery")],
-          ["Save", saveOpenScenario],
-        ]}
-      />
+      <ScenarioButton />
+      <div className="actions">
+        {canUndo && (
+          <button type="button" className="roomy" onClick={() => travel("undo")}>
+            Undo
+          </button>
+        )}
+        <button
+          type="button"
+          id="edit"
+          aria-expanded={drawer !== undefined}
+          onClick={() => setDrawer(drawer ? undefined : "Program")}
+        >
+          Edit
+        </button>
+        <button type="button" className="roomy" onClick={() => openDialog("share")}>
+          Share
+        </button>
+        <MainMenu />
+      </div>
       <input
-        ref={picker}
+        id={filePickerId}
         type="file"
         multiple
         hidden
@@ -74,80 +64,26 @@ export function Header(): ReactElement {
           currentTarget.value = "";
         }}
       />
-      <button type="button" aria-disabled={!canUndo} onClick={() => travel("undo")}>
-        Undo
-      </button>
-      <button
-        type="button"
-        id="edit"
-        aria-expanded={drawer !== undefined}
-        onClick={() => setDrawer(drawer ? undefined : "Program")}
-      >
-        Edit
-      </button>
-      <button type="button" onClick={() => setDialog("share")}>
-        Share
-      </button>
-      <Menu
-        name="Embed"
-        items={[
-          ["Embed or export…", () => setDialog("embed")],
-          ["Choose stops", () => setDrawer("Stops")],
-          ["Present", () => setDialog("presenter")],
-        ]}
-      />
-      <select
-        className="pushed"
-        aria-label="Numbers"
-        value={radix}
-        onChange={(event) => usePreferences.setState({ radix: event.target.value as Radix })}
-      >
-        <option value="hex">Hex</option>
-        <option value="binary">Binary</option>
-        <option value="decimal">Decimal</option>
-      </select>
-      <button
-        type="button"
-        aria-label={`${otherTheme} theme`}
-        onClick={() => usePreferences.setState({ theme: otherTheme === "Dark" ? "dark" : "light" })}
-      >
-        {otherTheme}
-      </button>
-      <button type="button" onClick={help}>
-        Help
-      </button>
       {Opened && (
         <Loading>
-          <Opened onClose={() => setDialog(undefined)} />
+          <Opened onClose={() => openDialog(undefined)} />
         </Loading>
       )}
     </div>
   );
 }
 
-function ScenarioPicker(): ReactElement {
-  const source = useSource();
-  const overview = useOverview();
-  const shipped = examples.find(({ id }) => id === source.name && source.shipped);
+function ScenarioButton(): ReactElement {
+  const [source, overview] = [useSource(), useOverview()];
   return (
-    <select
-      className="scenario"
-      aria-label="Scenario"
-      value={shipped?.id ?? ""}
-      onChange={(event) => openExample(event.target.value)}
+    <button
+      type="button"
+      className="scenario opens"
+      title="Examples and drafts"
+      data-example={source.shipped ? source.name : undefined}
+      onClick={() => openDialog("gallery")}
     >
-      {!shipped && <option value="">{`${overview.title ?? source.name}${source.edited ? " (changed)" : ""}`}</option>}
-      {[...new Set(examples.map(({ group }) => group))].map((group) => (
-        <optgroup key={group} label={group}>
-          {examples
-            .filter((example) => example.group === group)
-            .map(({ id, title }) => (
-              <option key={id} value={id}>
-                {title}
-              </option>
-            ))}
-        </optgroup>
-      ))}
-    </select>
+      <span>{`${overview.title ?? source.name}${source.edited ? " (changed)" : ""}`}</span>
+    </button>
   );
 }

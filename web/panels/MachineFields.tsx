@@ -3,6 +3,7 @@ import type { FormatInfo, JsonValue, LaneInfo, Overview, Setting } from "../../l
 import { numberOrText, objectIn } from "../../lib/engine/json.ts";
 import { bytesText, pageSizeText } from "../../lib/engine/quantities.ts";
 import { type withMachineKey, withOption } from "../../lib/scenario/documents.ts";
+import { guestFormats, hostFormats, withFormat } from "../../lib/scenario/formats.ts";
 import { displayOf } from "../../lib/schemes/registry.ts";
 import { editScenario } from "../state/editing.ts";
 import { schemes } from "../state/opening-example.ts";
@@ -29,6 +30,10 @@ function presetChoice({ lanes, lane, document }: Overview): MachineChoice {
     current: objectIn(machine).preset ?? "textbook",
     choices: presets.map((name) => [name, name]),
   };
+}
+
+function formatChoice(label: string, side: string, { name }: FormatInfo, names: string[]): MachineChoice {
+  return { label, path: [side, "format"], current: name, choices: names.map((name) => [name, name]) };
 }
 
 function pageSizes(format: FormatInfo): Pick<MachineChoice, "current" | "choices"> {
@@ -118,6 +123,7 @@ function fragmentationChoice({ fragmentation }: LaneInfo): MachineChoice {
 export function MachineFields({ withKey }: { withKey: typeof withMachineKey }): ReactElement {
   const overview = useOverview();
   const settings = schemes.find(({ name }) => name === overview.lane.scheme)?.settings ?? [];
+  const { guest, host, emulated } = overview.lane;
   const set: Setter = (path, value) => editScenario((now) => withKey(now, path, value));
   return (
     <>
@@ -126,6 +132,11 @@ export function MachineFields({ withKey }: { withKey: typeof withMachineKey }): 
       ))}
       {displayOf(overview.lane).needsBlocks && <ChoiceField choice={fragmentationChoice(overview.lane)} set={set} />}
       <ChoiceField choice={presetChoice(overview)} set={set} />
+      <ChoiceField
+        choice={formatChoice(host ? "Guest format" : "Format", "guest", guest, Object.keys(guestFormats))}
+        set={(_, format) => editScenario((now) => withFormat(now, String(format), withKey))}
+      />
+      {host && !emulated && <ChoiceField choice={formatChoice("Host format", "host", host, hostFormats)} set={set} />}
       {choicesOf(overview.lane).map((choice) => (
         <ChoiceField key={choice.label} choice={choice} set={set} />
       ))}

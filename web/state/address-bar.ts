@@ -14,6 +14,7 @@ import { reportFailure, useSession } from "./session.ts";
 import { createStored } from "./stored.ts";
 import type { StoredVersion } from "./stored-sources.ts";
 import { revivedVersion, storedVersion } from "./stored-sources.ts";
+import { useViews } from "./views.ts";
 import { cancelRun } from "./walk-engine.ts";
 
 /** Browsers refuse to change the URL much more often than this. */
@@ -44,7 +45,7 @@ let entryKey = newId();
 export function followAddressBar(): Promise<void> {
   noted = presentPage();
   // One change may touch several stores, and makes one entry.
-  for (const store of [useSession, useNavigation, useCompare]) store.subscribe(() => queueMicrotask(note));
+  for (const store of [useSession, useNavigation, useCompare, useViews]) store.subscribe(() => queueMicrotask(note));
   addEventListener("popstate", () => openAddress(false));
 
   addEventListener("pagehide", () => write());

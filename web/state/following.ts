@@ -5,6 +5,8 @@ import { refuse } from "../../lib/engine/errors.ts";
 import { wholeText } from "../../lib/engine/file-text.ts";
 import type { Position } from "../../lib/engine/generated.ts";
 import { countText } from "../../lib/engine/quantities.ts";
+import type { ViewOptions } from "../../lib/engine/views.ts";
+import { viewNames } from "../../lib/engine/views.ts";
 import { examples, firstExample } from "../../lib/scenario/examples.ts";
 import { linkVersion, mostLinkedBytes } from "../../lib/scenario/links.ts";
 import { namedExample } from "../../lib/scenario/named-example.ts";
@@ -44,8 +46,19 @@ export async function follow(hash: string, page: string, stop?: AbortSignal): Pr
     lane: keys.get("scheme") || undefined,
     at: step ? positionIn(step) : undefined,
     staged: left === undefined ? undefined : [left, right ?? ""],
+    shown: viewOptionsIn(keys),
   };
   return { source, view };
+}
+
+function viewOptionsIn(keys: URLSearchParams): ViewOptions | undefined {
+  const name = keys.get("view");
+  if (!name) return undefined;
+  const view =
+    viewNames.find((known) => known === name.toLowerCase()) ??
+    refuse(`There is no view “${name.slice(0, 40)}”.`, `Use one of: ${viewNames.join(", ")}.`);
+  const trees = ["tree", "tree2"].flatMap((key) => keys.get(key) || []);
+  return { view, trees, open: keys.get("open")?.split(",").filter(Boolean), zoom: keys.get("zoom") || undefined };
 }
 
 function screenIn(keys: URLSearchParams): View["screen"] | undefined {

@@ -35,6 +35,13 @@ export function useLesson(): Lesson | undefined {
   return useLessons(({ lessons }) => lessons.find(({ source, isLeft }) => source.id === id && !isLeft));
 }
 
+/** Whether a prediction is open, which the picture must not give away. */
+export function useIsAsking(): boolean {
+  const lesson = useLesson();
+  const stop = useProgress((progress) => lesson && progress[lesson.title]?.stop);
+  return Boolean(lesson?.stops[stop ?? 0]?.ask && !lesson.mark);
+}
+
 function hold(lesson: Lesson): void {
   const others = useLessons.getState().lessons.filter(({ source }) => source.id !== lesson.source.id);
   useLessons.setState({ lessons: [...others.slice(1 - mostLessons), lesson] });

@@ -13,6 +13,7 @@ import { positionOf } from "../../lib/engine/place.ts";
 import type { Screen, View } from "../../lib/scenario/view.ts";
 import { compareAt, enterCompare, useCompare } from "./compare.ts";
 import { useSession } from "./session.ts";
+import { useViews } from "./views.ts";
 
 export const useNavigation = create<Navigation>(() => ({ screen: "Walk" }));
 
@@ -37,14 +38,16 @@ export function setDrawer(drawer: DrawerTab | undefined): void {
 /** `action` is the one that `view.at` names. */
 export function showView(view: View, action: number): void {
   if (view.screen === "Compare") compareAt(action, view);
+  useViews.setState({ shown: view.shown });
   useNavigation.setState({ screen: view.screen });
 }
 
 export function presentView(): View {
   const [{ screen }, { source, overview, snapshot }] = [useNavigation.getState(), useSession.getState()];
-  if (screen !== "Compare") return { screen, lane: source.lane, at: snapshot.position };
+  const { shown } = useViews.getState();
+  if (screen !== "Compare") return { screen, lane: source.lane, at: snapshot.position, shown };
   const { place, staged } = useCompare.getState();
-  return { screen, lane: source.lane, at: positionOf(place, overview), staged };
+  return { screen, lane: source.lane, at: positionOf(place, overview), staged, shown };
 }
 
 useSession.subscribe(() => useNavigation.getState().screen === "Compare" && enterCompare());

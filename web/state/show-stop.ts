@@ -3,7 +3,7 @@ import type { Stop } from "../../lib/engine/generated.ts";
 import { last } from "../../lib/engine/place.ts";
 import type { Source } from "../../lib/scenario/source.ts";
 import { landmarkIn } from "../../lib/slides/landmarks.ts";
-import { actionOf } from "../../lib/slides/slide-data.ts";
+import { actionOf, viewOptionsOf } from "../../lib/slides/slide-data.ts";
 import { compareAt, useCompare } from "./compare.ts";
 import { restore } from "./opening.ts";
 import { reportFailure, useSession } from "./session.ts";
@@ -21,12 +21,16 @@ export async function showStop(source: Source, stop: Stop): Promise<void> {
   const screen = stop.compare || stop.beside ? "Compare" : "Walk";
   const staged = stop.beside && !stop.compare ? [lane ?? "", stop.beside] : undefined;
 
+  const shown =
+    stop.view || stop.open || stop.zoom || stop.trees
+      ? viewOptionsOf(stop, useSession.getState().overview.view)
+      : undefined;
   // Text that has an error is still somebody's work.
   const { typed } = useSession.getState();
   if (
     !(await restore(
       { source, typed: typed?.source.id === source.id ? typed : undefined },
-      { screen, lane, at, staged },
+      { screen, lane, at, staged, shown },
     ))
   )
     return;

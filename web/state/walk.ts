@@ -2,13 +2,15 @@
 
 import { create } from "zustand";
 import type { StepKind, TableRef } from "../../lib/engine/generated.ts";
+import { isPhysicalLocation, withOpened } from "../../lib/engine/views.ts";
 import { useNavigation } from "./navigation.ts";
 import type { SessionState } from "./session.ts";
 import { useSession } from "./session.ts";
+import { changeView, useViews } from "./views.ts";
 
 /** What the stage shows in place of the picture. */
 export type Inspection =
-  { table: TableRef } | { structure: string } | { page: "steps" | "counters" | "costs" | "help" };
+  { table: TableRef } | { structure: string } | { page: "steps" | "counters" | "costs" | "help" | "text" };
 
 interface WalkScreenState {
   inspection?: Inspection;
@@ -18,7 +20,11 @@ interface WalkScreenState {
   notice?: "flipped" | `no ${StepKind}`;
   /** What is typed over the address on stage. */
   address?: string;
+  /** A frame whose mappers the side panel lists. */
+  frame?: string;
   editingMachine: boolean;
+  /** The address box is in sight. */
+  trying: boolean;
   /** A scheme with a policy shows that, even at the steps of a walk. */
   policyPinned: boolean;
   playing: boolean;
@@ -27,6 +33,7 @@ interface WalkScreenState {
 
 export const useWalkScreen = create<WalkScreenState>(() => ({
   editingMachine: false,
+  trying: false,
   policyPinned: false,
   playing: false,
   speed: 1,
@@ -40,6 +47,16 @@ export function selectEntry(selected: TableRef | undefined): void {
   useWalkScreen.setState({ selected, editingMachine: false });
 }
 
+export function selectFrame(frame: string | undefined): void {
+  useWalkScreen.setState({ frame, selected: undefined, editingMachine: false });
+}
+
+/** Memory also brings it into the picture, with its neighbours. */
+export function openFrame(frame: string): void {
+  changeView((options) => (options.view === "memory" ? withOpened(options, frame) : options));
+  selectFrame(frame);
+}
+
 /** A table is known by its address, which means nothing on another machine. */
 function outlives(inspection: Inspection | undefined, now: SessionState, before: SessionState): boolean {
   if (!inspection || "page" in inspection) return true;
@@ -51,7 +68,8 @@ function outlives(inspection: Inspection | undefined, now: SessionState, before:
 
 useSession.subscribe((now, before) => {
   if (now.snapshot === before.snapshot) return;
-  useWalkScreen.setState(({ inspection, policyPinned }) => ({
+  useWalkScreen.setState(({ inspection, policyPinned, frame }) => ({
+    frame: now.source.id === before.source.id ? frame : undefined,
     // These belong to one step.
     selected: undefined,
     notice: undefined,
@@ -64,4 +82,15 @@ useSession.subscribe((now, before) => {
 useNavigation.subscribe((now, before) => {
   if (before.screen === "Walk" && now.screen !== "Walk")
     useWalkScreen.setState({ playing: false, inspection: undefined });
+});
+
+// In Memory, the frame that is open is the one that the side panel is about.
+useViews.subscribe(({ shown }, before) => {
+  const latest = shown?.open?.at(-1);
+  if (shown?.view === before.shown?.view && latest === before.shown?.open?.at(-1)) return;
+  const frame = shown?.view === "memory" && latest && isPhysicalLocation(latest) ? latest : undefined;
+  useWalkScreen.setState(({ inspection }) => ({
+    frame,
+    inspection: shown?.view === before.shown?.view ? inspection : undefined,
+  }));
 });

@@ -1,32 +1,66 @@
-import { type ReactElement, useId, useRef } from "react";
+import type { ReactElement, ReactNode } from "react";
+import { createContext, use, useId, useRef } from "react";
+
+export type MenuItem = [label: string, act: () => unknown, remark?: string];
 
 interface Props {
   name: string;
-  items: [label: string, act: () => unknown][];
+  /** What the button shows, if that is not its name. */
+  face?: ReactNode;
+  className?: string;
+  items?: MenuItem[];
+  children?: ReactNode;
 }
 
-/** A button that opens a short list of others. The browser closes it on Escape, or on a press elsewhere. */
-export function Menu({ name, items }: Props): ReactElement {
+const MenuId = createContext("");
+
+/** A button that opens a list of others. The browser closes it on Escape, or on a press elsewhere. */
+export function Menu({ name, face, className = "", items = [], children }: Props): ReactElement {
   const [id, list] = [useId(), useRef<HTMLDivElement>(null)];
-  const placeUnder = (button: HTMLElement): void => {
-    const { right, bottom } = button.getBoundingClientRect();
+  const placeBeside = (button: HTMLElement): void => {
+    const { left, right, top, bottom } = button.getBoundingClientRect();
+    const [isLow, isLeft] = [top > innerHeight * 0.7, left < innerWidth / 3];
     Object.assign(list.current?.style ?? {}, {
-      top: `${bottom + 4}px`,
-      right: `min(${innerWidth - right}px, 100vw - 15rem)`,
+      top: isLow ? "auto" : `${bottom + 4}px`,
+      bottom: isLow ? `${innerHeight - top + 4}px` : "auto",
+      left: isLeft ? `${left}px` : "auto",
+      right: isLeft ? "auto" : `min(${innerWidth - right}px, 100vw - 15rem)`,
+      maxHeight: `${(isLow ? top : innerHeight - bottom) - 12}px`,
     });
   };
   return (
     <>
-      <button type="button" className="opens" popoverTarget={id} onClick={(event) => placeUnder(event.currentTarget)}>
-        {name}
+      <button
+        type="button"
+        className={face ? undefined : "opens"}
+        aria-label={face ? name : undefined}
+        popoverTarget={id}
+        onClick={(event) => placeBeside(event.currentTarget)}
+      >
+        {face ?? name}
       </button>
-      <div ref={list} id={id} popover="auto" className="card menu">
-        {items.map(([label, act]) => (
-          <button key={label} type="button" popoverTarget={id} popoverTargetAction="hide" onClick={act}>
-            {label}
-          </button>
-        ))}
+      <div ref={list} id={id} popover="auto" className={`card menu ${className}`}>
+        <MenuId value={id}>
+          <MenuItems items={items} />
+          {children}
+        </MenuId>
       </div>
     </>
+  );
+}
+
+/** Each closes its menu. */
+export function MenuItems({ items, heading }: { items: MenuItem[]; heading?: string }): ReactElement {
+  const id = use(MenuId);
+  return (
+    <div>
+      {heading && <p className="eyebrow">{heading}</p>}
+      {items.map(([label, act, remark]) => (
+        <button key={label} type="button" popoverTarget={id} popoverTargetAction="hide" onClick={act}>
+          {label}
+          {remark && <small aria-hidden="true">{remark}</small>}
+        </button>
+      ))}
+    </div>
   );
 }

@@ -1,4 +1,5 @@
 import type { ReactElement } from "react";
+import type { Layer } from "../../engine/generated.ts";
 import { activeLevel, currentEvent } from "../attempt.ts";
 import { type AddressPart, type Column, splitAddress } from "../geometry.ts";
 import type { ToneName } from "../palette.ts";
@@ -11,12 +12,14 @@ interface Props {
   parts: AddressPart[];
   columns: Column[];
   tone: ToneName;
+  /** Whose indices they are. */
+  layer?: Layer;
   /** The level whose index this step uses, or null for the offset. */
   active: number | null | undefined;
 }
 
 /** An address cut into its indices and its offset, each above the column that uses it. */
-export function AddressBar({ parts, columns, tone, active }: Props): ReactElement {
+export function AddressBar({ parts, columns, tone, layer = "guest", active }: Props): ReactElement {
   const { palette, say } = useScene();
   return (
     <g>
@@ -27,7 +30,7 @@ export function AddressBar({ parts, columns, tone, active }: Props): ReactElemen
         return (
           <g key={level}>
             <Label at={[middle, 8]} size={12.5} fit={width - 6}>
-              {`${name ?? (level === null ? "offset" : `L${level} index`)} · ${bits} bit${bits === 1 ? "" : "s"}`}
+              {`${name ?? (level === null ? "offset" : `${say.levelName(layer, level)} index`)} · ${bits} bit${bits === 1 ? "" : "s"}`}
             </Label>
             <rect
               x={left + 3}

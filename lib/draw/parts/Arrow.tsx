@@ -1,6 +1,7 @@
 import { curveBasis, line } from "d3-shape";
 import type { ReactElement } from "react";
 import { type Point, roundedPath } from "../geometry.ts";
+import { along } from "../motion.ts";
 import type { ToneName } from "../palette.ts";
 import { useScene } from "../scene.ts";
 import { Pill } from "./Label.tsx";
@@ -47,19 +48,24 @@ interface TravellerProps {
   flying?: boolean;
 }
 
-/** Bits on their way to where they are used. It is invisible unless CSS animates it. */
+/** Bits on their way to where they are used. On the page CSS moves it, and in a film the scene's time does. */
 export function Traveller({ points, tone, children, flying }: TravellerProps): ReactElement | null {
-  const {
-    snapshot: { action, position },
-    still,
-  } = useScene();
-  if (still) return null;
+  const { snapshot, still, motion } = useScene();
+  const pill = (at: Point): ReactElement => (
+    <Pill at={at} tone={tone} size={12} mono>
+      {children}
+    </Pill>
+  );
+  if (still) return motion && motion.time < 1 ? pill(along(points, motion.time)) : null;
   const path = flying ? line().curve(curveBasis)(points) : roundedPath(points);
   return (
-    <g key={`${action}:${position.event}`} className="traveller" opacity={0} style={{ offsetPath: `path("${path}")` }}>
-      <Pill at={[0, 0]} tone={tone} size={12} mono>
-        {children}
-      </Pill>
+    <g
+      key={`${snapshot.action}:${snapshot.position.event}`}
+      className="traveller"
+      opacity={0}
+      style={{ offsetPath: `path("${path}")` }}
+    >
+      {pill([0, 0])}
     </g>
   );
 }

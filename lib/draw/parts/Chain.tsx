@@ -59,7 +59,7 @@ export function Chain({ links, columns, y, endX }: Props): ReactElement {
               read={read}
               state={state}
               entry={view?.table}
-              text={`L${level}`}
+              text={say.shortLevel(layer, level)}
             />
           </g>
         );

@@ -1,4 +1,5 @@
 import type { ReactElement } from "react";
+import { shortened } from "../../engine/quantities.ts";
 import type { Point } from "../geometry.ts";
 import type { ToneName } from "../palette.ts";
 import { useScene } from "../scene.ts";
@@ -8,6 +9,11 @@ const fonts = { text: "Inter, Arial, sans-serif", mono: "'JetBrains Mono', 'Cour
 /** Pictures never measure the DOM, so widths are estimated from an average letter. */
 export function textWidth(text: string, size: number, mono = false): number {
   return text.length * size * (mono ? 0.6 : 0.55);
+}
+
+/** `text`, cut to what fits in `width`. */
+export function clipped(text: string, width: number, size: number, mono = false): string {
+  return shortened(text, Math.max(2, Math.floor(width / textWidth("m", size, mono))));
 }
 
 interface Props {

@@ -27,6 +27,8 @@ interface Props {
   current: boolean;
   /** What to call the selected row, where the table is a part of a longer array. */
   numbered?: number;
+  /** Its frames are not shown. */
+  hidden?: boolean;
 }
 
 /** The selected entry of a table, between its neighbours. */
@@ -38,6 +40,7 @@ export function MiniTable({
   tone,
   current,
   numbered = view.index,
+  hidden,
 }: Props): ReactElement {
   const { palette, say, selected } = useScene();
   const { layer, level } = view.table;
@@ -48,14 +51,17 @@ export function MiniTable({
         const entry = chosen ? view.table : { ...view.table, input: row.input };
         const [index, frame] = [
           say.field(numbered + row.index - view.index, indexBits(format, level)),
-          frameText(row.verdict, format, say),
+          hidden ? "?" : frameText(row.verdict, format, say),
         ];
         const size = Math.min(12.5, (width - 14) / (0.6 * (index.length + frame.length + 1)));
         const style = { tone: chosen ? tone : "muted", inverse: chosen && current, size, mono: true } as const;
         const fill = chosen ? palette[tone][current ? "ink" : "wash"] : palette.card;
         return (
           <g key={row.index}>
-            <Pressable choice={{ entry }} name={`${say.level(layer, level)} entry ${index}: ${frame}`}>
+            <Pressable
+              choice={hidden ? undefined : { entry }}
+              name={`${say.level(layer, level)} entry ${index}: ${frame}`}
+            >
               <rect
                 x={left}
                 y={y}

@@ -5,10 +5,12 @@ interface Props {
   choice: Choice | undefined;
   /** Its accessible name. */
   name: string;
+  /** ↑ and ↓ reach it, but Tab passes over it. */
+  minor?: boolean;
   children: ReactNode;
 }
 
-export function Pressable({ choice, name, children }: Props): ReactElement {
+export function Pressable({ choice, name, minor, children }: Props): ReactElement {
   const { onChoose } = useScene();
   if (!choice || !onChoose) return <g>{children}</g>;
   const onKeyDown = (event: KeyboardEvent): void => {
@@ -20,7 +22,7 @@ export function Pressable({ choice, name, children }: Props): ReactElement {
     // biome-ignore lint/a11y/useSemanticElements: SVG has no button element.
     <g
       role="button"
-      tabIndex={0}
+      tabIndex={minor ? -1 : 0}
       aria-label={name}
       className="pressable"
       onClick={() => onChoose(choice)}

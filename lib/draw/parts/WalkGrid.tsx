@@ -57,7 +57,7 @@ function GridColumnParts({ column, grid, attempt, headingY }: Props & { column: 
   return (
     <g>
       <Label at={[middle, headingY - 17]} size={12.5} fit={width - 4}>
-        {level === null ? "data at gPA" : located ? `L${level} table` : `L${level} table at gPA`}
+        {level === null ? "data at gPA" : `${say.levelName("guest", level)} table${located ? "" : " at gPA"}`}
       </Label>
       <Label at={[middle, headingY]} tone={guestPhysical ? "guest" : "muted"} fit={width - 8} mono>
         {inRegisters
@@ -88,7 +88,7 @@ function GridColumnParts({ column, grid, attempt, headingY }: Props & { column: 
               read={read}
               state={skipper ? "skipped" : unread || undefined}
               entry={skipper || unread ? entry : undefined}
-              text={(unread || inRegisters) && !skipper ? `L${level}` : undefined}
+              text={(unread || inRegisters) && !skipper ? say.shortLevel(layer, level) : undefined}
             />
             {showsIndex && lane.host?.name !== "flat" && (
               <Label at={[at[0] + radius + 9, at[1]]} anchor="start" size={11.5} fit={width / 2 - radius - 12} mono>
@@ -98,7 +98,7 @@ function GridColumnParts({ column, grid, attempt, headingY }: Props & { column: 
           </g>
         );
       })}
-      {level !== null && <Label at={[middle, grid.bottom + 36]}>{`guest L${level}`}</Label>}
+      {level !== null && <Label at={[middle, grid.bottom + 36]}>{say.level("guest", level)}</Label>}
     </g>
   );
 }

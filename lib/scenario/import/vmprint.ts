@@ -72,6 +72,7 @@ export function fromVmprint(text: string): Conversion {
   const [root] = path;
   if (!root || program.length === 0) refuse("There is no mapped page in it.", "Give all that vmprint prints.");
   const scenario = {
+    view: "tables",
     schemes: ["native"],
     machine: { guest: { format: "sv39" } },
     registers: { guestRoot: hex(root.table) },

@@ -26,7 +26,7 @@ const [zoneTop, shadowY, guestY, zoneBottom] = [54, 150, 312, 382];
 
 /** One walk in two modes, beside the tree that decides where it switches. */
 export function AgileView(): ReactElement {
-  const { snapshot, lane } = useScene();
+  const { snapshot, lane, say } = useScene();
   const attempt = attemptOf(snapshot).filter(({ event }) => !("by" in event) || event.by === "hardware");
   const agile = snapshot.registers.agileMode !== "0x0";
   const guestLevels = levelsOf(lane.guest, readsIn(attempt, "guest"), snapshot.paths.guest);
@@ -74,7 +74,7 @@ export function AgileView(): ReactElement {
               tone="host"
               size={12.5}
               bold
-            >{`host L${level}`}</Label>
+            >{`host ${say.shortLevel("host", level)}`}</Label>
           ))}
           <WalkGrid grid={grid} attempt={attempt} headingY={110} />
           {agile &&
@@ -130,6 +130,7 @@ function Zone({
 
 /** A guest table that hardware does not read, because its mirror stands in for it. */
 function ShadowedTable({ link: { level, view, read, state }, x }: { link: Link; x: number }): ReactElement {
+  const { say } = useScene();
   const protection = view?.note?.protection;
   return (
     <g>
@@ -150,7 +151,7 @@ function ShadowedTable({ link: { level, view, read, state }, x }: { link: Link; 
         read={read}
         state={state}
         entry={view?.table}
-        text={`L${level}`}
+        text={say.shortLevel("guest", level)}
       />
       {protection && <ProtectionMark at={[x, guestY + 36]} protection={protection} />}
       <Writes x={x} view={view} />
@@ -202,9 +203,9 @@ function Roots({ route }: { route: string | undefined }): ReactElement {
   const inHostWalk = event.kind === "entry-read" && event.table.layer === "host";
   const phaseOf = (used: boolean): "current" | "past" => (used && isNamed(event, "route") ? "current" : "past");
   const roots = [
-    { name: "sCR3", key: "shadowRoot", tone: "shadow", phase: phaseOf(route !== "not-agile") },
-    { name: "gCR3", key: "guestRoot", tone: "guest", phase: phaseOf(route === "not-agile") },
-    { name: "nCR3", key: "hostRoot", tone: "host", phase: inHostWalk ? "current" : "past" },
+    { name: say.root("shadow"), key: "shadowRoot", tone: "shadow", phase: phaseOf(route !== "not-agile") },
+    { name: say.root("guest"), key: "guestRoot", tone: "guest", phase: phaseOf(route === "not-agile") },
+    { name: say.root("host"), key: "hostRoot", tone: "host", phase: inHostWalk ? "current" : "past" },
   ] as const;
   const columns = columnsBetween(0, walkRight, roots.length);
   return (

@@ -15,7 +15,7 @@ interface Props {
 
 /** The guest's tables by mode, each with the writes that it has trapped in this interval. */
 export function ModeTree({ tree, left, right, bottom }: Props): ReactElement {
-  const { palette, snapshot } = useScene();
+  const { palette, snapshot, say } = useScene();
   const top = 56;
   const spacing = Math.min(56, (bottom - top - 34) / Math.max(1, tree.length - 1));
   const placeOf = (depth: number, position: number): Point => {
@@ -44,7 +44,9 @@ export function ModeTree({ tree, left, right, bottom }: Props): ReactElement {
       )}
       {tree.map(({ nodes, hidden }, depth) => (
         <g key={nodes[0]?.table.level}>
-          <Label at={[left, top + depth * spacing]} anchor="start" size={12}>{`L${nodes[0]?.table.level}`}</Label>
+          <Label at={[left, top + depth * spacing]} anchor="start" size={12}>
+            {say.shortLevel("guest", nodes[0]?.table.level ?? 0)}
+          </Label>
           {nodes.map(({ table, nested, note, stored }, position) => {
             const [x, y] = placeOf(depth, position);
             const current = touched?.layer === "guest" && touched.address === table.address;
@@ -52,7 +54,7 @@ export function ModeTree({ tree, left, right, bottom }: Props): ReactElement {
               <Pressable
                 key={table.address}
                 choice={{ entry: table }}
-                name={`L${table.level} table in ${nested ? "nested" : "shadow"} mode, ${note.writes} trapped writes`}
+                name={`${say.levelName("guest", table.level)} table in ${nested ? "nested" : "shadow"} mode, ${note.writes} trapped writes`}
               >
                 <Node
                   at={[x, y]}

@@ -58,7 +58,7 @@ function Prefetches({ region }: { region: string | null }): ReactElement {
                 phase={phase}
                 mono={phase !== "future"}
               >
-                {phase === "future" ? `prefetch L${level}` : scene.say.number(physical)}
+                {phase === "future" ? `prefetch ${scene.say.shortLevel("guest", level)}` : scene.say.number(physical)}
               </Box>
             </g>
           )

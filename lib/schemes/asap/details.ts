@@ -11,7 +11,7 @@ export function prefetchDetails(
     tone: layerTones[layer],
     opens: ["ranges", "open the ranges"],
     facts: [
-      [`base for L${level}`, say.address("hPA", base)],
+      [`base for ${say.levelName(layer, level)}`, say.address("hPA", base)],
       ["entries from the range’s start", say.number(index)],
       ["the entry is at", say.address("hPA", physical)],
     ],

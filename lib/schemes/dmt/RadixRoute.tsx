@@ -33,7 +33,7 @@ export function RadixRoute({ picture, attempt }: Props): ReactElement {
     : !byTree
       ? "The tree does not link this table yet, but its place in the TEA is ready."
       : byTree === read.event.physical
-        ? `Both routes reach the entry at ${say.address("hPA", byTree)}: the TEA is the tree’s own L${read.event.table.level} tables.`
+        ? `Both routes reach the entry at ${say.address("hPA", byTree)}: the TEA is the tree’s own ${say.levelName("guest", read.event.table.level)} tables.`
         : `The tree leads to ${say.address("hPA", byTree)}, but the fetch read another entry.`;
   return (
     <g>
@@ -90,12 +90,12 @@ function OneDimension({ read }: { read: ReadStep | undefined }): ReactElement {
               read={undefined}
               state={view ? "skipped" : "idle"}
               entry={view?.table}
-              text={`L${level}`}
+              text={say.shortLevel("guest", level)}
             />
             <Label at={[middle + width / 2, y - 13]} tone={tone} size={12} fit={width - 50} mono>
               {pointer?.is === "table" ? say.number(pointer.address) : ""}
             </Label>
-            <Label at={[middle, y + 36]}>{`L${level} table`}</Label>
+            <Label at={[middle, y + 36]}>{`${say.levelName("guest", level)} table`}</Label>
           </g>
         );
       })}

@@ -41,12 +41,12 @@ export function tellFetch({ table: { layer, level }, verdict, teas }: EntryRead,
     case "malformed":
       return `${opening} gives an entry with a reserved bit or value set.`;
     default:
-      return `${opening} gives an L${level} entry whose PS bit is clear. It points to a table, so no huge page is here.`;
+      return `${opening} gives an entry that points to a table, so no huge page is here.`;
   }
 }
 
 function tellTeaChange({ change, level, tables, migrating }: TeaChange, say: Notation): string {
-  const [os, size] = [`The ${say.actor("guest")}`, counted(tables, `L${level} table`)];
+  const [os, size] = [`The ${say.actor("guest")}`, counted(tables, `${say.levelName("guest", level)} table`)];
   const how = migrating ? "Tables must migrate, so P is clear until the next tick" : "No table has to move";
   return {
     create: `${os} allocates a TEA: ${size}, side by side.`,

@@ -46,7 +46,7 @@ export function SlowRoute({ progress: { attempt, past } }: { progress: Progress 
               layer="guest"
               level={level}
               read={read}
-              text={`L${level}`}
+              text={say.shortLevel("guest", level)}
               entry={snapshot.paths.guest.find(({ table }) => table.level === level)?.table}
             />
             <Label

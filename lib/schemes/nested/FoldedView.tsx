@@ -54,7 +54,13 @@ function Folding(): ReactElement {
         {input ? "gPA" : ""}
       </Label>
       {input && (
-        <AddressBar parts={splitAddress(input, format, levels)} columns={columns} tone="guest" active={active} />
+        <AddressBar
+          parts={splitAddress(input, format, levels)}
+          columns={columns}
+          tone="guest"
+          layer="host"
+          active={active}
+        />
       )}
       <Node
         at={[(columns.at(-1) as Column).middle, mirrorY]}

@@ -1,6 +1,7 @@
 import type { EventsOf } from "../../engine/events.ts";
 import type { HostChangeKind, TagCheck, TptRoute } from "../../engine/generated.ts";
 import { counted } from "../../engine/quantities.ts";
+import type { Notation } from "../../text/notation.ts";
 import type { Speaker } from "../../text/sentences.ts";
 
 export function tagPasses({ verdict }: TagCheck): boolean {
@@ -12,8 +13,8 @@ export function readsTag({ verdict }: TagCheck): boolean {
   return verdict !== "device" && verdict !== "beyond";
 }
 
-function tellTagCheck({ serves, owner, vm, verdict }: TagCheck): string {
-  const frame = serves === null ? "The data’s frame" : `The twin L${serves} table’s frame`;
+function tellTagCheck({ serves, owner, vm, verdict }: TagCheck, say: Notation): string {
+  const frame = serves === null ? "The data’s frame" : `The twin ${say.levelName("twin", serves)} table’s frame`;
   switch (verdict) {
     case "match":
       return `${frame} is tagged VM ${owner}, and this is VM ${vm}. The ${serves === null ? "access" : "walk"} may go on.`;
@@ -45,17 +46,17 @@ function tellProtocol(step: number, change: HostChangeKind): string {
 
 const routes: Record<TptRoute, string> = {
   twin: "The access is a user’s, and both TPT-cr3 and the VM’s tag are set, so the hardware walks the twin table.",
-  supervisor: "The kernel does not use TPT, so the hardware takes the nested walk from gCR3.",
+  supervisor: "The kernel does not use TPT, so the hardware takes the nested walk from the guest’s root.",
   "no-twin": "TPT-cr3 is zero, as this process has no twin table. The hardware takes the nested walk.",
   "tag-zero": "The hypervisor has set the VM’s tag to zero, which turns TPT off. The hardware takes the nested walk.",
 };
 
-export function tptSentence(event: EventsOf<"tpt">): string {
+export function tptSentence(event: EventsOf<"tpt">, say: Notation): string {
   switch (event.step) {
     case "route":
       return routes[event.route];
     case "tag-check":
-      return tellTagCheck(event);
+      return tellTagCheck(event, say);
     case "retagged":
       return `The hypervisor gives ${counted(event.pages, "page")} to another VM. The guest unmapped them itself, so TPT stays on.`;
     case "protocol":

@@ -12,7 +12,7 @@ export function xenSentence(event: XenStep, say: Notation): string {
     return event.on
       ? "Xen checks the new process’s whole tree once, and pins it. From now on the guest cannot write it."
       : "Xen unpins the process’s tables, which become plain memory again.";
-  const update = `the update of the L${event.level} entry`;
+  const update = `the update of the ${say.levelName("guest", event.level)} entry`;
   if (event.verdict !== "valid") return `Xen refuses ${update}: ${refusals[event.verdict]}. The entry stays as it was.`;
   return event.frame
     ? `Xen checks ${update}. The frame at ${say.address("hPA", event.frame)} is the guest’s own, and no table becomes writable.`

@@ -4,7 +4,9 @@ import { refuse } from "../../engine/errors.ts";
 import { withCarried } from "../carried.ts";
 import type { Look } from "../look.ts";
 import { type Choice, slidesOf, type Walkthrough } from "../walkthrough.ts";
+import { framesOf } from "./film.ts";
 import type { Format } from "./formats.ts";
+import type { Pixels } from "./gif.ts";
 import { missingLetters } from "./letters.ts";
 import { legal, type Still, stillOf } from "./stills.ts";
 
@@ -18,6 +20,8 @@ export interface ExportRequest extends Choice {
 /** What the page and the command each do in their own way. */
 export interface ExportHost {
   png(svg: string): Promise<Uint8Array>;
+  /** At the size of a still. */
+  pixels(svg: string): Promise<Pixels>;
   singleFile(): Promise<string>;
   /** Whether `png` falls back on the computer's own fonts. */
   hasSystemFonts: boolean;
@@ -29,7 +33,7 @@ export async function filesOf(walkthrough: Walkthrough, request: ExportRequest, 
   if (format === "html")
     return [new File([await withCarried(await host.singleFile(), walkthrough, slides, request)], `${stem}.html`)];
 
-  const stills = slides.map((slide) => stillOf(slide, look));
+  const stills = slides.map((slide) => stillOf(slide, look, { captionless: format === "pptx" }));
   const digits = Math.max(2, String(stills.length).length);
   const numbered = (index: number, ending: string): string =>
     `${stem}-${String(index + 1).padStart(digits, "0")}.${ending}`;
@@ -42,10 +46,12 @@ export async function filesOf(walkthrough: Walkthrough, request: ExportRequest, 
     const [snippet, { pdfOf }] = [beamerSnippet(stem, stills.length), await import("./pdf.ts")];
     return [new File([await pdfOf(title, stills)], `${stem}.pdf`), new File([snippet], `${stem}-beamer.tex`)];
   }
+  if (format === "gif")
+    return [new File([await (await import("./gif.ts")).gifOf(framesOf(slides, look, 8), host.pixels)], `${stem}.gif`)];
   const pngs: Uint8Array[] = [];
   for (const { svg } of stills) pngs.push(await host.png(svg));
   if (format === "pptx")
-    return [new File([await (await import("./pptx.ts")).pptxOf(title, stills, pngs)], `${stem}.pptx`)];
+    return [new File([await (await import("./pptx.ts")).pptxOf(title, slides, look, pngs)], `${stem}.pptx`)];
   const pictures = pngs.map((png, index) => new File([png as Uint8Array<ArrayBuffer>], numbered(index, "png")));
   return format === "png" ? pictures : [new File([marpOf(title, stills, pictures)], `${stem}.md`), ...pictures];
 }

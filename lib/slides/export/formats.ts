@@ -5,6 +5,7 @@ export const formats = {
   png: "PNG, 1920×1080",
   svg: "SVG",
   marp: "Marp Markdown",
+  gif: "Animated GIF",
 };
 
 export type Format = keyof typeof formats;

@@ -3,7 +3,8 @@ import { Label } from "../../draw/parts/Label.tsx";
 import { useScene } from "../../draw/scene.ts";
 import type { Counters } from "../../engine/generated.ts";
 import { compactText } from "../../engine/quantities.ts";
-import { counterTerms } from "../../text/terms.ts";
+import { countersShown } from "../../text/counters.ts";
+import { notationFor } from "../../text/notation.ts";
 import type { LaneSnapshot } from "../slide-data.ts";
 import { type Area, divided } from "./layout.ts";
 
@@ -19,8 +20,8 @@ export function CounterTiles({
 }): ReactElement {
   const scene = useScene();
   const [{ lane, snapshot }, { palette }] = [shot ?? scene, scene];
-  const more: (keyof Counters)[] = brief || (area.width < 700 && area.height < 100) ? [] : ["tlbMisses", "guestFaults"];
-  const names: (keyof Counters)[] = ["references", ...more, lane.emulated ? "signals" : "vmExits", "cycles"];
+  const isBrief = brief || (area.width < 700 && area.height < 100);
+  const names = countersShown(lane).filter((name) => !isBrief || (name !== "tlbMisses" && name !== "guestFaults"));
   return (
     <g>
       {[...divided(area, names.length, area.width > area.height * 2).entries()].map(
@@ -32,7 +33,7 @@ export function CounterTiles({
             <g key={name} data-counter={name}>
               <rect x={x} y={y} width={width} height={height} rx={9} fill={palette.muted.wash} />
               <Label at={[x + 12, top + 9]} anchor="start" size={18} fit={width - 16}>
-                {name === "references" ? "Table references" : counterTerms[name][0]}
+                {name === "references" ? "Table references" : notationFor(lane).counter(name)}
               </Label>
               <Label
                 at={[x + 12, top + 22 + size / 2]}

@@ -1,5 +1,6 @@
 import type { ReactElement } from "react";
 import { Label } from "../../draw/parts/Label.tsx";
+import type { Motion } from "../../draw/scene.ts";
 import { canvas, useScene } from "../../draw/scene.ts";
 import { StageContents } from "../../schemes/Stage.tsx";
 import { notationFor, type Radix } from "../../text/notation.ts";
@@ -11,18 +12,26 @@ function scaleIn({ width, height }: Area): number {
   return Math.min(width / canvas.width, height / canvas.height);
 }
 
-export function FittedStage({ shot, area, numbers }: { shot: LaneSnapshot; area: Area; numbers: Radix }): ReactElement {
+interface Props {
+  shot: LaneSnapshot;
+  area: Area;
+  numbers: Radix;
+  motion?: Motion;
+}
+
+export function FittedStage({ shot, area, numbers, motion }: Props): ReactElement {
   const scale = scaleIn(area);
   const [x, y] = [area.x + (area.width - canvas.width * scale) / 2, area.y + (area.height - canvas.height * scale) / 2];
   return (
     <g transform={`translate(${x},${y}) scale(${scale})`}>
-      <StageContents {...useScene()} {...shot} say={notationFor(shot.lane, numbers)} />
+      <StageContents {...useScene()} {...shot} data={shot.data} motion={motion} say={notationFor(shot.lane, numbers)} />
     </g>
   );
 }
 
 interface PairProps {
   shots: LaneSnapshot[];
+  motions: (Motion | undefined)[];
   area: Area;
   numbers: Radix;
   counted: boolean;
@@ -31,7 +40,7 @@ interface PairProps {
 const [titleHeight, tilesHeight, tilesWidth] = [44, 84, 210];
 
 /** Side by side with counters beneath, or one above the other with counters beside: whichever is larger. */
-export function StagePair({ shots, area, numbers, counted }: PairProps): ReactElement {
+export function StagePair({ shots, motions, area, numbers, counted }: PairProps): ReactElement {
   const across = area.width / 2 > Math.min(area.width - tilesWidth, area.height);
   return (
     <g>
@@ -51,7 +60,7 @@ export function StagePair({ shots, area, numbers, counted }: PairProps): ReactEl
             <Label at={[half.x, half.y + 18]} anchor="start" size={28} fit={tiles.width} tone="plain" bold>
               {shot.lane.label}
             </Label>
-            <FittedStage shot={shot} area={stage} numbers={numbers} />
+            <FittedStage shot={shot} motion={motions[side]} area={stage} numbers={numbers} />
             {counted && <CounterTiles area={tiles} shot={shot} brief />}
           </g>
         );

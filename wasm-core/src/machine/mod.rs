@@ -18,7 +18,7 @@ use std::rc::Rc;
 
 use self::clock::Clock;
 use crate::events::{Breakdowns, Costs, Counters, Layer, MemoryUse};
-use crate::paging::Gva;
+use crate::paging::{Architecture, Gva};
 use crate::schemes::{AnyScheme, Register, RegisterKey};
 use crate::system::guest::GuestOs;
 use crate::system::{FreeFrames, Platform};
@@ -58,7 +58,11 @@ impl Machine {
         let held = &mut self.platform.hardware.registers;
         let mut registers = vec![Register {
             key: RegisterKey::GuestRoot,
-            label: if virtualized { "gCR3" } else { "CR3" },
+            label: match (formats.guest.root_name(false), virtualized && !formats.emulated) {
+                ("CR3", true) => "gCR3",
+                ("satp", true) => "vsatp",
+                (name, _) => name,
+            },
             meaning: "The root table of the process that is running.",
             space: Some(Layer::Guest.space(formats)),
             value: &mut held.guest_root.0,
@@ -83,11 +87,11 @@ impl Machine {
         }
         registers.extend(virtualized.then_some(Register {
             key: RegisterKey::HostRoot,
-            label: if formats.emulated { "host CR3" } else { "nCR3" },
+            label: if formats.emulated { "host CR3" } else { formats.of(true).root_name(true) },
             meaning: if formats.emulated {
                 "The root of the emulator's own table."
             } else {
-                "The root of the host's table, which Intel calls the EPT pointer."
+                "The root of the host's table."
             },
             space: Some(Layer::Host.space(formats)),
             value: &mut held.host_root.0,
@@ -97,6 +101,16 @@ impl Machine {
             Register::address(RegisterKey::OuterRoot, "outer root", &mut held.outer_root.0, meaning)
         }));
         registers.extend(self.scheme.get_mut().registers(activity));
+        // The papers name their roots after x86's.
+        if formats.guest.architecture != Architecture::X86 {
+            for register in &mut registers {
+                match register.key {
+                    RegisterKey::ShadowRoot => register.label = "shadow root",
+                    RegisterKey::MachineRoot => register.label = formats.guest.root_name(false),
+                    _ => {}
+                }
+            }
+        }
         registers
     }
 

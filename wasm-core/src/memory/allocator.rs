@@ -55,6 +55,16 @@ impl FrameAllocator {
         self.in_use().contains(&frame) && self.freed.insert(frame)
     }
 
+    /// Whether the frame around `address` is handed out.
+    pub fn holds(&self, address: u64) -> bool {
+        let is_issued = self.pool.index_of(address).is_some_and(|index| index < self.issued);
+        is_issued && !self.freed.contains(&self.pool.frame_size().base(address))
+    }
+
+    pub fn frames_held(&self) -> u64 {
+        self.issued.saturating_sub(self.freed.len() as u64)
+    }
+
     pub fn in_use(&self) -> Range<u64> {
         self.pool.extents(self.issued)
     }

@@ -20,6 +20,11 @@ impl EntryRun {
     pub fn entry(&self, position: u64) -> u64 {
         self.format.with_frame(self.level, self.template, self.pool.frame(self.first_index + position))
     }
+
+    /// Which of its entries would map `address`, were the run long enough.
+    pub fn position_of(&self, address: u64) -> Option<u64> {
+        self.pool.index_of(address)?.checked_sub(self.first_index)
+    }
 }
 
 /// What a frame will hold once something touches it.

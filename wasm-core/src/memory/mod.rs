@@ -11,6 +11,6 @@ mod zones;
 pub use allocator::{FrameAllocator, TableAllocator};
 pub use blocks::BlockAllocator;
 pub use deferred::{Deferred, EntryRun};
-pub use physical::{FRAME, Memory};
+pub use physical::{FRAME, FrameContents, Memory};
 pub use pool::Pool;
 pub use zones::{GuestZones, HostZones};

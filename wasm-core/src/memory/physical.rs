@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::Deferred;
@@ -62,7 +63,42 @@ fn byte_mask(bytes: u64) -> u64 {
     u64::MAX >> (64 - 8 * bytes)
 }
 
+/// One frame, for whoever reads many of its words.
+#[derive(Clone, Copy)]
+pub enum FrameContents<'a> {
+    Zeros,
+    Bytes(&'a [u8]),
+    Deferred(&'a Deferred),
+}
+
 impl Memory {
+    pub fn frame_contents(&self, address: Hpa) -> FrameContents<'_> {
+        let deferred = || self.deferred.get(&FRAME.number(address.0)).map(FrameContents::Deferred);
+        self.frame(address)
+            .map(|frame| FrameContents::Bytes(frame))
+            .or_else(deferred)
+            .unwrap_or(FrameContents::Zeros)
+    }
+
+    /// The start of the first frame among `addresses` that may hold anything but zeros.
+    pub fn next_written(&self, addresses: Range<u64>) -> Option<u64> {
+        let deferred =
+            self.deferred.range(FRAME.number(addresses.start)..).next().map(|(number, _)| number << FRAME.0);
+        let (mut address, end) =
+            (FRAME.base(addresses.start), deferred.unwrap_or(u64::MAX).min(addresses.end));
+        while address < end {
+            let (top, middle, bottom, _) = trie_path(Hpa(address));
+            let empty = match self.root.get(top).and_then(Option::as_ref).map(|upper| &upper[middle]) {
+                None => PageSize(32),
+                Some(None) => PageSize(22),
+                Some(Some(lower)) if lower[bottom].is_none() => FRAME,
+                Some(Some(_)) => return Some(address),
+            };
+            address = empty.last(address) + 1;
+        }
+        deferred.filter(|&frame| frame < addresses.end)
+    }
+
     /// Reads a little-endian word of 1 to 8 bytes.
     #[inline(always)]
     pub fn read(&mut self, address: Hpa, bytes: u64) -> u64 {

@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use super::random::{permute, split_mix};
+use super::random::{permute, split_mix, unpermute};
 use crate::paging::PageSize;
 
 /// A zone of physical memory whose frames are numbered in a scattered order.
@@ -66,14 +66,31 @@ impl Pool {
     /// The address of frame number `index`, which must be below the capacity.
     #[inline]
     pub fn frame(&self, index: u64) -> u64 {
-        let (start, length) = if index < self.first_extent {
-            (0, self.first_extent)
-        } else {
-            (1 << index.ilog2(), 1 << index.ilog2())
-        };
+        let (start, length) = self.extent_of(index);
         let slot = if self.scattered { start + permute(index - start, length, self.key) } else { index };
         let side = u64::from(slot.count_ones()) & u64::from(self.paired);
         self.base + ((slot << self.paired | side) << self.size.0)
+    }
+
+    /// The number of the frame that holds `address`, if that is one of the pool's.
+    pub fn index_of(&self, address: u64) -> Option<u64> {
+        let slot = self.size.number(address.checked_sub(self.base)?) >> self.paired;
+        if slot >= self.capacity {
+            return None;
+        }
+        let (start, length) = self.extent_of(slot);
+        let index = if self.scattered { start + unpermute(slot - start, length, self.key) } else { slot };
+        (self.frame(index) == self.size.base(address)).then_some(index)
+    }
+
+    /// The first number of the extent that has `index`, and its length.
+    #[inline(always)]
+    fn extent_of(&self, index: u64) -> (u64, u64) {
+        if index < self.first_extent {
+            (0, self.first_extent)
+        } else {
+            (1 << index.ilog2(), 1 << index.ilog2())
+        }
     }
 
     /// The addresses of the extents that hold the first `frames` frames.
@@ -86,6 +103,15 @@ impl Pool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_frame_leads_back_to_its_number_and_its_partner_to_none() {
+        let pool = Pool::paired(1 << 32..1 << 34, PageSize(12), 7);
+        for index in (0..pool.capacity()).step_by(997) {
+            assert_eq!(pool.index_of(pool.frame(index) + 5), Some(index));
+            assert_eq!(pool.index_of(pool.frame(index) ^ 4096), None);
+        }
+    }
 
     #[test]
     fn frames_are_distinct_dense_and_scattered() {

@@ -9,6 +9,8 @@ pub fn split_mix(seed: u64, index: u64) -> u64 {
     z ^ (z >> 31)
 }
 
+const MULTIPLIERS: [u64; 2] = [0xbf58_476d_1ce4_e5b9, 0x94d0_49bb_1331_11eb];
+
 /// A bijection on `0..length`, a power of two: each addition, odd multiplication and shift is one.
 #[inline]
 pub fn permute(value: u64, length: u64, key: u64) -> u64 {
@@ -17,7 +19,18 @@ pub fn permute(value: u64, length: u64, key: u64) -> u64 {
         let mixed = value.wrapping_add(key).wrapping_mul(odd) & (length - 1);
         mixed ^ (mixed >> half)
     };
-    round(round(value, key, 0xbf58_476d_1ce4_e5b9), key >> 32, 0x94d0_49bb_1331_11eb)
+    round(round(value, key, MULTIPLIERS[0]), key >> 32, MULTIPLIERS[1])
+}
+
+/// The inverse of `permute`.
+pub fn unpermute(value: u64, length: u64, key: u64) -> u64 {
+    // Newton's method doubles the number of right bits each time.
+    let inverse = |odd: u64| (0..5).fold(odd, |x, _| x.wrapping_mul(2u64.wrapping_sub(odd.wrapping_mul(x))));
+    let half = length.trailing_zeros() / 2 + 1;
+    let round = |value: u64, key: u64, odd: u64| {
+        (value ^ (value >> half)).wrapping_mul(inverse(odd)).wrapping_sub(key) & (length - 1)
+    };
+    round(round(value, key >> 32, MULTIPLIERS[1]), key, MULTIPLIERS[0])
 }
 
 /// The same for any length: following the larger permutation's cycle leads back into the range.

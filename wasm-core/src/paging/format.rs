@@ -283,6 +283,16 @@ impl Format {
         self.leaf_levels().rfind(|&level| self.span(level) <= size).unwrap_or(Level::LEAF)
     }
 
+    /// What the architecture's manual calls a level. Files and flags always count from 1 at the leaf.
+    pub fn level_name(&self, Level(level): Level) -> String {
+        match self.architecture {
+            Architecture::RiscV => format!("level {}", level - 1),
+            Architecture::Aarch64 => format!("level {}", 4 - i32::from(level)),
+            Architecture::Armv7 => format!("level {}", 3 - i32::from(level)),
+            _ => format!("L{level}"),
+        }
+    }
+
     pub fn input_bits(&self) -> u8 {
         self.input_bits
     }

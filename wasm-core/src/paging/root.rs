@@ -76,6 +76,11 @@ impl Format {
         Ok(root)
     }
 
+    /// The manual's name for the root register of a guest or of a `host`.
+    pub fn root_name(&self, host: bool) -> &'static str {
+        self.address_register(0, host).name
+    }
+
     /// The other reading of a value that can be a table's address or Sv32's satp, whose mode is bit 31.
     pub fn root_if_ambiguous(&self, value: u64) -> Option<Root> {
         let may_be_satp = self.architecture == Architecture::RiscV && self.is_table_address(value);

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::reader::{Either, Pairs, read, read_key};
 use super::setup::{Bytes, DumpRegisters, ProcessSpec};
 use super::spelling::Number;
-use super::{PagerSpec, PreloadedEntry, Program, Scenario, Setup, Stop, TraceStore, lanes};
+use super::{PagerSpec, PreloadedEntry, Program, Scenario, Setup, Stop, TraceStore, ViewName, lanes};
 use crate::input_error::InputError;
 
 pub const VERSION: u64 = 1;
@@ -26,6 +26,8 @@ pub struct Document {
     title: Option<String>,
     /// A few sentences, shown beside the first step.
     description: Option<String>,
+    /// The view of Walk in which it opens. The default is "path".
+    view: Option<ViewName>,
     /// Scatters frames and drives workloads. The default is 1.
     seed: Option<Number>,
     /// What to run: each item is a scheme's name, or an object with its options.
@@ -67,12 +69,13 @@ pub fn compile(value: Value, text: &str, store: &TraceStore) -> Result<Scenario,
     let setup = Setup::new(&document)?;
     let lanes = lanes::compile(&document, &setup)?;
     let program = Program::compile(&document.program, &setup, store)?;
-    let Document { title, description, seed, preload_tlb, stops, .. } = document;
+    let Document { title, description, view, seed, preload_tlb, stops, .. } = document;
     let preloaded_tlb = preload_tlb.into_iter().flatten().map(PreloadedEntry::from).collect();
     let seed = seed.map_or(1, |seed| seed.0);
     Ok(Scenario {
         title,
         description,
+        view: view.unwrap_or_default(),
         seed,
         lanes,
         setup,

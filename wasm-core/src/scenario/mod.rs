@@ -17,6 +17,7 @@ mod spelling;
 mod stop;
 mod syntax;
 mod traces;
+mod view;
 mod workload;
 mod worksheet;
 
@@ -36,6 +37,7 @@ pub use spelling::{Address, Number, Permissions, Size};
 pub use stop::Stop;
 pub use syntax::{SyntaxNode, syntax_tree};
 pub use traces::{Touch, Trace, TraceReader, TraceSpec, TraceStore, TraceSummary, inferred_regions};
+pub use view::{Location, TreeName, ViewName, ViewRequest, Zoom};
 pub use workload::{OsCall, Pattern, Workload, WorkloadStep};
 pub use worksheet::{PagerSpec, PreloadedEntry};
 
@@ -56,6 +58,7 @@ pub fn read_json<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, Diagno
 pub struct Scenario {
     pub title: Option<String>,
     pub description: Option<String>,
+    pub view: ViewName,
     pub seed: u64,
     pub lanes: Vec<Lane>,
     pub setup: Setup,

@@ -24,6 +24,14 @@ pub struct Stop {
     pub compare: bool,
     /// Shows what a structure holds, such as "tlb", in place of the walk.
     pub inspect: Option<String>,
+    /// The default is the scenario's own `view`.
+    pub view: Option<super::ViewName>,
+    /// For "tables": one or two of "guest", "host", "shadow", "twin", "outer" and "folded". "guest:child" names a process.
+    pub trees: Option<Vec<String>>,
+    /// Addresses whose branches, pages or frames are shown for certain, such as "heap+0x1000" or "gPA:0x5000".
+    pub open: Option<Vec<String>>,
+    /// For "memory": "bytes", "pages", "regions", or the size of a row, such as "2MiB".
+    pub zoom: Option<String>,
     /// Takes the picture from a shipped example, such as "basics/2-huge-pages".
     pub example: Option<String>,
     /// A caption. Without it, the step's own sentence is shown.

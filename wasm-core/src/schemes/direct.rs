@@ -87,7 +87,7 @@ pub struct DirectTables {
     pub original: Rc<Format>,
     pub layer: Layer,
     pub writer: Actor,
-    allocator: TableAllocator,
+    pub allocator: TableAllocator,
     fragments: BTreeSet<u64>,
     /// By host frame. It is made when the host first takes one.
     reverse_map: Option<ReverseMap<TableRef>>,

@@ -75,8 +75,13 @@ impl Scheme for Folded {
         memory_use.push(("folded", self.0.tables.bytes_held()));
     }
 
-    fn tree(&self, _: &Platform, _: Gpa) -> Option<Tree> {
-        Some(Tree { layer: Layer::Folded, format: self.0.tables.format.clone(), root: Hpa(self.0.root) })
+    fn tree(&self, _: &Platform, _: Gpa) -> Option<Tree<'_>> {
+        Some(Tree {
+            layer: Layer::Folded,
+            format: self.0.tables.format.clone(),
+            root: Hpa(self.0.root),
+            frames: &self.0.tables.allocator.frames,
+        })
     }
 
     fn note_on(&self, table: TableRef) -> Option<TableNote> {

@@ -1,6 +1,7 @@
 //! The ways of virtualizing translation. Each supplies the hardware's walk and the software around it.
 
 mod agile;
+mod areas;
 mod asap;
 mod direct;
 mod dmt;
@@ -25,6 +26,7 @@ mod tpt;
 mod twin_tables;
 mod xen;
 
+pub use areas::{Area, AreaKind, HashedSlot, HashedTable, HashedWay};
 pub use emulation::check_emulated_guest;
 pub use listing::{Array, Cell, Focus, Listing, Row, Word, WordKey};
 pub use scheme::{Protection, Register, RegisterKey, Resolution, Scheme, SchemeInfo, TableNote, Tree};

@@ -2,11 +2,12 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{AnyScheme, Array, Detail, Focus, Listing, Options, Setting};
+use super::{AnyScheme, Area, Array, Detail, Focus, HashedTable, Listing, Options, Setting};
 use crate::events::{
     Activity, Actor, Breakdowns, Event, Failure, Flow, HostChangeKind, Layer, MemoryUse, TableRef, Tally,
     Trap,
 };
+use crate::memory::FrameAllocator;
 use crate::paging::{Format, Gpa, Gva, Hpa, Hva, Request, Space};
 use crate::system::guest::Process;
 use crate::system::{AddressSpace, Backend, Context, EntryEdit, HostChange, Hosting, Platform};
@@ -39,13 +40,15 @@ pub enum Resolution {
 }
 
 /// Tables that a scheme keeps beside the guest's or, if its layer is physical, beside the host's.
-pub struct Tree {
+pub struct Tree<'a> {
     pub layer: Layer,
     pub format: Rc<Format>,
     pub root: Hpa,
+    /// Of all its tables, for every address space.
+    pub frames: &'a FrameAllocator,
 }
 
-impl Tree {
+impl Tree<'_> {
     pub fn root_for(&self, address: u64) -> TableRef {
         TableRef::root(self.layer, &self.format, self.root.0, Space::HostPhysical, address)
     }
@@ -169,11 +172,36 @@ pub trait Scheme: Backend {
     fn add_memory_use(&self, _memory_use: &mut MemoryUse) {}
 
     /// The scheme's own tables for the address space at `root`.
-    fn tree(&self, _platform: &Platform, _root: Gpa) -> Option<Tree> {
+    fn tree(&self, _platform: &Platform, _root: Gpa) -> Option<Tree<'_>> {
         None
     }
 
     fn note_on(&self, _guest_table: TableRef) -> Option<TableNote> {
+        None
+    }
+
+    /// If it gives each of the guest's tables a mode: whether the root's is nested.
+    fn starts_nested(&self, _root: Gpa) -> Option<bool> {
+        None
+    }
+
+    /// The tables that hardware reads in place of the radix tree at `root`, as far as `rows` of each show.
+    fn hashed_tables(&self, _platform: &Platform, _root: TableRef, _rows: usize) -> Vec<HashedTable> {
+        Vec::new()
+    }
+
+    /// The memory that it keeps beside radix tables, for the address space at `root`. What `focus` needs comes first.
+    fn areas(&self, _platform: &Platform, _root: Gpa, _focus: Gva) -> Vec<Area> {
+        Vec::new()
+    }
+
+    /// The VM that hardware takes to own a frame, and whether that is this one.
+    fn tag_of(&self, _platform: &Platform, _frame: Hpa) -> Option<(u64, bool)> {
+        None
+    }
+
+    /// An emulator's second mapping of a guest's page: its window's number, and its address there.
+    fn mirror_of(&self, _platform: &Platform, _root: Gpa, _address: Gva) -> Option<(usize, Hva)> {
         None
     }
 

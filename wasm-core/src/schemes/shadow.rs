@@ -101,7 +101,7 @@ impl Scheme for Shadow {
         memory_use.push(("shadow", self.0.tables.bytes_held()));
     }
 
-    fn tree(&self, platform: &Platform, root: Gpa) -> Option<Tree> {
+    fn tree(&self, platform: &Platform, root: Gpa) -> Option<Tree<'_>> {
         self.0.tree(platform, root)
     }
 

@@ -5,14 +5,15 @@ use serde::Serialize;
 use super::emulation::{self, Mmt, PAGE, RamPage, drop_faulted, file_offset, no_ram, page_in, switch_guest};
 use super::listing::add_word_rows;
 use super::{
-    AnyScheme, Array, Detail, Focus, Listing, Options, Resolution, Scheme, SchemeInfo, Setting, WordKey,
+    AnyScheme, Area, AreaKind, Array, Detail, Focus, Listing, Options, Resolution, Scheme, SchemeInfo,
+    Setting, WordKey,
 };
 use crate::events::{
     Breakdowns, Failure, Flow, Invalidation, Layer, MemoryUse, Recorder, SchemeStep, Tally, Trap,
 };
 use crate::hardware::{Mmu, Translation};
 use crate::input_error::InputError;
-use crate::paging::{Field, Gva, Hpa, Hva, PageSize, Request, Rights, Role};
+use crate::paging::{Field, Gpa, Gva, Hpa, Hva, PageSize, Request, Rights, Role};
 use crate::schemes::emulation::{Count, EmulatorStep, add_breakdowns};
 use crate::system::guest::Process;
 use crate::system::{AddressSpace, Backend, Context, EntryEdit, Platform};
@@ -175,6 +176,11 @@ impl Backend for SoftMmu {
 }
 
 impl Scheme for SoftMmu {
+    fn areas(&self, _: &Platform, _: Gpa, _: Gva) -> Vec<Area> {
+        let tlb = self.tlb.0..self.tlb.0 + self.entries * ENTRY_BYTES;
+        vec![Area::physical("software TLB", AreaKind::Other, tlb), self.mmt.area()]
+    }
+
     fn add_breakdowns(&self, tally: &Tally, breakdowns: &mut Breakdowns) {
         add_breakdowns(tally, 0, breakdowns);
     }

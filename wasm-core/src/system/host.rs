@@ -66,7 +66,7 @@ pub struct Host {
     /// The guest's memory so far. It grows as the guest's allocators need more.
     pub ram: Vec<Range<u64>>,
     /// Frames for reclaimed pages: the guest's data, and apart from it the tables, which differ by scheme.
-    pub(super) spare: [FrameAllocator; 2],
+    pub spare: [FrameAllocator; 2],
     zones: HostZones,
     demands: Vec<Demand>,
     migrations: u64,

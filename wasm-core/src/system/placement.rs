@@ -85,6 +85,24 @@ impl Placement {
         Some(frame | self.page.offset(address))
     }
 
+    /// The inverse of `locate`.
+    pub fn page_at(&self, frame: u64) -> Option<u64> {
+        let moved = self.moved.iter().find(|&(_, &to)| to == self.page.base(frame)).map(|(&page, _)| page);
+        let placed = || {
+            let page = self.zones.iter().find_map(|zone| {
+                Some(zone.pages.start + zone.pool.index_of(frame)?).filter(|page| zone.pages.contains(page))
+            });
+            page.filter(|page| !self.moved.contains_key(page))
+        };
+        Some(moved.or_else(placed)? << self.page.0 | self.page.offset(frame))
+    }
+
+    /// Whether `frame` lies between those of a pool, and so is another VM's.
+    pub fn is_neighbour(&self, frame: u64) -> bool {
+        self.demands().any(|pool| pool.addresses.contains(&frame))
+            && self.zones.iter().all(|zone| zone.pool.index_of(frame).is_none())
+    }
+
     pub fn is_pinned(&self, address: u64) -> bool {
         self.run(address, 1).is_some_and(|(pool, _)| pool.is_linear())
     }

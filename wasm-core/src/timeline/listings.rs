@@ -9,7 +9,7 @@ use crate::hardware::{
 };
 use crate::machine::Machine;
 use crate::paging::formats::MAX_PHYSICAL_BITS;
-use crate::paging::{Field, Gpa, Gva, Hex, Hpa, Role, Root, Space};
+use crate::paging::{Field, Format, Gpa, Gva, Hex, Hpa, Role, Root, Space};
 use crate::schemes::{Cell, Focus, Listing, Register, Row, Word};
 
 /// Something that the inspector can open, and how full it is.
@@ -59,12 +59,14 @@ impl Machine {
             "tlb" => (0..hardware.tlb.parts.len()).map(|number| self.list_tlb(number, focus)).collect(),
             "walkCache" => list_walk_cache(
                 &hardware.walk_cache,
+                self.platform.formats.of(self.platform.formats.emulated),
                 self.tlb_space(),
                 Some(focus.0),
                 hardware.registers.asid,
             ),
             "nestedWalkCache" => list_walk_cache(
                 &hardware.nested_walk_cache,
+                self.platform.formats.of(true),
                 Space::GuestPhysical,
                 host_focus.map(|focus| focus.0),
                 0,
@@ -233,38 +235,49 @@ fn list_slots<V: Copy + Default>(
     }
 }
 
-fn list_walk_cache(cache: &WalkCache, space: Space, focus: Option<u64>, asid: u16) -> Vec<Listing> {
+fn list_walk_cache(
+    cache: &WalkCache,
+    format: &Format,
+    space: Space,
+    focus: Option<u64>,
+    asid: u16,
+) -> Vec<Listing> {
     let listings = cache.levels.iter().rev().map(|cached| {
         let columns = ["addresses from", "next table", "mode", "rights"];
-        list_slots(format!("L{} entries", cached.level.0), &cached.entries, &columns, |_, key, pointer| {
-            let first = cached.span.base(key);
-            let mode = json!(pointer.layer).as_str().map(Cell::text).unwrap_or(Cell::text(""));
-            let cells = vec![
-                Cell::address(space, first),
-                Cell::address(Space::HostPhysical, pointer.table.0),
-                mode,
-                Cell::text(pointer.rights),
-            ];
-            let usable = space == Space::GuestPhysical || pointer.asid == asid;
-            let (target, key) = if space == Space::GuestPhysical {
-                ("nested-walk-cache", "guestPhysical")
-            } else {
-                ("walk-cache", "address")
-            };
-            let word = usable.then(|| {
-                word_of(
-                    pointer.word(),
-                    POINTER_FIELDS,
-                    json!({ "target": target, key: Hex(first), "level": cached.level }),
-                )
-            });
-            Row {
-                cells,
-                current: usable && focus.map(|focus| cached.span.base(focus)) == Some(first),
-                word,
-                ..Row::default()
-            }
-        })
+        list_slots(
+            format!("{} entries", format.level_name(cached.level)),
+            &cached.entries,
+            &columns,
+            |_, key, pointer| {
+                let first = cached.span.base(key);
+                let mode = json!(pointer.layer).as_str().map(Cell::text).unwrap_or(Cell::text(""));
+                let cells = vec![
+                    Cell::address(space, first),
+                    Cell::address(Space::HostPhysical, pointer.table.0),
+                    mode,
+                    Cell::text(pointer.rights),
+                ];
+                let usable = space == Space::GuestPhysical || pointer.asid == asid;
+                let (target, key) = if space == Space::GuestPhysical {
+                    ("nested-walk-cache", "guestPhysical")
+                } else {
+                    ("walk-cache", "address")
+                };
+                let word = usable.then(|| {
+                    word_of(
+                        pointer.word(),
+                        POINTER_FIELDS,
+                        json!({ "target": target, key: Hex(first), "level": cached.level }),
+                    )
+                });
+                Row {
+                    cells,
+                    current: usable && focus.map(|focus| cached.span.base(focus)) == Some(first),
+                    word,
+                    ..Row::default()
+                }
+            },
+        )
     });
     listings.collect()
 }

@@ -9,6 +9,8 @@ mod seek;
 mod snapshot;
 mod staleness;
 mod tables;
+mod tlb_set;
+mod views;
 
 pub use listings::Structure;
 pub use overview::Overview;
@@ -18,3 +20,4 @@ pub use seek::{Move, Timeline};
 pub use snapshot::Snapshot;
 pub use staleness::StaleCopy;
 pub use tables::{EntryDetail, TableView};
+pub use tlb_set::TlbSet;

@@ -1,5 +1,7 @@
 //! What stays the same at every step of a lane.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -8,7 +10,7 @@ use crate::events::Price;
 use crate::hardware::Shape;
 use crate::input_error::InputError;
 use crate::paging::{Architecture, Format, Level, PageSize};
-use crate::scenario::{Diagnostic, Lane, LaneOutline, MachineConfig, Setup, Stop, TraceSummary};
+use crate::scenario::{Diagnostic, Lane, LaneOutline, MachineConfig, Setup, Stop, TraceSummary, ViewName};
 use crate::system::Backing;
 
 /// Beyond either of these, a timeline is scrubbed by action rather than by step.
@@ -22,6 +24,9 @@ pub struct FormatInfo {
     pub name: &'static str,
     /// Root first.
     pub index_bits: Vec<u8>,
+    /// In the same order, as the manual calls them.
+    pub level_names: Vec<String>,
+    pub root_name: &'static str,
     pub offset_bits: u8,
     pub entry_bytes: u8,
     pub architecture: Architecture,
@@ -33,11 +38,13 @@ pub struct FormatInfo {
 }
 
 impl FormatInfo {
-    fn new(format: &Format, leaf_level: Level) -> FormatInfo {
+    fn new(format: &Format, leaf_level: Level, host: bool) -> FormatInfo {
         let geometry = &format.geometry;
         FormatInfo {
             name: format.name,
             index_bits: geometry.index_bits.clone(),
+            level_names: format.levels().map(|level| format.level_name(level)).collect(),
+            root_name: format.root_name(host),
             offset_bits: geometry.offset_bits,
             entry_bytes: geometry.entry_bytes,
             architecture: format.architecture,
@@ -109,6 +116,7 @@ pub struct LaneInfo {
 pub struct Overview {
     pub title: Option<String>,
     pub description: Option<String>,
+    pub view: ViewName,
     pub document: Value,
     pub lanes: Vec<LaneOutline>,
     pub lane: LaneInfo,
@@ -118,6 +126,8 @@ pub struct Overview {
     pub starts: Vec<u64>,
     /// How many steps each action has, if the program is short.
     pub steps: Option<Vec<u64>>,
+    /// The counters that are ever above zero, if the program is short.
+    pub moving: Option<Vec<&'static str>>,
     pub stops: Vec<Stop>,
 }
 
@@ -136,8 +146,10 @@ impl Run {
                 all.insert(key, value);
                 all
             }),
-            guest: FormatInfo::new(&machine.guest, machine.guest_leaf),
-            host: lane.is_virtualized().then(|| FormatInfo::new(&machine.host, machine.host_leaf)),
+            guest: FormatInfo::new(&machine.guest, machine.guest_leaf, false),
+            host: lane
+                .is_virtualized()
+                .then(|| FormatInfo::new(&machine.host, machine.host_leaf, !lane.hosting().emulated)),
             depth: lane.hosting().depth,
             emulated: lane.hosting().emulated,
             paravirtual: lane.hosting().paravirtual,
@@ -185,9 +197,11 @@ impl Timeline {
     /// Runs a short program to its end, and so reports any diagnostic in it.
     pub fn overview(&self) -> Result<Overview, Diagnostic> {
         let scenario = &self.cursor.scenario;
+        let (steps, moving) = outline(self.checkpoints.before(0).clone())?.unzip();
         Ok(Overview {
             title: scenario.title.clone(),
             description: scenario.description.clone(),
+            view: scenario.view,
             document: scenario.document.clone(),
             lanes: scenario.lanes.iter().map(Lane::outline).collect(),
             lane: self.cursor.lane_info(),
@@ -195,20 +209,31 @@ impl Timeline {
             actions: scenario.program.actions,
             starts: scenario.program.starts.clone(),
             stops: scenario.stops.clone(),
-            steps: count_steps(self.checkpoints.before(0).clone())?,
+            steps,
+            moving,
         })
     }
 }
 
-fn count_steps(mut run: Run) -> Result<Option<Vec<u64>>, Diagnostic> {
+/// Each action's number of steps, and the counters that move.
+type Outline = (Vec<u64>, Vec<&'static str>);
+
+fn outline(mut run: Run) -> Result<Option<Outline>, Diagnostic> {
     let actions = run.scenario.program.actions;
-    let mut counts = Vec::new();
+    let (mut counts, mut moving) = (Vec::new(), BTreeSet::new());
     while actions <= MAX_OUTLINED_ACTIONS && run.effort <= MAX_OUTLINED_EFFORT {
         let mut steps = 0;
         let progress = run.record_action(&mut |_| steps += 1)?;
         counts.push(steps.max(1));
+        moving.extend(
+            run.machine
+                .counters()
+                .named()
+                .into_iter()
+                .filter_map(|(name, count)| (count > 0).then_some(name)),
+        );
         if progress.done {
-            return Ok(Some(counts));
+            return Ok(Some((counts, moving.into_iter().collect())));
         }
     }
     Ok(None)

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use serde::Serialize;
 
-use super::{EntryDetail, StaleCopy, Structure, TableView, Timeline};
-use crate::events::{Breakdowns, Counters, Event, Invalidation, Layer, Supplier, TableRef};
+use super::{EntryDetail, StaleCopy, Structure, TableView, Timeline, TlbSet};
+use crate::events::{Breakdowns, Counters, Event, Invalidation, Layer, Supplier, TableRef, TlbVerdict};
 use crate::machine::Machine;
-use crate::paging::{Gpa, Gva, Hex, Hpa, Hva};
+use crate::paging::{AccessKind, Gpa, Gva, Hex, Hpa, Hva};
 use crate::schemes::{Detail, Focus, Listing};
 use crate::system::Path;
 
@@ -49,6 +49,7 @@ pub struct Snapshot {
     /// With data caches, what served the latest read.
     pub supplier: Option<Supplier>,
     pub structures: Vec<Structure>,
+    pub tlb: Option<TlbSet>,
     /// Whose tables `paths` are.
     pub process: Option<Rc<str>>,
     pub focus: Gva,
@@ -114,6 +115,7 @@ impl Timeline {
             breakdowns: machine.breakdowns(),
             supplier: machine.platform.hardware.data_caches.latest.map(|(_, supplier)| supplier),
             structures: machine.structures(),
+            tlb: self.tlb_set(focus),
             process,
             focus,
             host_virtual: self.host_virtual(focus),
@@ -152,6 +154,18 @@ impl Timeline {
         }
     }
 
+    fn tlb_set(&self, focus: Gva) -> Option<TlbSet> {
+        let kind = self
+            .past()
+            .find_map(|event| if let Event::Access { access, .. } = event { Some(*access) } else { None });
+        let hit = self.past().find_map(|event| match event {
+            Event::TlbLookup { verdict: TlbVerdict::Hit { part, .. }, .. } => Some(usize::from(*part)),
+            _ => None,
+        });
+        let address = self.host_virtual(focus).map_or(focus.0, |address| address.0);
+        self.present.tlb_set(address, kind.unwrap_or(AccessKind::Read), hit)
+    }
+
     /// Under an emulator, the address that its code has made of `address`, or would.
     fn host_virtual(&self, address: Gva) -> Option<Hva> {
         let made = self.past().find_map(|event| event.subject().host_virtual);
@@ -163,7 +177,7 @@ impl Timeline {
         self.window.events[..=(self.event - self.window.first) as usize].iter().rev()
     }
 
-    fn focus(&self) -> Gva {
+    pub(super) fn focus(&self) -> Gva {
         let named = self.past().find_map(|event| match *event {
             Event::TlbLookup { address, .. } => (!self.present.platform.formats.emulated).then_some(address),
             Event::Access { address, .. } => Some(address),
@@ -201,7 +215,7 @@ impl Timeline {
     }
 
     /// The running process, unless the step writes another's table, as `fork` and `exit` do.
-    fn owner(&self, focus: Gva) -> (Option<Rc<str>>, Gpa) {
+    pub(super) fn owner(&self, focus: Gva) -> (Option<Rc<str>>, Gpa) {
         let platform = &self.present.platform;
         let Some(os) = &self.present.os else { return (None, platform.hardware.registers.guest_root) };
         let written = self.past().find_map(|event| match event {
@@ -220,7 +234,7 @@ impl Timeline {
         }
     }
 
-    fn paths(&self, root: Gpa, focus: Gva) -> Paths {
+    pub(super) fn paths(&self, root: Gpa, focus: Gva) -> Paths {
         let (machine, platform) = (&self.present, &self.present.platform);
         let views = |path: Option<Path>| {
             path.iter()

@@ -8,11 +8,13 @@ import { operationLabel, programOf } from "../../../lib/scenario/documents.ts";
 import { notationFor } from "../../../lib/text/notation.ts";
 import { FailureBanner } from "../../panels/FailureBanner.tsx";
 import { AddLane, useLaneSetUp } from "../../panels/LaneControls.tsx";
+import { ViewSwitch } from "../../panels/ViewSwitch.tsx";
 import { compareAt, useCompare } from "../../state/compare.ts";
 import { visit } from "../../state/opening.ts";
 import { usePreferences } from "../../state/preferences.ts";
 import { useLaneJobs } from "../../state/runs.ts";
 import { useOverview, useSource } from "../../state/session.ts";
+import { useViewOptions } from "../../state/views.ts";
 import { useKeys } from "../../ui/keys.ts";
 import { Track, workText } from "../../ui/Track.tsx";
 import { LaneTable } from "./LaneTable.tsx";
@@ -33,8 +35,9 @@ export default function CompareScreen(): ReactElement {
   const setPlace = (place: Place): void => useCompare.setState({ place });
   const [playing, setPlaying] = useState(false);
   const [setUp, dialog] = useLaneSetUp();
+  const { view } = useViewOptions();
   const jobs = useLaneJobs();
-  const { lanes, place: arrived, work } = useLockstep(jobs, place);
+  const { lanes, place: arrived, work, viewOf } = useLockstep(jobs, place);
 
   const stopped = lanes.filter((lane): lane is Stopped => "snapshot" in lane);
   const pair = staged?.flatMap(
@@ -74,7 +77,11 @@ export default function CompareScreen(): ReactElement {
   const position = `Operation ${countText(action + 1)} of ${countText(lastAction + 1)}`;
   return (
     <>
-      <main className={`sheet compare ${pair ? "staged" : ""}`} style={{ "--lanes": lanes.length } as object}>
+      <main
+        className={`sheet compare ${pair ? "staged" : ""}`}
+        data-view={view}
+        style={{ "--lanes": lanes.length } as object}
+      >
         <FailureBanner />
         <section className="card spanning lockstep" aria-label="Lanes">
           <div className="toolbar">
@@ -82,6 +89,7 @@ export default function CompareScreen(): ReactElement {
             <button type="button" className="pushed" aria-pressed={pair !== undefined} onClick={toggleStages}>
               Two stages
             </button>
+            {pair && <ViewSwitch />}
             <AddLane />
           </div>
           {!pair && <LaneTable lanes={lanes} open={open} setUp={setUp} />}
@@ -91,6 +99,7 @@ export default function CompareScreen(): ReactElement {
             key={side === 0 ? "Left" : "Right"}
             side={side === 0 ? "Left" : "Right"}
             lane={lane}
+            viewOf={viewOf}
             labels={stopped.map(({ label }) => label)}
             choose={(label) => useCompare.setState({ staged: pair.map((other) => other.label).with(side, label) })}
             open={() => open(lane.label)}
@@ -107,7 +116,7 @@ export default function CompareScreen(): ReactElement {
       </main>
       <nav className="transport" aria-label="Timeline">
         <button type="button" aria-label="Previous step" aria-disabled={atStart} onClick={previous}>
-          ‹ Previous
+          ‹ Back
         </button>
         <button type="button" className="primary" aria-label="Next step" aria-disabled={atEnd} onClick={next}>
           Next ›

@@ -1,10 +1,11 @@
 import { proxy } from "comlink";
-import { useEffect, useRef, useState } from "react";
+import { useCallback, useEffect, useRef, useState } from "react";
 import { type Answer, diagnosticOf, plainDiagnostic } from "../../../lib/engine/errors.ts";
-import type { Diagnostic, LaneInfo, Snapshot } from "../../../lib/engine/generated.ts";
+import type { Diagnostic, LaneInfo, Snapshot, ViewData } from "../../../lib/engine/generated.ts";
 import type { Work } from "../../../lib/engine/pace.ts";
 import type { Place } from "../../../lib/engine/place.ts";
 import type { Opened } from "../../../lib/engine/session.ts";
+import type { ViewRequest } from "../../../lib/engine/views.ts";
 import type { Job } from "../../state/runs.ts";
 import { type Started, startEngine } from "../../state/workers/client.ts";
 
@@ -24,8 +25,10 @@ interface Shown {
   work?: Work;
 }
 
+export type ViewSource = (lane: number, request: ViewRequest) => Promise<ViewData | undefined>;
+
 /** Every lane at `place`, or where they last arrived. Both arguments must keep their identity. */
-export function useLockstep(jobs: Job[], place: Place): Shown {
+export function useLockstep(jobs: Job[], place: Place): Shown & { viewOf: ViewSource } {
   const [core, setCore] = useState<Promise<Started>>();
   const [shown, setShown] = useState<Shown>({ lanes: [] });
   const session = useRef<{ queue: Promise<unknown>; core?: Started; jobs?: Job[]; opened: Answer<Opened>[] }>({
@@ -71,7 +74,14 @@ export function useLockstep(jobs: Job[], place: Place): Shown {
       now.core?.lockstep.cancel();
     };
   }, [core, jobs, place]);
-  return shown;
+  // In turn, so that no lane is asked in the middle of a move.
+  const viewOf: ViewSource = useCallback((lane, request) => {
+    const now = session.current;
+    const answer = now.queue.then(() => now.core?.lockstep.view(lane, request)).catch(() => undefined);
+    now.queue = answer;
+    return answer;
+  }, []);
+  return { ...shown, viewOf };
 }
 
 function laneOf(label: string, number: number, opened: Answer<Opened> = {}, arrived: Answer<Snapshot> = {}): Lane {

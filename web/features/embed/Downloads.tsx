@@ -13,14 +13,15 @@ interface Props {
 export function Downloads({ walkthrough, shown }: Props): ReactElement {
   const [busy, setBusy] = useState(false);
   const [remark, setRemark] = useState("");
-  const save = async (format: Format): Promise<void> => {
+  const save = async (format: Format | "video"): Promise<void> => {
     if (!walkthrough || busy) return;
     const stem = stemOf(walkthrough.source.name).replace(/[^\p{L}\d_-]+/gu, "-");
     setBusy(true);
     setRemark("");
     try {
-      const { downloadExport } = await import("./export.ts");
-      await downloadExport(walkthrough, { ...shown, format, stem }, (message, hint) => setRemark(`${message} ${hint}`));
+      const warn = (message: string, hint: string): void => setRemark(`${message} ${hint}`);
+      if (format === "video") await (await import("./video.ts")).downloadVideo(walkthrough, { ...shown, stem });
+      else await (await import("./export.ts")).downloadExport(walkthrough, { ...shown, format, stem }, warn);
     } catch (error) {
       const { path, message, hint } = diagnosticOf(error);
       setRemark(`Nothing was saved. ${path && `${path}: `}${message} ${hint}`);
@@ -30,12 +31,12 @@ export function Downloads({ walkthrough, shown }: Props): ReactElement {
   return (
     <>
       <div className="downloads">
-        {Object.entries(formats).map(([format, label]) => (
+        {Object.entries({ ...formats, ...("VideoEncoder" in window && { video: "Video" }) }).map(([format, label]) => (
           <button
             key={format}
             type="button"
             aria-disabled={busy || !walkthrough}
-            onClick={() => save(format as Format)}
+            onClick={() => save(format as Format | "video")}
           >
             {label}
           </button>

@@ -6,6 +6,7 @@ import { captionOf } from "../../../lib/slides/captions.ts";
 import type { Look } from "../../../lib/slides/look.ts";
 import { Slide } from "../../../lib/slides/slide/Slide.tsx";
 import { keyName } from "../../ui/keys.ts";
+import { useMotion } from "../../ui/use-motion.ts";
 import type { Playback } from "./playback.ts";
 import type { Direction } from "./protocol.ts";
 import "../../ui/styles/player.css";
@@ -37,6 +38,7 @@ interface Props {
 export function Player({ playback, look, onPress, keyless, children }: Props): ReactElement {
   const { walkthrough, index, slide, diagnostic } = useStore(playback.store);
   const [box, size] = useSlideSize();
+  const motion = useMotion(slide?.shots[0].data && slide);
   const touched = useRef(0);
   const press = onPress ?? ((direction: Direction) => playback.step(direction === "next" ? 1 : -1));
   const length = walkthrough?.length ?? 0;
@@ -67,7 +69,7 @@ export function Player({ playback, look, onPress, keyless, children }: Props): R
       >
         {diagnostic && <Reason diagnostic={diagnostic} />}
         {!diagnostic && !slide && <p className="reason">Loading the walkthrough…</p>}
-        {slide && size && <Slide slide={slide} look={look} size={size} />}
+        {slide && size && <Slide slide={slide} look={look} size={size} motion={motion} />}
       </div>
       <p className="unseen" aria-live="polite">
         {slide && captionOf(slide, look.numbers)}

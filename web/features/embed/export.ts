@@ -2,17 +2,31 @@ import { zipSync } from "fflate";
 import { refuse } from "../../../lib/engine/errors.ts";
 import { type ExportHost, type ExportRequest, filesOf } from "../../../lib/slides/export/files.ts";
 import { imageAddress } from "../../../lib/slides/export/fonts.ts";
-import { pngWidth } from "../../../lib/slides/export/stills.ts";
+import type { Pixels } from "../../../lib/slides/export/gif.ts";
+import { pngWidth, stillSize } from "../../../lib/slides/export/stills.ts";
 import type { Walkthrough } from "../../../lib/slides/walkthrough.ts";
 import { ownMarkup } from "../../state/own-page.ts";
 import { download } from "../../ui/download.ts";
 
-async function png(svg: string): Promise<Uint8Array> {
+export async function drawn(
+  svg: string,
+  width: number,
+  canvas = new OffscreenCanvas(1, 1),
+): Promise<OffscreenCanvasRenderingContext2D> {
   const image = Object.assign(new Image(), { src: imageAddress(svg) });
   await image.decode();
-  const canvas = new OffscreenCanvas(pngWidth, (pngWidth * image.height) / image.width);
-  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
-  return new Uint8Array(await (await canvas.convertToBlob()).arrayBuffer());
+  Object.assign(canvas, { width, height: (width * image.height) / image.width });
+  const context = canvas.getContext("2d") as OffscreenCanvasRenderingContext2D;
+  context.drawImage(image, 0, 0, canvas.width, canvas.height);
+  return context;
+}
+
+async function png(svg: string): Promise<Uint8Array> {
+  return new Uint8Array(await (await (await drawn(svg, pngWidth)).canvas.convertToBlob()).arrayBuffer());
+}
+
+async function pixels(svg: string): Promise<Pixels> {
+  return (await drawn(svg, stillSize[0])).getImageData(0, 0, ...stillSize);
 }
 
 async function singleFile(): Promise<string> {
@@ -29,7 +43,7 @@ export async function downloadExport(
   request: ExportRequest,
   warn: ExportHost["warn"],
 ): Promise<void> {
-  const files = await filesOf(walkthrough, request, { png, singleFile, hasSystemFonts: true, warn });
+  const files = await filesOf(walkthrough, request, { png, pixels, singleFile, hasSystemFonts: true, warn });
   if (files.length === 1 && files[0]) return download(files[0].name, files[0], "application/octet-stream");
   const entries = await Promise.all(files.map(async (file) => [file.name, new Uint8Array(await file.arrayBuffer())]));
   download(

@@ -12,6 +12,7 @@ import { useProgress } from "../../state/progress.ts";
 import { useSnapshot } from "../../state/session.ts";
 import { showStop } from "../../state/show-stop.ts";
 import { revivedSource } from "../../state/stored-sources.ts";
+import { useWalkScreen } from "../../state/walk.ts";
 import { sharedSnapshots } from "../../state/workers/shared-snapshots.ts";
 import { Prediction } from "./Prediction.tsx";
 import { Prose } from "./Prose.tsx";
@@ -54,6 +55,8 @@ export default function LessonPanel({
     if (isFirst(snapshot)) go(index);
   });
 
+  const hasTask = Boolean(stop.try);
+  useEffect(() => useWalkScreen.setState({ trying: hasTask }), [hasTask]);
   // biome-ignore lint/correctness/useExhaustiveDependencies: these are what lengthen the page.
   useEffect(() => void page.current?.scrollIntoView({ block: "nearest" }), [index, mark]);
 
@@ -120,7 +123,7 @@ export default function LessonPanel({
       <footer>
         <button
           type="button"
-          className={isAsking ? undefined : "primary"}
+          className={isAsking ? "link" : "primary"}
           onClick={({ detail }) => {
             // The second press of a double click was meant for what this button was before.
             if (detail === 2 || (isAsking && detail > 2)) return;

@@ -1,21 +1,38 @@
-import { type ReactElement, useState } from "react";
+import { groups } from "d3-array";
+import { type ReactElement, useEffect, useRef, useState } from "react";
+import { palettes } from "../../../lib/draw/palette.ts";
+import { canvas } from "../../../lib/draw/scene.ts";
 import { exampleDescription } from "../../../lib/scenario/example-texts.ts";
-import { exampleSource, examples } from "../../../lib/scenario/examples.ts";
+import { exampleSource, examples, paperExamples, papersTopic } from "../../../lib/scenario/examples.ts";
 import type { Version } from "../../../lib/scenario/source.ts";
+import { StageContents } from "../../../lib/schemes/Stage.tsx";
+import { notationFor } from "../../../lib/text/notation.ts";
 import { Dialog } from "../../panels/Dialog.tsx";
+import { useDialog } from "../../state/dialogs.ts";
 import type { Draft } from "../../state/drafts.ts";
 import { deleteDraft, listDrafts, reopened } from "../../state/drafts.ts";
 import { restore } from "../../state/opening.ts";
+import { useTheme } from "../../state/preferences.ts";
 import { stemOf } from "../../ui/download.ts";
+import { stopThumbnails, useThumbnail } from "./thumbnails.ts";
 
 const described = examples.map((example) => ({
   ...example,
   description: exampleDescription(example.id),
 }));
 
+type Described = (typeof described)[number];
+
+const topics: [name: string, members: Described[]][] = [
+  [papersTopic, paperExamples.flatMap((id) => described.filter((example) => example.id === id))],
+  ...groups(described, ({ group }) => group),
+];
+
 /** This browser's drafts and the shipped scenarios, under one search. */
 export default function Gallery({ onClose }: { onClose(): void }): ReactElement {
   const [query, setQuery] = useState("");
+  const [topic, setTopic] = useState(useDialog.getState().topic);
+  useEffect(() => stopThumbnails, []);
   const [drafts, setDrafts] = useState(listDrafts);
   const [doomed, setDoomed] = useState<string>();
   const words = query.toLowerCase().split(/\s+/);
@@ -36,10 +53,20 @@ export default function Gallery({ onClose }: { onClose(): void }): ReactElement 
         placeholder="Search by scheme or subject, such as “shadow fault”"
         ref={focusSoon}
         value={query}
-        onChange={({ target }) => setQuery(target.value)}
+        onChange={({ target }) => {
+          setQuery(target.value);
+          setTopic(undefined);
+        }}
       />
-      <div className="scrolls">
-        {own.length > 0 && (
+      <nav className="topics scrolls" aria-label="Topics">
+        {[undefined, ...topics.map(([name]) => name)].map((name) => (
+          <button key={name ?? ""} type="button" aria-pressed={name === topic} onClick={() => setTopic(name)}>
+            {name ?? "Everything"}
+          </button>
+        ))}
+      </nav>
+      <div key={topic} className="scrolls">
+        {own.length > 0 && topic === undefined && (
           <section aria-label="Recent drafts">
             <h3 className="eyebrow">Recent drafts, kept in this browser</h3>
             {own.map((draft) => (
@@ -67,28 +94,47 @@ export default function Gallery({ onClose }: { onClose(): void }): ReactElement 
             ))}
           </section>
         )}
-        {[...new Set(found.map(({ group }) => group))].map((group) => (
-          <section key={group} aria-label={group}>
-            <h3 className="eyebrow">{group}</h3>
-            {found
-              .filter((example) => example.group === group)
-              .map(({ id, title, description, schemes }) => (
-                <button
-                  key={id}
-                  type="button"
-                  className="card"
-                  onClick={async () => open({ source: await exampleSource(id) })}
-                >
-                  <strong>{title}</strong>
-                  <span>{description}</span>
-                  <small>{[...new Set(schemes)].join(" · ")}</small>
-                </button>
-              ))}
-          </section>
-        ))}
+        {topics
+          .filter(([name]) => topic === name || (topic === undefined && name !== papersTopic))
+          .map(([name, members]) => [name, members.filter((example) => found.includes(example))] as const)
+          .map(
+            ([name, members]) =>
+              members.length > 0 && (
+                <section key={name} aria-label={name}>
+                  <h3 className="eyebrow">{name}</h3>
+                  {members.map((example) => (
+                    <ExampleCard
+                      key={example.id}
+                      example={example}
+                      onOpen={async () => open({ source: await exampleSource(example.id) })}
+                    />
+                  ))}
+                </section>
+              ),
+          )}
         {found.length + own.length === 0 && <p role="status">Nothing has all of those words.</p>}
       </div>
     </Dialog>
+  );
+}
+
+function ExampleCard({
+  example: { id, title, description },
+  onOpen,
+}: {
+  example: Described;
+  onOpen(): void;
+}): ReactElement {
+  const [card, theme] = [useRef<HTMLButtonElement>(null), useTheme()];
+  const shot = useThumbnail(id, card);
+  return (
+    <button ref={card} type="button" className="card example" data-example-card={id} onClick={onOpen}>
+      <svg viewBox={`-20 -16 ${canvas.width + 40} ${canvas.height + 32}`} aria-hidden="true">
+        {shot && <StageContents {...shot} say={notationFor(shot.lane)} palette={palettes[theme]} still />}
+      </svg>
+      <strong>{title}</strong>
+      <span>{description}</span>
+    </button>
   );
 }
 

@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 import { currentEvent } from "../../../lib/draw/attempt.ts";
-import type { Snapshot, StaleCopy } from "../../../lib/engine/generated.ts";
+import type { Snapshot, StaleCopy, ViewName } from "../../../lib/engine/generated.ts";
 import type { JsonObject } from "../../../lib/engine/json.ts";
 import { counted } from "../../../lib/engine/quantities.ts";
 import { captionsHold, withCaptionsKept } from "../../../lib/scenario/captions.ts";
@@ -10,6 +10,7 @@ import type { Notation } from "../../../lib/text/notation.ts";
 import { experiment } from "../../state/editing.ts";
 import { schemes } from "../../state/opening-example.ts";
 import { useNotation, useOverview, useSession, useSnapshot, useSource } from "../../state/session.ts";
+import { useViewOptions } from "../../state/views.ts";
 import { useWalkScreen } from "../../state/walk.ts";
 
 const staleTexts: Record<StaleCopy, string> = {
@@ -17,6 +18,11 @@ const staleTexts: Record<StaleCopy, string> = {
   shadow: "The shadow entry is stale. Hardware walks it, and never sees what the guest’s table now says.",
   twin: "The twin entry disagrees with the guest’s own table, and hardware walks only the twin.",
   emulator: "The emulator’s copy is stale: it still maps a page that the guest’s table does not.",
+};
+
+const viewHints: Partial<Record<ViewName, string>> = {
+  tables: "Press an entry to flip its bits, a page to walk to it, or a fold to open it.",
+  memory: "Press a page to walk to it, or a frame to see who maps it. Scroll to zoom.",
 };
 
 /** What works, but perhaps not as was meant. No caption can take its place. */
@@ -37,6 +43,7 @@ export function Caption(): ReactElement {
   const notice = useWalkScreen((state) => state.notice);
   const say = useNotation();
   const source = useSource();
+  const { view } = useViewOptions();
   const event = currentEvent(snapshot);
   const run = (operation: JsonObject): Promise<boolean> => experiment((...now) => followedBy(operation, ...now));
   const poked = event.kind === "poke" || (event.kind === "table-write" && event.by === "experimenter");
@@ -68,7 +75,7 @@ export function Caption(): ReactElement {
       </div>
     );
   }
-  const summary = schemes.find(({ name }) => name === overview.lane.scheme)?.summary;
+  const summary = viewHints[view] ?? schemes.find(({ name }) => name === overview.lane.scheme)?.summary;
   if (!snapshot.say || captionsHold(source, overview)) return <p className="caption">{snapshot.say ?? summary}</p>;
   return (
     <p className="caption">

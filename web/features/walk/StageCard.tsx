@@ -1,66 +1,52 @@
-import { lazy, type ReactElement } from "react";
-import { palettes } from "../../../lib/draw/palette.ts";
-import type { Choice } from "../../../lib/draw/scene.ts";
-import { Stage } from "../../../lib/schemes/Stage.tsx";
+import type { ReactElement } from "react";
+import { lazy } from "react";
+import { ViewSwitch } from "../../panels/ViewSwitch.tsx";
 import { chooseLane } from "../../state/opening.ts";
 import { schemes } from "../../state/opening-example.ts";
-import { useTheme } from "../../state/preferences.ts";
-import { useNotation, useOverview, useSnapshot } from "../../state/session.ts";
-import { move } from "../../state/stepping.ts";
-import { inspect, selectEntry, useWalkScreen } from "../../state/walk.ts";
+import { useOverview } from "../../state/session.ts";
+import { useWalkScreen } from "../../state/walk.ts";
 import { Loading } from "../../ui/Loading.tsx";
-import { Panning } from "../../ui/Panning.tsx";
 import { AccessForm } from "./AccessForm.tsx";
 import { Caption, Warnings } from "./Caption.tsx";
+import { Picture } from "./Picture.tsx";
+import { useIsWelcome } from "./Welcome.tsx";
 
 const Inspector = lazy(() => import("./inspectors/Inspector.tsx"));
 
 export function StageCard(): ReactElement {
-  const snapshot = useSnapshot();
-  const overview = useOverview();
-  const say = useNotation();
-  const selected = useWalkScreen((state) => state.selected);
   const inspection = useWalkScreen((state) => state.inspection);
-  const theme = useTheme();
-  const policyPinned = useWalkScreen((state) => state.policyPinned);
   const editingMachine = useWalkScreen((state) => state.editingMachine);
-  const onChoose = (choice: Choice): void => {
-    if ("entry" in choice) selectEntry(choice.entry);
-    else if ("structure" in choice) inspect(choice);
-    else if ("policyPinned" in choice) useWalkScreen.setState(choice);
-    else move(({ action }) => ({ action, event: choice.event }));
-  };
+  const trying = useWalkScreen((state) => state.trying);
+  const isWelcome = useIsWelcome();
   return (
     <section className="card stage-card" aria-label="Stage">
       <div className="toolbar">
         <SchemePicker />
-        <button
-          type="button"
-          aria-expanded={editingMachine}
-          onClick={() => useWalkScreen.setState({ editingMachine: !editingMachine })}
-        >
-          Machine
-        </button>
-        <AccessForm />
-      </div>
-      <Loading key={overview.lane.scheme}>
-        {inspection ? (
-          <Inspector inspection={inspection} />
-        ) : (
-          <Panning>
-            <Stage
-              snapshot={snapshot}
-              lane={overview.lane}
-              say={say}
-              palette={palettes[theme]}
-              selected={selected}
-              policyPinned={policyPinned}
-              onChoose={onChoose}
-            />
-          </Panning>
+        {!isWelcome && (
+          <>
+            <button
+              type="button"
+              className="roomy"
+              aria-expanded={editingMachine}
+              onClick={() => useWalkScreen.setState({ editingMachine: !editingMachine })}
+            >
+              Machine
+            </button>
+            <button
+              type="button"
+              className="roomy"
+              aria-expanded={trying}
+              onClick={() => useWalkScreen.setState({ trying: !trying })}
+            >
+              Try an address
+            </button>
+          </>
         )}
-      </Loading>
-      <Caption />
+        <ViewSwitch />
+      </div>
+      {trying && <AccessForm />}
+      <Loading>{inspection && <Inspector inspection={inspection} />}</Loading>
+      {inspection ? <Caption /> : <Picture />}
       <Warnings />
     </section>
   );

@@ -3,16 +3,21 @@ import { type Step, stepsOf } from "../../../lib/draw/attempt.ts";
 import { referencesIn } from "../../../lib/engine/events.ts";
 import type { Event } from "../../../lib/engine/generated.ts";
 import { actorOf, narrate } from "../../../lib/schemes/registry.ts";
+import { countersShown } from "../../../lib/text/counters.ts";
 import { actorName, referenceText } from "../../../lib/text/sentences.ts";
 import { supplierNames } from "../../../lib/text/terms.ts";
+import { CounterRow } from "../../panels/CounterRow.tsx";
 import { useNotation, useOverview, useSnapshot } from "../../state/session.ts";
 import { useWalkScreen } from "../../state/walk.ts";
 import { AccessSummary } from "./details/AccessSummary.tsx";
-import { CacheGlance } from "./details/CacheGlance.tsx";
+import { CacheGlance, TlbSplit } from "./details/CacheGlance.tsx";
 import { EntryDetails, SelectedEntry } from "./details/EntryDetails.tsx";
 import { FaultCode } from "./details/FaultCode.tsx";
+import { FrameDetails } from "./details/FrameDetails.tsx";
 import { ProgramList } from "./details/ProgramList.tsx";
 import { SchemeDetails } from "./details/SchemeDetails.tsx";
+import { TlbSetPanel } from "./TlbSetPanel.tsx";
+import { useIsWelcome, Welcome } from "./Welcome.tsx";
 
 const headings: Partial<Record<Event["kind"], string>> = {
   fault: "Fault",
@@ -27,6 +32,8 @@ export function StepPanel({ children }: { children: ReactNode }): ReactElement {
   const overview = useOverview();
   const say = useNotation();
   const selected = useWalkScreen((state) => state.selected);
+  const frame = useWalkScreen((state) => state.frame);
+  const isWelcome = useIsWelcome();
   const { event, reference } = stepsOf(snapshot).find((step) => step.phase === "current") as Step;
   const lookup = event.kind === "tlb-lookup" && (event.verdict.is === "miss" ? "TLB miss" : "TLB hit");
   const isRead = reference !== undefined || (event.kind === "done" && !("fault" in event.outcome));
@@ -38,7 +45,7 @@ export function StepPanel({ children }: { children: ReactNode }): ReactElement {
     isRead && referencesIn(event) < 2 && snapshot.supplier && `from ${supplierNames[snapshot.supplier]}`,
   ];
   const panel = useRef<HTMLElement>(null);
-  const opened = Boolean(children || selected);
+  const opened = Boolean(children || selected || frame);
   useEffect(() => {
     // On a narrow screen the panel lies below the stage, where opening something would go unseen.
     if (opened) panel.current?.scrollIntoView({ block: "nearest" });
@@ -49,7 +56,20 @@ export function StepPanel({ children }: { children: ReactNode }): ReactElement {
         <h2 className={`eyebrow ${event.kind in headings ? "fault" : ""}`}>{heading.filter(Boolean).join(" · ")}</h2>
         <p className="sentence">{narrate(event, overview.lane, say).replace(/(?<=[VP]A) (?=\d)/g, "\u00a0")}</p>
       </div>
-      {children || (selected ? <SelectedEntry entry={selected} /> : <Details event={event} />)}
+      <div className="step-details">
+        {children ||
+          (selected ? (
+            <SelectedEntry entry={selected} />
+          ) : frame ? (
+            <FrameDetails frame={frame} />
+          ) : isWelcome ? (
+            <Welcome />
+          ) : (
+            <Details event={event} />
+          ))}
+      </div>
+      {!children && <TlbSetPanel />}
+      <CounterRow snapshot={snapshot} names={countersShown(overview.lane, overview.moving)} say={say} />
     </section>
   );
 }
@@ -63,7 +83,7 @@ function Details({ event }: { event: Event }): ReactElement {
     case "tlb-lookup":
     case "tlb-fill":
     case "invalidate":
-      return <CacheGlance key="tlb" cache="tlb" />;
+      return <TlbSplit />;
     case "cache-hit":
       return <CacheGlance key={event.cache} cache={event.cache} />;
     case "fault":

@@ -4,10 +4,14 @@ import { isFirst, isLast, moves } from "../../state/moves.ts";
 import { useNotation, useOverview, useSession, useSnapshot } from "../../state/session.ts";
 import { move, runTo } from "../../state/stepping.ts";
 import { useWalkScreen } from "../../state/walk.ts";
+import type { MenuItem } from "../../ui/Menu.tsx";
+import { Menu, MenuItems } from "../../ui/Menu.tsx";
 import { Scrubber } from "./Scrubber.tsx";
 
 const speeds = [0.5, 1, 2, 4, 10];
 const millisecondsPerStep = 1400;
+
+const kindKeys: Record<StepKind, string> = { miss: "M", fault: "F", exit: "X", tick: "T" };
 
 function setPlaying(playing: boolean): void {
   useWalkScreen.setState({ playing });
@@ -32,7 +36,12 @@ export function Transport(): ReactElement {
     document.documentElement.style.setProperty("--travel", `${800 / (playing ? Math.max(1, speed) : 1)}ms`);
   }, [playing, speed]);
 
-  const kinds: StepKind[] = ["miss", "fault", "exit", ...(snapshot.detail && !say.emulated ? ["tick" as const] : [])];
+  const kinds: StepKind[] = [
+    "miss",
+    "fault",
+    ...(say.virtualized ? ["exit" as const] : []),
+    ...(snapshot.detail && !say.emulated ? ["tick" as const] : []),
+  ];
   const togglePlay = async (): Promise<void> => {
     if (atEnd) await move(moves.first);
     setPlaying(!playing);
@@ -40,7 +49,7 @@ export function Transport(): ReactElement {
   return (
     <nav className="transport" aria-label="Timeline">
       <button type="button" aria-label="Previous step" aria-disabled={atStart} onClick={() => move(moves.previousStep)}>
-        ‹ Previous
+        ‹ Back
       </button>
       <button
         type="button"
@@ -51,33 +60,37 @@ export function Transport(): ReactElement {
       >
         Next ›
       </button>
-      <button type="button" className="play" onClick={togglePlay}>
-        {playing ? "Pause" : "Play"}
-      </button>
-      <select
-        aria-label="Speed"
-        value={speed}
-        onChange={(event) => useWalkScreen.setState({ speed: Number(event.target.value) })}
-      >
-        {speeds.map((factor) => (
-          <option key={factor} value={factor}>{`${factor}×`}</option>
-        ))}
-      </select>
+      {playing ? (
+        <button type="button" className="play" onClick={togglePlay}>
+          Pause
+        </button>
+      ) : (
+        <Menu name="Play" items={[["Play from here", togglePlay, "Space"]]}>
+          <label className="ticked">
+            Speed
+            <select value={speed} onChange={(event) => useWalkScreen.setState({ speed: Number(event.target.value) })}>
+              {speeds.map((factor) => (
+                <option key={factor} value={factor}>{`${factor}×`}</option>
+              ))}
+            </select>
+          </label>
+          <MenuItems
+            heading="Run to"
+            items={[
+              ["Next walk", () => move(moves.nextWalk), "Shift →"],
+              ["Next operation", () => move(moves.nextOperation), "]"],
+              ...kinds.map(
+                (kind): MenuItem => [
+                  `Next ${say.emulated && kind === "exit" ? "signal" : kind}`,
+                  () => runTo(kind),
+                  kindKeys[kind],
+                ],
+              ),
+            ]}
+          />
+        </Menu>
+      )}
       <Scrubber />
-      <fieldset className="run-to">
-        <legend>Run to next</legend>
-        <button type="button" onClick={() => move(moves.nextWalk)}>
-          walk
-        </button>
-        <button type="button" onClick={() => move(moves.nextOperation)}>
-          operation
-        </button>
-        {kinds.map((kind) => (
-          <button key={kind} type="button" onClick={() => runTo(kind)}>
-            {say.emulated && kind === "exit" ? "signal" : kind}
-          </button>
-        ))}
-      </fieldset>
     </nav>
   );
 }

@@ -1,7 +1,6 @@
 import type { ReactElement } from "react";
 import { FailureBanner } from "../../panels/FailureBanner.tsx";
 import { useWalkScreen } from "../../state/walk.ts";
-import { CounterBar } from "./CounterBar.tsx";
 import { MachinePanel } from "./MachinePanel.tsx";
 import { StageCard } from "./StageCard.tsx";
 import { StepPanel } from "./StepPanel.tsx";
@@ -17,7 +16,6 @@ export function WalkScreen(): ReactElement {
         <FailureBanner />
         <StageCard />
         <StepPanel>{editingMachine && <MachinePanel />}</StepPanel>
-        <CounterBar />
       </main>
       <Transport />
     </>

@@ -1,9 +1,12 @@
+import { viewNames } from "../../../lib/engine/views.ts";
+import { capitalized } from "../../../lib/text/notation.ts";
 import { travel } from "../../state/editing.ts";
 import { moves } from "../../state/moves.ts";
 import { usePreferences } from "../../state/preferences.ts";
 import { reportFailure } from "../../state/session.ts";
 import { move, runTo } from "../../state/stepping.ts";
-import { inspect, selectEntry, useWalkScreen } from "../../state/walk.ts";
+import { chooseView } from "../../state/views.ts";
+import { inspect, selectFrame, useWalkScreen } from "../../state/walk.ts";
 import { cancelRun } from "../../state/walk-engine.ts";
 import { useKeys } from "../../ui/keys.ts";
 
@@ -15,7 +18,7 @@ function backToWalk(): void {
   cancelRun();
   reportFailure(undefined);
   inspect(undefined);
-  selectEntry(undefined);
+  selectFrame(undefined);
 }
 
 /** Each with its keys as `keyName` spells them, and as people read them. */
@@ -48,6 +51,12 @@ export const shortcuts: { keys: string[]; shown: string; does: string; act(): un
   { keys: ["f"], shown: "F", does: "Run to the next fault", act: () => runTo("fault") },
   { keys: ["x"], shown: "X", does: "Run to the next exit or signal", act: () => runTo("exit") },
   { keys: ["t"], shown: "T", does: "Run to the next tick", act: () => runTo("tick") },
+  ...viewNames.map((view, before) => ({
+    keys: [String(before + 1)],
+    shown: String(before + 1),
+    does: `The ${capitalized(view)} view`,
+    act: () => chooseView(view),
+  })),
   { keys: ["Control+z"], shown: "Ctrl Z or ⌘ Z", does: "Undo", act: () => travel("undo") },
   {
     keys: ["Control+Shift+z", "Control+y"],

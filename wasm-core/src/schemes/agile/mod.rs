@@ -255,6 +255,10 @@ impl Backend for Agile {
 }
 
 impl Scheme for Agile {
+    fn starts_nested(&self, root: Gpa) -> Option<bool> {
+        Some(self.space_at(root).is_none())
+    }
+
     fn intercept(&mut self, cx: &mut Context, request: Request, failure: Failure) -> Flow<Resolution> {
         let Failure::Page { layer: Layer::Shadow, cause, .. } = failure else {
             return Ok(Resolution::Pass(failure));
@@ -303,7 +307,7 @@ impl Scheme for Agile {
         memory_use.push(("shadow", self.shadowing.tables.bytes_held()));
     }
 
-    fn tree(&self, platform: &Platform, root: Gpa) -> Option<Tree> {
+    fn tree(&self, platform: &Platform, root: Gpa) -> Option<Tree<'_>> {
         self.shadowing.tree(platform, root)
     }
 

@@ -96,7 +96,7 @@ impl Agile {
         let rows = nodes.map(|TreeNode { table, nested, note, stored, on_path, .. }| {
             let cells = vec![
                 Cell::address(Space::GuestPhysical, table.address.0),
-                Cell::text(format!("L{}", table.level.0)),
+                Cell::text(platform.formats.guest.level_name(table.level)),
                 Cell::address(
                     Space::GuestVirtual,
                     platform.formats.guest.table_span(table.level).base(table.input.0),

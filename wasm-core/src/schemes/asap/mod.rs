@@ -14,7 +14,7 @@ pub use view::Picture;
 
 use self::runs::{LEVELS, RangeRegister, Runs};
 use super::nested::DEPTH_TO_ONE;
-use super::{AnyScheme, Array, Detail, Focus, Listing, Options, Scheme, SchemeInfo, Setting};
+use super::{AnyScheme, Area, Array, Detail, Focus, Listing, Options, Scheme, SchemeInfo, Setting};
 use crate::events::{Flow, Layer, MemoryUse, Recorder, SchemeStep, Site, Trap};
 use crate::hardware::{Lookup, Mmu, Translation};
 use crate::input_error::InputError;
@@ -144,6 +144,11 @@ impl Backend for Asap {
 }
 
 impl Scheme for Asap {
+    fn areas(&self, platform: &Platform, root: Gpa, focus: Gva) -> Vec<Area> {
+        let guest = self.spaces.get(&root).into_iter().flat_map(|runs| runs.areas(platform, focus.0));
+        guest.chain(Area::of_hosts(platform, "run")).collect()
+    }
+
     fn add_memory_use(&self, memory_use: &mut MemoryUse) {
         memory_use.push(("contiguousTables", self.blocks.bytes_held()));
     }

@@ -8,9 +8,10 @@ use arrayvec::ArrayVec;
 use crate::events::{Actor, ExitReason, Flow, Layer};
 use crate::memory::{BlockAllocator, FRAME};
 use crate::paging::{Format, Gpa, Hpa, Level};
+use crate::schemes::Area;
 use crate::schemes::moving::{linked_tables, move_table};
 use crate::system::guest::{Extent, Layout, Region};
-use crate::system::{Bare, Context, Host};
+use crate::system::{Bare, Context, Host, Platform};
 
 pub const LEVELS: u8 = 2;
 /// Of one process. Regions beyond them get no prefetch.
@@ -71,6 +72,15 @@ impl Runs {
     /// A table that two runs have room for lies in the older. The other's prefetch of it is then wasted.
     pub fn home(&self, format: &Format, level: Level, address: u64) -> Option<u64> {
         self.runs.iter().find_map(|run| run.place(format, level, address))
+    }
+
+    /// The runs that hold the tables for `address`.
+    pub fn areas(&self, platform: &Platform, address: u64) -> impl Iterator<Item = Area> {
+        let format = &platform.formats.guest;
+        self.runs.iter().filter(move |run| run.place(format, run.level, address).is_some()).map(move |run| {
+            let name = format!("{} run", format.level_name(run.level));
+            Area::of_entries(platform, Layer::Guest, name, run.base..run.base + run.bytes(format))
+        })
     }
 
     pub fn follow(

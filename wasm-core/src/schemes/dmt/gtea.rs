@@ -63,6 +63,10 @@ impl GteaTable {
         self.rows
     }
 
+    pub fn addresses(&self) -> Range<u64> {
+        self.address..word_address(self.address, IDS, 0).0
+    }
+
     pub fn bytes_held(&self) -> u64 {
         (u64::from(self.rows) - self.free.len() as u64) * ROW_BYTES
     }

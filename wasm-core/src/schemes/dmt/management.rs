@@ -36,7 +36,7 @@ impl ProcessTeas {
 }
 
 impl Dmt {
-    pub(super) fn areas(&self, root: Gpa) -> Option<&ProcessTeas> {
+    pub(super) fn teas_of(&self, root: Gpa) -> Option<&ProcessTeas> {
         self.spaces.iter().find(|areas| areas.space.root == root).map(Rc::as_ref)
     }
 
@@ -48,7 +48,7 @@ impl Dmt {
 
     pub(super) fn follow_regions(&mut self, cx: &mut Context, mut layout: Layout) -> Flow {
         let (format, space) = (cx.formats.guest.clone(), layout.space);
-        let changed = match (self.areas(space.root), layout.changed) {
+        let changed = match (self.teas_of(space.root), layout.changed) {
             (None, _) => Extent { start: 0, last: u64::MAX },
             (Some(_), Some(changed)) => changed,
             (Some(_), None) => return self.reload_if_changed(cx),
@@ -56,7 +56,7 @@ impl Dmt {
         let own = self.spaces.iter_mut().find(|areas| areas.space.root == space.root);
         let mut usage = own.map(|areas| std::mem::take(&mut Rc::make_mut(areas).usage)).unwrap_or_default();
         let none = Teas::default();
-        let teas = self.areas(space.root).map_or(&none, |areas| &areas.teas);
+        let teas = self.teas_of(space.root).map_or(&none, |areas| &areas.teas);
         let (old, mut new) = replan(&format, layout.regions, self.policy, teas, &mut usage, changed)?;
         let changes = place(&format, &mut self.blocks, &old, &mut new)?;
         cx.add_memory(&mut Bare, self.blocks.in_use())?;
@@ -93,7 +93,7 @@ impl Dmt {
         let format = cx.formats.guest.clone();
         let busy = self.spaces.iter().filter(|areas| !areas.retired.is_empty());
         for root in busy.map(|areas| areas.space.root).collect::<Vec<_>>() {
-            let Some(areas) = self.areas(root) else { continue };
+            let Some(areas) = self.teas_of(root) else { continue };
             let moving: Vec<Tea> = areas.teas.migrating().cloned().collect();
             cx.in_one_step(Actor::Guest, Layer::Guest, |cx| {
                 moving.iter().try_for_each(|tea| migrate(cx, areas, tea))
@@ -147,7 +147,7 @@ impl Dmt {
     /// And the number of TEAs that they were chosen from.
     fn wanted_registers(&self, cx: &Context) -> (Vec<DmtRegister>, u64) {
         let mut registers = vec![DmtRegister::default(); self.registers[0].len()];
-        let Some(ProcessTeas { teas, .. }) = self.areas(cx.hardware.registers.guest_root) else {
+        let Some(ProcessTeas { teas, .. }) = self.teas_of(cx.hardware.registers.guest_root) else {
             return (registers, 0);
         };
         let gtea_table = self.gteas.as_ref().map_or(0, |gteas| gteas.address);

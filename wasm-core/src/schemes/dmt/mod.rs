@@ -26,8 +26,8 @@ use self::registers::{DmtRegister, PAGE, has_tea};
 use super::folded::Folded;
 use super::nested::DEPTH;
 use super::{
-    AnyScheme, Array, Detail, Focus, Listing, Options, Register, Resolution, Scheme, SchemeInfo, Setting,
-    TableNote, Tree, WordKey,
+    AnyScheme, Area, Array, Detail, Focus, Listing, Options, Register, Resolution, Scheme, SchemeInfo,
+    Setting, TableNote, Tree, WordKey,
 };
 use crate::events::{Activity, Breakdowns, ExitReason, Failure, Flow, Layer, MemoryUse, TableRef, Tally};
 use crate::input_error::InputError;
@@ -200,7 +200,7 @@ impl Backend for Dmt {
     }
 
     fn place_table(&self, platform: &Platform, root: Gpa, level: Level, address: Gva) -> Option<Gpa> {
-        self.areas(root)?.home(&platform.formats.guest, level, address.0).map(Gpa)
+        self.teas_of(root)?.home(&platform.formats.guest, level, address.0).map(Gpa)
     }
 
     fn space_destroyed(&mut self, cx: &mut Context, root: Gpa) -> Flow {
@@ -216,6 +216,10 @@ impl Backend for Dmt {
 }
 
 impl Scheme for Dmt {
+    fn areas(&self, platform: &Platform, root: Gpa, focus: Gva) -> Vec<Area> {
+        self.areas_in_memory(platform, root, focus)
+    }
+
     fn add_breakdowns(&self, tally: &Tally, breakdowns: &mut Breakdowns) {
         breakdowns.covered_misses = tally.own[fetch::COVERED];
         breakdowns.uncovered_misses = tally.own[fetch::UNCOVERED];
@@ -239,7 +243,7 @@ impl Scheme for Dmt {
         self.folded.iter().for_each(|folded| folded.add_memory_use(memory_use));
     }
 
-    fn tree(&self, platform: &Platform, root: Gpa) -> Option<Tree> {
+    fn tree(&self, platform: &Platform, root: Gpa) -> Option<Tree<'_>> {
         self.folded.as_ref()?.tree(platform, root)
     }
 

@@ -8,7 +8,8 @@ use super::plan::Tea;
 use super::teas::rank;
 use super::{Dmt, LAYERS};
 use crate::events::Layer;
-use crate::paging::{Format, Gva, Hex, Hpa, Level};
+use crate::paging::{Format, Gpa, Gva, Hex, Hpa, Level};
+use crate::schemes::{Area, AreaKind};
 use crate::system::Platform;
 use crate::system::guest::Process;
 
@@ -62,6 +63,26 @@ pub struct TeaView {
 }
 
 impl Dmt {
+    pub(super) fn areas_in_memory(&self, platform: &Platform, root: Gpa, focus: Gva) -> Vec<Area> {
+        let format = &platform.formats.guest;
+        let teas = self.teas_of(root).into_iter().flat_map(|space| {
+            let in_focus = format.leaf_levels().flat_map(move |level| {
+                let table = format.table_span(level).number(focus.0);
+                space.teas.overlapping(level.0, &(table..table + 1))
+            });
+            in_focus.chain([true, false].into_iter().flat_map(|with_id| space.teas.largest_first(with_id)))
+        });
+        let guest = teas.filter(|tea| tea.base.is_some()).take(TEAS_DRAWN).map(|tea| {
+            Area::of_entries(platform, Layer::Guest, "TEA".to_owned(), tea.block(format, &tea.tables))
+        });
+        let mut areas: Vec<Area> = guest.collect();
+        areas.splice(areas.len().min(1)..areas.len().min(1), Area::of_hosts(platform, "TEA"));
+        areas.extend(
+            self.gteas.iter().map(|gteas| Area::physical("gTEA table", AreaKind::Other, gteas.addresses())),
+        );
+        areas
+    }
+
     /// The TEAs are those of `process`, and the registers the hardware's.
     pub(super) fn picture(&self, platform: &Platform, focus: Gva, process: Option<&Process>) -> Picture {
         let format = &platform.formats.guest;
@@ -96,7 +117,7 @@ impl Dmt {
             .map(|visit| platform.locate_entry(format, visit.table))
             .collect();
         let Some((process, areas)) =
-            process.and_then(|process| Some((process, self.areas(process.space.root)?)))
+            process.and_then(|process| Some((process, self.teas_of(process.space.root)?)))
         else {
             return Picture { registers, radix, teas: Vec::new(), total: 0, retired: Vec::new() };
         };

@@ -192,7 +192,7 @@ impl Scheme for Dsp {
         self.shadow.iter().for_each(|shadow| shadow.add_memory_use(memory_use));
     }
 
-    fn tree(&self, platform: &Platform, root: Gpa) -> Option<Tree> {
+    fn tree(&self, platform: &Platform, root: Gpa) -> Option<Tree<'_>> {
         self.shadow.as_ref()?.tree(platform, root)
     }
 

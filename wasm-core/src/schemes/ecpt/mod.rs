@@ -3,6 +3,7 @@
 
 mod editor;
 mod layer;
+mod outline;
 mod slot;
 mod steps;
 mod table;
@@ -16,10 +17,12 @@ pub use view::Picture;
 
 use self::layer::LayerTables;
 use super::nested::DEPTH_TO_ONE;
-use super::{AnyScheme, Array, Detail, Focus, Listing, Options, Scheme, SchemeInfo, Setting};
+use super::{
+    AnyScheme, Area, Array, Detail, Focus, HashedTable, Listing, Options, Scheme, SchemeInfo, Setting,
+};
 use crate::events::{Flow, Layer, MemoryUse, TableRef};
 use crate::input_error::InputError;
-use crate::paging::{Gpa, Gva};
+use crate::paging::{Gpa, Gva, Level};
 use crate::system::guest::Process;
 use crate::system::{AddressSpace, Backend, Bare, Context, Hosting, Platform};
 
@@ -77,6 +80,14 @@ impl Ecpt {
         })
     }
 
+    /// Those that hold anything or, if none does, the one for the smallest pages.
+    fn tables_of(&self, layer: Layer, root: u64) -> impl Iterator<Item = &table::Table> {
+        let side = if layer == Layer::Host { self.host.as_ref() } else { Some(&self.guest) };
+        let sizes = side.and_then(|side| side.spaces.get(&root)).map_or(&[][..], |tables| &tables.sizes);
+        let is_empty = sizes.iter().all(|table| table.used == 0);
+        sizes.iter().filter(move |table| table.used > 0 || is_empty && table.level == Level::LEAF)
+    }
+
     /// The guest's side, and the backend for its memory.
     fn with_guest(&mut self, task: impl FnOnce(&mut LayerTables, &mut dyn Backend) -> Flow) -> Flow {
         match &mut self.host {
@@ -109,6 +120,18 @@ impl Backend for Ecpt {
 }
 
 impl Scheme for Ecpt {
+    fn hashed_tables(&self, platform: &Platform, root: TableRef, rows: usize) -> Vec<HashedTable> {
+        self.tables_of(root.layer, root.address.0)
+            .map(|table| outline::of(platform, table, root, rows))
+            .collect()
+    }
+
+    fn areas(&self, platform: &Platform, root: Gpa, _: Gva) -> Vec<Area> {
+        let host = self.tables_of(Layer::Host, platform.hardware.registers.host_root.0);
+        let tables = self.tables_of(Layer::Guest, root.0).chain(host);
+        tables.flat_map(|table| outline::areas(platform, table)).collect()
+    }
+
     fn has_radix_walker(&self) -> bool {
         false
     }

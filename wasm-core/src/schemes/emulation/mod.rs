@@ -9,7 +9,7 @@ pub use counts::{Count, add_breakdowns, count_signal};
 pub use steps::{EmulatorStep, Handover, SignalCause};
 
 use super::listing::add_word_rows;
-use super::{Focus, Listing, WordKey};
+use super::{Area, AreaKind, Focus, Listing, WordKey};
 use crate::events::{Actor, Cause, EntryRead, Event, Failure, Flow, Layer, SchemeStep, Trap, Verdict};
 use crate::input_error::InputError;
 use crate::paging::{Field, Format, Gpa, Gva, Hex, Hpa, Hva, Level, PageSize, Request, Rights, Role};
@@ -117,6 +117,10 @@ impl Mmt {
             Some(mapped + address.0.checked_sub(start).filter(|&offset| offset < bytes)?)
         });
         found.filter(|address| address >> 47 == 0).map(Hva)
+    }
+
+    pub fn area(&self) -> Area {
+        Area::physical("MMT", AreaKind::Other, self.address.0..self.address.0 + self.bytes_held())
     }
 
     pub fn bytes_held(&self) -> u64 {

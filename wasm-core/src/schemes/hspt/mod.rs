@@ -11,7 +11,7 @@ pub use view::Picture;
 use self::window::{Window, span};
 use super::emulation::{self, Mmt};
 use super::{
-    AnyScheme, Array, Detail, Focus, Listing, Options, Resolution, Scheme, SchemeInfo, Setting, WordKey,
+    AnyScheme, Area, Array, Detail, Focus, Listing, Options, Resolution, Scheme, SchemeInfo, Setting, WordKey,
 };
 use crate::events::{
     Actor, Breakdowns, Failure, Flow, HostChangeKind, Invalidation, Layer, MemoryUse, Recorder, SchemeStep,
@@ -183,6 +183,18 @@ impl Backend for Hspt {
 }
 
 impl Scheme for Hspt {
+    fn areas(&self, _: &Platform, _: Gpa, _: Gva) -> Vec<Area> {
+        vec![self.mmt.area()]
+    }
+
+    fn mirror_of(&self, platform: &Platform, root: Gpa, address: Gva) -> Option<(usize, Hva)> {
+        let number =
+            self.windows.iter().position(|window| window.owner.is_some_and(|owner| owner.root == root))?;
+        // ESPT's windows all lie at the same addresses, where only the running one is linked.
+        let is_linked = self.organization != Organization::Embedded || number == self.current();
+        is_linked.then(|| (number, self.windows[number].address(platform, address, Mode::User)))
+    }
+
     fn emulate(&mut self, cx: &mut Context, request: Request) -> Result<Hva, Trap> {
         let Request { address, mode, .. } = request;
         self.window_mut().has_supervisor |= mode == Mode::Supervisor;

@@ -96,13 +96,14 @@ impl Shadowing {
         Ok(())
     }
 
-    pub fn tree(&self, platform: &Platform, root: Gpa) -> Option<Tree> {
+    pub fn tree(&self, platform: &Platform, root: Gpa) -> Option<Tree<'_>> {
         let format = self.tables.format.clone();
         let mirror = self.mirrors.get(&(root, format.root_level()))?;
         let running = root == platform.hardware.registers.guest_root;
         Some(Tree {
             layer: Layer::Shadow,
             format,
+            frames: &self.tables.allocator.frames,
             root: Hpa(if running { self.root } else { mirror.table.address.0 }),
         })
     }

@@ -10,13 +10,13 @@ use std::ops::Range;
 
 use super::twin_tables::{FrameArrays, THIS_VM, Twins};
 use super::{
-    AnyScheme, Array, Detail, Focus, Listing, Options, Register, RegisterKey, Resolution, Scheme, SchemeInfo,
-    Setting, Tree,
+    AnyScheme, Area, AreaKind, Array, Detail, Focus, Listing, Options, Register, RegisterKey, Resolution,
+    Scheme, SchemeInfo, Setting, Tree,
 };
 use crate::events::{
     Activity, Actor, Event, ExitReason, Failure, Flow, HostChangeKind, Layer, MemoryUse, SchemeStep, TableRef,
 };
-use crate::paging::{Gpa, Hpa, Request};
+use crate::paging::{Gpa, Gva, Hpa, Request};
 use crate::system::guest::Process;
 use crate::system::{AddressSpace, Backend, Context, EntryEdit, HostChange, Hosting, Platform};
 
@@ -118,6 +118,19 @@ impl Backend for Tpt {
 }
 
 impl Scheme for Tpt {
+    fn areas(&self, _: &Platform, _: Gpa, _: Gva) -> Vec<Area> {
+        let FrameArrays { tags, map, .. } = self.twins.arrays.clone();
+        vec![
+            Area::physical("tag array", AreaKind::Tags, tags),
+            Area::physical("address map", AreaKind::Other, map),
+        ]
+    }
+
+    fn tag_of(&self, platform: &Platform, frame: Hpa) -> Option<(u64, bool)> {
+        let owner = self.twins.arrays.tag_rows(platform, frame, 1).first()?.owner;
+        (owner != 0).then_some((owner, owner == self.vm_tag))
+    }
+
     fn intercept(&mut self, cx: &mut Context, request: Request, failure: Failure) -> Flow<Resolution> {
         match failure {
             Failure::Tag { .. } => cx.exit(ExitReason::TptFault).map(|()| Resolution::Abandon(failure)),
@@ -171,7 +184,7 @@ impl Scheme for Tpt {
         self.twins.arrays.add_memory_use(memory_use);
     }
 
-    fn tree(&self, platform: &Platform, root: Gpa) -> Option<Tree> {
+    fn tree(&self, platform: &Platform, root: Gpa) -> Option<Tree<'_>> {
         self.twins.tree(platform, root, self.root)
     }
 

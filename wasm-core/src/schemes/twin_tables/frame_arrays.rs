@@ -39,7 +39,7 @@ pub struct FrameArrays {
     pub tags: Range<u64>,
     pub map: Range<u64>,
     /// Empty if there is none.
-    reverse: Range<u64>,
+    pub reverse: Range<u64>,
     /// Host-physical addresses that belong to the VM's devices, and have no tags.
     pub devices: Range<u64>,
     guest_frames: u64,

@@ -44,10 +44,15 @@ impl Twins {
     }
 
     /// `loaded` is the register from which hardware walks, which a poke may have changed.
-    pub fn tree(&self, platform: &Platform, root: Gpa, loaded: u64) -> Option<Tree> {
+    pub fn tree(&self, platform: &Platform, root: Gpa, loaded: u64) -> Option<Tree<'_>> {
         let own = self.root_of(root)?;
         let root = if root == platform.hardware.registers.guest_root { Hpa(loaded) } else { own };
-        Some(Tree { layer: Layer::Twin, format: self.tables.format.clone(), root })
+        Some(Tree {
+            layer: Layer::Twin,
+            format: self.tables.format.clone(),
+            root,
+            frames: &self.tables.allocator.frames,
+        })
     }
 
     /// The level at which the guest's table at `address` is in use, if it is.

@@ -12,15 +12,15 @@ use serde::Serialize;
 
 use super::twin_tables::{FrameArrays, MapRow, TagRow, Twins};
 use super::{
-    AnyScheme, Array, Detail, Focus, Listing, Options, Register, RegisterKey, Resolution, Scheme, SchemeInfo,
-    Setting, Tree,
+    AnyScheme, Area, AreaKind, Array, Detail, Focus, Listing, Options, Register, RegisterKey, Resolution,
+    Scheme, SchemeInfo, Setting, Tree,
 };
 use crate::events::{
     Activity, Actor, ExitReason, Failure, Flow, HostChangeKind, Invalidation, Layer, MemoryUse, Recorder,
     SchemeStep, TableRef, Trap,
 };
 use crate::hardware::{Cursor, Lookup, Mmu, Translation};
-use crate::paging::{Format, Gpa, Hex, Hpa, Request, Space};
+use crate::paging::{Format, Gpa, Gva, Hex, Hpa, Request, Space};
 use crate::system::guest::Process;
 use crate::system::{AddressSpace, Backend, Context, EntryEdit, HostChange, Hosting, Platform};
 
@@ -150,6 +150,11 @@ impl Backend for Xen {
 }
 
 impl Scheme for Xen {
+    fn areas(&self, _: &Platform, _: Gpa, _: Gva) -> Vec<Area> {
+        let FrameArrays { map, reverse, .. } = self.twins.arrays.clone();
+        vec![Area::physical("p2m", AreaKind::Other, map), Area::physical("m2p", AreaKind::Other, reverse)]
+    }
+
     fn intercept(&mut self, cx: &mut Context, request: Request, failure: Failure) -> Flow<Resolution> {
         match failure {
             Failure::Page { .. } => {
@@ -177,7 +182,7 @@ impl Scheme for Xen {
         self.twins.arrays.add_memory_use(memory_use);
     }
 
-    fn tree(&self, platform: &Platform, root: Gpa) -> Option<Tree> {
+    fn tree(&self, platform: &Platform, root: Gpa) -> Option<Tree<'_>> {
         self.twins.tree(platform, root, self.root)
     }
 

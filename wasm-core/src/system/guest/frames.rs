@@ -1,6 +1,6 @@
 //! The guest's physical memory: who has which frame, and what is in it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::Kernel;
@@ -15,7 +15,9 @@ pub struct Frames {
     pub tables: TableAllocator,
     /// One per page size, smallest first.
     pub data: Vec<FrameAllocator>,
-    devices: FrameAllocator,
+    pub devices: FrameAllocator,
+    /// The frames that the balloon has taken.
+    pub ballooned: Rc<BTreeSet<u64>>,
     /// How many entries map each frame that a fork shared. At 1 it is still read-only, until a write.
     pub sharers: Rc<BTreeMap<u64, u64>>,
     /// The pages of shared regions, by region and address. They are never freed.
@@ -35,6 +37,7 @@ impl Frames {
                 .map(|(zone, level)| allocator(zone, level, "pages"))
                 .collect(),
             devices: allocator(&zones.devices, Level::LEAF, "devices"),
+            ballooned: Rc::default(),
             sharers: Rc::default(),
             homes: Rc::default(),
         }

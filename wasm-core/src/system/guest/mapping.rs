@@ -1,6 +1,7 @@
 //! `map`, `unmap`, `protect`, and the guest's half of `balloon`.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use super::Kernel;
 use super::regions::{Extent, Region, RegionRequest, with_permissions};
@@ -68,6 +69,7 @@ impl Kernel<'_, '_> {
             kernel.for_each_leaf(kernel.root(0), piece.extent.range(), &mut |kernel, at, entry| {
                 let frame = format.page_in(at.level, entry);
                 if !kernel.unshare_frame(frame) {
+                    Rc::make_mut(&mut kernel.os.frames.ballooned).insert(frame);
                     frames.push(frame..frame + format.span(at.level).bytes());
                 }
                 kernel.store(at, 0)

@@ -28,10 +28,10 @@ use crate::paging::Level;
 pub struct Process {
     pub name: Rc<str>,
     pub space: AddressSpace,
-    parent: Option<Rc<str>>,
+    pub parent: Option<Rc<str>>,
     pub regions: Regions,
     /// The level of each, by address. They are listed so that exit frees just these however the entries were tampered with.
-    tables: BTreeMap<u64, u64>,
+    pub tables: BTreeMap<u64, u64>,
 }
 
 #[derive(Clone, Debug)]
@@ -39,7 +39,7 @@ pub struct GuestOs {
     pub processes: Vec<Rc<Process>>,
     /// None once every process has exited.
     running: Option<usize>,
-    frames: Frames,
+    pub frames: Frames,
     /// The level of the pages of a region that names no size.
     leaf_level: Level,
     uses_asids: bool,

@@ -44,7 +44,7 @@ export function StopsForm(): ReactElement {
             <MoreFields
               name="More"
               path={path}
-              keys={["scheme", "beside", "inspect", "iteration", "example", "compare"]}
+              keys={["scheme", "beside", "view", "zoom", "inspect", "iteration", "example", "compare"]}
             />
             <Broken diagnostic={brokenStops.get(Number(path.at(-1)))} />
             <button type="button" className="link" onClick={() => show(Number(path.at(-1)))}>

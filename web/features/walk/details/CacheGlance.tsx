@@ -7,6 +7,7 @@ import { useListings } from "../../../state/answers.ts";
 import { useNotation, useSnapshot } from "../../../state/session.ts";
 import { inspect } from "../../../state/walk.ts";
 import { Chips } from "./Chips.tsx";
+import { ProgramList } from "./ProgramList.tsx";
 
 const mostRows = 8;
 
@@ -22,12 +23,33 @@ export function TagAndSet({ split: [tag, set, offset] }: { split: NonNullable<Li
   return <Chips chips={chips.filter((chip) => chip.bits > 0)} labelled />;
 }
 
+/** Its set is always in sight, so this adds only how the address picks that. */
+export function TlbSplit(): ReactElement | null {
+  const { tlb } = useSnapshot();
+  const listing = useListings("tlb")?.[tlb?.part ?? 0];
+  if (!listing?.shape) return null;
+  return (
+    <div className="details">
+      <div>
+        <p className="subheading">
+          <strong>How the TLB cuts the address</strong>
+          <button type="button" className="link" onClick={() => inspect({ structure: "tlb" })}>
+            {`open all ${listing.shape.entries}`}
+          </button>
+        </p>
+        {listing.split && <TagAndSet split={listing.split} />}
+      </div>
+      <ProgramList described={false} />
+    </div>
+  );
+}
+
 /** The set of a cache that this step looks in. */
 export function CacheGlance({ cache }: { cache: CacheId }): ReactElement | null {
   const snapshot = useSnapshot();
   const say = useNotation();
   const listings = useListings(cache);
-  const listing = listings?.findLast(({ rows }) => cache !== "tlb" && rows.some((row) => row.current)) ?? listings?.[0];
+  const listing = listings?.findLast(({ rows }) => rows.some((row) => row.current)) ?? listings?.[0];
   if (!listing?.shape) return null;
   const { rows, split, columns, shape, title } = listing;
   const hit = rows.findIndex((row) => row.current);

@@ -5,10 +5,11 @@ import { formatOf, indexBits } from "../../../../lib/draw/layers.ts";
 import { layerTones } from "../../../../lib/draw/scene.ts";
 import type { EntryDetail, TableRef, TableView, Verdict } from "../../../../lib/engine/generated.ts";
 import { countText, pageSizeText } from "../../../../lib/engine/quantities.ts";
+import { locationOf } from "../../../../lib/engine/views.ts";
 import { capitalized, type Notation } from "../../../../lib/text/notation.ts";
 import { useAnswer } from "../../../state/answers.ts";
 import { useNotation, useOverview, useSnapshot } from "../../../state/session.ts";
-import { inspect, selectEntry } from "../../../state/walk.ts";
+import { inspect, openFrame, selectEntry } from "../../../state/walk.ts";
 import { walkEngine } from "../../../state/walk-engine.ts";
 import { Bits } from "./Bits.tsx";
 import { Chips } from "./Chips.tsx";
@@ -17,9 +18,9 @@ export function verdictText(verdict: Verdict, { layer, level }: TableRef, say: N
   const space = say.output(layer);
   switch (verdict.is) {
     case "table":
-      return `L${level - 1} table at ${say.address(space, verdict.address)}`;
+      return `${say.levelName(layer, level - 1)} table at ${say.address(space, verdict.address)}`;
     case "switch":
-      return `guest L${level - 1} table at ${say.address("hPA", verdict.address)}`;
+      return `${say.level("guest", level - 1)} table at ${say.address("hPA", verdict.address)}`;
     case "page":
       return `${pageSizeText(verdict.size)} page at ${say.address(space, verdict.address)}`;
     default:
@@ -62,18 +63,18 @@ export function EntryDetails({ table: view, entry, opened, serves }: Props): Rea
     <div className="details scrolls">
       <div>
         <p className="subheading">
-          <code className="guest">{`${opened || !walking ? "For" : "Translating"} ${say.address(say.input(layer), input)}`}</code>
-          {serves && layer !== "outer" && <span>{`the guest L${serves} entry`}</span>}
+          <code className="guest">{`${opened || !walking ? `${capitalized(say.level(layer, level))} for` : "Translating"} ${say.address(say.input(layer), input)}`}</code>
+          {serves && layer !== "outer" && <span>{`for ${say.level("guest", serves)}`}</span>}
           {opened && (
-            <button type="button" className="link" onClick={() => selectEntry(undefined)}>
-              close entry
+            <button type="button" className="link" aria-label="close entry" onClick={() => selectEntry(undefined)}>
+              close
             </button>
           )}
         </p>
         <Chips
           chips={indices.map((part) => ({
             ...part,
-            label: `L${part.level} index`,
+            label: `${say.levelName(layer, part.level ?? 0)} index`,
             tone: part.level === level ? tone : undefined,
           }))}
         />
@@ -86,28 +87,24 @@ export function EntryDetails({ table: view, entry, opened, serves }: Props): Rea
         <small>index × size</small>
         <small>{`entry’s ${say.space(space)}`}</small>
       </div>
-      <div className="neighbours">
-        <p className="subheading">
-          <strong className={tone}>{capitalized(`${say.level(layer, level)} table`)}</strong>
-          <button type="button" className="link" onClick={() => inspect({ table: entry.table })}>
-            {`open all ${countText(view.entries)}`}
-          </button>
-        </p>
-        <div className={`rows ${tone}`}>
-          {view.rows.map((row) => (
-            <button
-              key={row.index}
-              type="button"
-              aria-current={row.index === entry.index}
-              onClick={() => selectEntry({ ...entry.table, input: row.input })}
-            >
-              <span>{indexText(row.index)}</span>
-              <span>{row.value === "0x0" ? "not present" : say.field(row.value, entry.entryBytes * 8)}</span>
-            </button>
-          ))}
-        </div>
-      </div>
       <Bits word={entry.word} tone={tone} meaning={`${capitalized(verdictText(entry.verdict, entry.table, say))}.`} />
+      <p className="subheading neighbours">
+        <button type="button" className="link" onClick={() => inspect({ table: entry.table })}>
+          {`open all ${countText(view.entries)}`}
+        </button>
+        {"address" in entry.verdict && (
+          <button
+            type="button"
+            className="link"
+            onClick={() =>
+              "address" in entry.verdict &&
+              openFrame(locationOf(entry.verdict.is === "switch" ? "hPA" : say.output(layer), entry.verdict.address))
+            }
+          >
+            who maps its frame
+          </button>
+        )}
+      </p>
     </div>
   );
 }

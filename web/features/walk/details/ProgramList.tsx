@@ -1,52 +1,35 @@
 import type { ReactElement } from "react";
 import { operationLabel, programOf } from "../../../../lib/scenario/documents.ts";
-import { firstExample, firstLesson } from "../../../../lib/scenario/examples.ts";
-import { openExample } from "../../../state/opening.ts";
-import { useOverview, useSnapshot, useSource } from "../../../state/session.ts";
-import { move } from "../../../state/stepping.ts";
+import { isFirst } from "../../../state/moves.ts";
+import { useOverview, useSnapshot } from "../../../state/session.ts";
+import { useViewOptions } from "../../../state/views.ts";
 import { Legend } from "./Legend.tsx";
 
-const mostOperations = 40;
-
-/** Where the step is in the program. Pressing an operation goes to it. */
+/** Where the step is in the program. */
 export function ProgramList({ described = true }: { described?: boolean }): ReactElement {
-  const source = useSource();
-  const snapshot = useSnapshot();
-  const overview = useOverview();
+  const [snapshot, overview, { view }] = [useSnapshot(), useOverview(), useViewOptions()];
   const current = snapshot.position.operation;
-  const first = Math.max(0, current - (described ? 3 : 1));
-  const operations = programOf(overview).slice(first, first + mostOperations);
+  const description = described && isFirst(snapshot) && overview.description;
+  const count = described && !description ? 4 : 2;
+  const first = Math.max(0, Math.min(current - (count >> 2), overview.starts.length - count));
   return (
-    <div className="details scrolls">
-      {described && overview.description && <p className="description">{overview.description}</p>}
-      {described && source.shipped && source.name === firstExample.name && (
-        <button type="button" onClick={() => openExample(firstLesson)}>
-          New to page tables? Start the first lesson
-        </button>
-      )}
+    <div className="details">
+      {description && <p className="description">{description}</p>}
       <div>
         <p className="subheading">
           <strong>Program</strong>
           {snapshot.process && <span>{`process “${snapshot.process}”`}</span>}
         </p>
         <div className="rows plain">
-          {operations.map((operation, offset) => {
-            const number = first + offset;
-            return (
-              <button
-                key={number}
-                type="button"
-                aria-current={number === current}
-                onClick={() => move(() => ({ action: overview.starts[number] ?? 0, event: 0 }))}
-              >
-                <span>{operationLabel(operation)}</span>
-                <small>{number + 1}</small>
-              </button>
-            );
-          })}
+          {[...programOf(overview).entries()].slice(first, first + count).map(([number, operation]) => (
+            <div key={number} aria-current={number === current}>
+              <span>{operationLabel(operation)}</span>
+              <small>{number + 1}</small>
+            </div>
+          ))}
         </div>
       </div>
-      <Legend />
+      {described && !description && view === "path" && <Legend />}
     </div>
   );
 }

@@ -2,7 +2,7 @@ import type { ReactElement } from "react";
 import type { Breakdowns, Counters } from "../../../../lib/engine/generated.ts";
 import { countText } from "../../../../lib/engine/quantities.ts";
 import { counterTerms, partName } from "../../../../lib/text/terms.ts";
-import { useSnapshot } from "../../../state/session.ts";
+import { useNotation, useSnapshot } from "../../../state/session.ts";
 
 function partsOf(name: keyof Counters, breakdowns: Breakdowns): string {
   if (name === "cycles" || !(name in breakdowns)) return "";
@@ -16,6 +16,7 @@ function partsOf(name: keyof Counters, breakdowns: Breakdowns): string {
 /** Every counter, with its parts and its convention. */
 export function CountersPage(): ReactElement {
   const { counters, breakdowns } = useSnapshot();
+  const say = useNotation();
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it.
     <section className="scrolls listing prose" aria-label="Counters" tabIndex={0}>
@@ -31,7 +32,7 @@ export function CountersPage(): ReactElement {
         <tbody>
           {(Object.keys(counters) as (keyof Counters)[]).map((name) => (
             <tr key={name}>
-              <th scope="row">{counterTerms[name][0]}</th>
+              <th scope="row">{say.counter(name)}</th>
               <td>{countText(counters[name])}</td>
               <td>{partsOf(name, breakdowns)}</td>
               <td>{counterTerms[name][1]}</td>

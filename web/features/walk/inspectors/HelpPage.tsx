@@ -18,7 +18,13 @@ export function HelpPage(): ReactElement {
           />{" "}
           Single letters are shortcuts
         </label>
-        <Terms terms={shortcuts.map(({ shown, does }) => [shown, does])} />
+        <Terms
+          terms={[
+            ...shortcuts.map(({ shown, does }) => [shown, does]),
+            ["+ and −", "Zoom, in Memory"],
+            ["↑ and ↓", "Go through a picture’s parts"],
+          ]}
+        />
       </div>
       <div>
         <h3>Words</h3>

@@ -9,6 +9,7 @@ import { HelpPage } from "./HelpPage.tsx";
 import { StepsTable } from "./StepsTable.tsx";
 import { StructureInspector } from "./StructureInspector.tsx";
 import { TableInspector } from "./TableInspector.tsx";
+import { ViewText } from "./ViewText.tsx";
 
 /** Takes the picture's place. The timeline and the side panel stay live around it. */
 export default function Inspector({ inspection }: { inspection: Inspection }): ReactElement {
@@ -31,6 +32,7 @@ export default function Inspector({ inspection }: { inspection: Inspection }): R
       return [title, <StructureInspector key={title} structure={inspection.structure} />];
     }
     if (inspection.page === "help") return ["Help", <HelpPage key="help" />];
+    if (inspection.page === "text") return ["This picture as text", <ViewText key="text" />];
     if (inspection.page === "counters") return ["Counters", <CountersPage key="counters" />];
     if (inspection.page === "costs") return ["Cycles are counts times these prices", <CostsTable key="costs" />];
     return ["Every step of this operation", <StepsTable key="steps" />];

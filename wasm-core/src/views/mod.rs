@@ -1,0 +1,93 @@
+//! Bounded questions about the whole of a machine's memory, for the Tables and Memory views and for `map`.
+mod census;
+mod hops;
+mod mappers;
+mod mappings;
+mod memory;
+mod reader;
+mod rows;
+mod spaces;
+mod tables;
+mod uses;
+mod xv6;
+
+pub use mappers::FrameReport;
+pub use mappings::Mapping;
+pub use memory::MemoryView;
+use serde::Serialize;
+pub use spaces::{GuestSpace, PageName};
+pub use tables::TablesView;
+
+use crate::events::{Event, TableRef};
+use crate::machine::Machine;
+use crate::paging::{Gpa, Gva, Space};
+use crate::scenario::{Location, ViewName, ViewRequest};
+
+/// One step, as the views need to know it.
+pub struct Step<'a> {
+    pub machine: &'a Machine,
+    /// As it was before this step's action.
+    pub before: &'a Machine,
+    /// The action's events, and the place of the step among them.
+    pub events: &'a [Event],
+    pub current: usize,
+    pub focus: Gva,
+    /// Of the address space that the step is about.
+    pub root: Gpa,
+    /// For each layer, the entry in its root table on the way to what the step is about.
+    pub roots: Vec<TableRef>,
+    /// What the operations around this one name, the nearest first.
+    pub nearby: Vec<Gva>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "view", rename_all = "kebab-case")]
+#[cfg_attr(test, ts(rename = "ViewData"))]
+pub enum View {
+    Tables(TablesView),
+    Memory(MemoryView),
+}
+
+/// An address, and the space that it is in.
+pub type Spot = (Space, u64);
+
+impl Step<'_> {
+    /// None for Path, which a snapshot is enough for.
+    pub fn view(&self, request: &ViewRequest) -> Option<View> {
+        let rows = f64::from(request.rows.clamp(10, 60));
+        let open: Vec<Spot> =
+            request.open.iter().rev().take(4).filter_map(|place| self.resolve(place)).collect();
+        match request.view {
+            ViewName::Path => None,
+            ViewName::Tables => Some(View::Tables(self.tables(&request.trees, &open, rows))),
+            ViewName::Memory => Some(View::Memory(self.memory(request.zoom, &open, rows))),
+        }
+    }
+
+    /// None if it names a region, or a space, that this machine lacks.
+    pub fn resolve(&self, Location { space, address }: &Location) -> Option<Spot> {
+        let start = match &address.region {
+            Some(name) => self.machine.os.as_ref()?.extent(name).ok()?.start,
+            None => 0,
+        };
+        let formats = &self.machine.platform.formats;
+        let space = if *space == Space::GuestPhysical && formats.host.is_none() {
+            Space::HostPhysical
+        } else {
+            *space
+        };
+        let address = start.checked_add(address.offset)?;
+        let fits = if space == Space::GuestVirtual {
+            formats.guest.is_canonical(address)
+        } else {
+            address >> 52 == 0
+        };
+        (fits && hops::spaces_of(formats).contains(&space)).then_some((space, address))
+    }
+
+    /// The table that the step reads or writes.
+    fn table(&self) -> Option<TableRef> {
+        self.events[self.current].subject().table
+    }
+}

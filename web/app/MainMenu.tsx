@@ -1,0 +1,107 @@
+import type { ReactElement } from "react";
+import type { Radix } from "../../lib/text/notation.ts";
+import { capitalized } from "../../lib/text/notation.ts";
+import { openDialog, pickFiles } from "../state/dialogs.ts";
+import { travel } from "../state/editing.ts";
+import { saveOpenScenario } from "../state/files.ts";
+import { setDrawer, showScreen } from "../state/navigation.ts";
+import { openSource } from "../state/opening.ts";
+import { usePreferences, useTheme } from "../state/preferences.ts";
+import { useSession } from "../state/session.ts";
+import { useWalkScreen } from "../state/walk.ts";
+import type { MenuItem } from "../ui/Menu.tsx";
+import { Menu, MenuItems } from "../ui/Menu.tsx";
+
+async function startAnew(): Promise<void> {
+  const { blankScenario } = await import("../../lib/scenario/blanks.ts");
+  if (await openSource(blankScenario())) setDrawer("About");
+}
+
+function inWalk(state: Partial<ReturnType<typeof useWalkScreen.getState>>): () => void {
+  return () => {
+    showScreen("Walk");
+    useWalkScreen.setState(state);
+  };
+}
+
+/** Everything that is not on the screen. */
+export function MainMenu(): ReactElement {
+  const structures = useSession((state) => state.snapshot.structures);
+  const [otherTheme, radix] = [
+    useTheme() === "dark" ? "light" : "dark",
+    usePreferences((state) => state.radix),
+  ] as const;
+  const face = (
+    <svg viewBox="0 0 14 14" aria-hidden="true">
+      <path d="M0,2H14M0,7H14M0,12H14" />
+    </svg>
+  );
+  return (
+    <Menu name="Menu" face={face} className="main-menu">
+      <div>
+        <MenuItems
+          heading="Look inside"
+          items={[
+            ...structures.map(
+              ({ id, title, used, capacity }): MenuItem => [
+                title,
+                inWalk({ inspection: { structure: id } }),
+                capacity === null ? undefined : capacity === 0 ? "off" : `${used}/${capacity}`,
+              ],
+            ),
+            ["All counters", inWalk({ inspection: { page: "counters" } })],
+            ["Prices in cycles", inWalk({ inspection: { page: "costs" } })],
+            ["All steps", inWalk({ inspection: { page: "steps" } })],
+            ["The picture as text", inWalk({ inspection: { page: "text" } })],
+          ]}
+        />
+      </div>
+      <div>
+        <MenuItems
+          heading="Change"
+          items={[
+            ["Access an address", inWalk({ trying: true })],
+            ["Scheme and machine", inWalk({ editingMachine: true })],
+            ["Undo the last change", () => travel("undo")],
+          ]}
+        />
+        <MenuItems
+          heading="File"
+          items={[
+            ["New", startAnew],
+            ["Open…", pickFiles],
+            ["Paste…", () => openDialog("paste")],
+            ["Examples and drafts…", () => openDialog("gallery")],
+            ["Save", saveOpenScenario],
+          ]}
+        />
+      </div>
+      <div>
+        <MenuItems
+          heading="Show others"
+          items={[
+            ["Share a link…", () => openDialog("share")],
+            ["Embed or export…", () => openDialog("embed")],
+            ["Choose stops", () => setDrawer("Stops")],
+            ["Present", () => openDialog("presenter")],
+          ]}
+        />
+        <MenuItems
+          heading="This page"
+          items={[
+            [`${capitalized(otherTheme)} theme`, () => usePreferences.setState({ theme: otherTheme })],
+            ["Help", inWalk({ inspection: { page: "help" } })],
+          ]}
+        />
+        <label className="ticked">
+          Numbers
+          <select value={radix} onChange={(event) => usePreferences.setState({ radix: event.target.value as Radix })}>
+            <option value="hex">Hex</option>
+            <option value="binary">Binary</option>
+            <option value="decimal">Decimal</option>
+          </select>
+        </label>
+      </div>
+    </Menu>
+  );
+}

@@ -1,0 +1,17 @@
+import type { ReactElement } from "react";
+import { viewNames } from "../../lib/engine/views.ts";
+import { capitalized } from "../../lib/text/notation.ts";
+import { chooseView, useViewOptions } from "../state/views.ts";
+
+export function ViewSwitch(): ReactElement {
+  const { view } = useViewOptions();
+  return (
+    <fieldset className="view-switch" aria-label="View">
+      {viewNames.map((name) => (
+        <button key={name} type="button" aria-pressed={name === view} onClick={() => chooseView(name)}>
+          {capitalized(name)}
+        </button>
+      ))}
+    </fieldset>
+  );
+}
