@@ -1,4 +1,4 @@
-// Makes the manual's pictures with `pagewalk export`, and its two screenshots with a browser.
+// Makes the manual's pictures with `pagewalk export`, and its screenshots with a browser.
 import "./build.mjs";
 import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -28,6 +28,8 @@ const stills = {
 };
 const screenshots = {
   walk: "step=1.15&example=basics/1-cold-miss",
+  tables: "step=2.5&example=formats/4-xv6",
+  memory: "step=4.999&example=os/6-fork",
   compare: "screen=compare&step=1.50000.1&example=tpt/4-wins",
 };
 
@@ -50,7 +52,7 @@ for (const [name, keys] of Object.entries(screenshots)) {
     reducedMotion: "reduce",
   });
   await page.goto(`${pathToFileURL("dist/pagewalk.html")}#v=1&${keys}`);
-  await page.waitForTimeout(5000);
+  await page.waitForTimeout(name === "compare" ? 5000 : 1500);
   await page.screenshot({ path: `docs/images/${name}.png` });
 }
 await browser.close();

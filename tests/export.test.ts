@@ -49,6 +49,29 @@ test("each format holds every stop, and a caption stays text", () => {
   ).toHaveLength(2);
   expect(read("t-beamer.tex").toString()).toContain("\\includegraphics<2>[page=2");
   expect(strFromU8(unzipSync(read("t.pptx"))["ppt/notesSlides/notesSlide1.xml"])).toContain("a &lt; b &amp;");
+  expect(strFromU8(unzipSync(read("t.pptx"))["ppt/slides/slide1.xml"])).toContain("<a:t>a &lt; b &amp;");
+});
+
+test("a GIF moves between its stops, and holds each", () => {
+  const { pagewalk, read } = folderWith([{ view: "memory" }, { view: "memory", zoom: "regions" }]);
+  expect(pagewalk("export", "s.json", "-o", "t.gif")).toMatchObject({ status: 0, stderr: "" });
+  const gif = read("t.gif");
+  // GIF89a, section 23: each frame has a graphic control extension, with its delay in hundredths of a second.
+  const frames = [...gif.toString("hex").matchAll(/21f904..(....)..002c/g)];
+  const delays = frames.map(([, delay]) => Buffer.from(delay, "hex").readUInt16LE());
+  expect([gif.toString("latin1", 0, 6), gif.readUInt16LE(6), delays.slice(1, -1)]).toEqual([
+    "GIF89a",
+    1280,
+    Array(7).fill(8),
+  ]);
+  expect(Math.min(delays[0], delays.at(-1))).toBeGreaterThanOrEqual(150);
+});
+
+test("map prints the running address space", () => {
+  const { pagewalk } = folderWith([]);
+  const heap = { start: "0x7f3a00000000", size: "0x40000000", pageSize: "0x1000", permissions: "rw-u" };
+  expect(JSON.parse(pagewalk("map", "s.json", "--json", "--scheme", "shadow").stdout)).toEqual({ mappings: [heap] });
+  expect(pagewalk("map", "s.json").stdout).toMatch(/0x7f3a00000000 +1 GiB +4 KiB +rw-u/);
 });
 
 test("nothing is written if a file exists or a stop is wrong", () => {

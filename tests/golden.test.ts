@@ -2,7 +2,7 @@
 // rewrites them. Look at each one that changed before you commit it.
 import { expect, test } from "vitest";
 import { listSchemes } from "../lib/engine/core.ts";
-import { open, picture, stepsIn } from "./support/pictures.ts";
+import { open, picture, stepsIn, viewOf } from "./support/pictures.ts";
 
 /** Each is the first step of that example and lane whose sentence has these words. */
 const goldens = [
@@ -40,6 +40,17 @@ const goldens = [
   ["ecpt-eviction", "rivals/5-ecpt-resize", "ecpt", "pushed out"],
   ["asap-prefetch", "rivals/6-asap", "no hypervisor", "It is prefetched"],
   ["asap-done", "rivals/6-asap", "asap", "The read completes"],
+  ["tables-xv6", "formats/4-xv6", "native", "The write completes", { view: "tables" }],
+  ["tables-nested", "basics/1-cold-miss", "nested", "The guest L2 entry points", { view: "tables" }],
+  ["tables-agile", "agile/1-switch-point", "agile", "has its switch bit set", { view: "tables" }],
+  ["tables-cuckoo", "rivals/4-ecpt", "no hypervisor", "One maps the page", { view: "tables" }],
+  ["tables-flat", "rivals/2-flat", "flat", "The read completes", { view: "tables", trees: ["host"] }],
+  ["memory-copy", "os/6-fork", "nested", "which now holds 0x2", { view: "memory" }],
+  ["memory-migration", "os/4-host-takes-frames", "nested", "has a new frame", { view: "memory" }],
+  ["memory-tags", "tpt/1-tag-checks", "tpt", "The read completes", { view: "memory" }],
+  ["memory-tea", "dmt/1-depths", "pvdmt", "The read completes", { view: "memory" }],
+  ["memory-window", "emulators/1-first-touch", "hspt", "The handler mmaps", { view: "memory" }],
+  ["memory-regions", "basics/1-cold-miss", "nested", "The read completes", { view: "memory", zoom: "regions" }],
 ];
 
 /** One element to a line, with numbers rounded, so that a change reads well as a diff. */
@@ -52,12 +63,15 @@ function readable(markup, sentence) {
   return `<!-- ${sentence} -->\n${lines}\n`;
 }
 
-test.each(goldens)("%s", async (name, example, lane, words) => {
+test.each(goldens)("%s", async (...golden) => {
+  const [name, example, lane, words, view] = golden;
   const opened = await open(example, lane);
   for await (const { place, sentence } of stepsIn(opened)) {
     if (!sentence.includes(words)) continue;
     const snapshot = (await opened.session.seek(place)).value;
-    return expect(readable(picture({ ...opened, snapshot }), sentence)).toMatchFileSnapshot(`golden/${name}.svg`);
+    return expect(
+      readable(picture({ ...opened, snapshot, data: view && (await viewOf(opened, view)) }), sentence),
+    ).toMatchFileSnapshot(`golden/${name}.svg`);
   }
   return expect.unreachable(`No step says “${words}”.`);
 });

@@ -54,11 +54,12 @@ test("a walk cache greys the 19 references that it skips, and is named", async (
   expect(markup).toContain("skipped by the walk cache");
 });
 
-test("a guest table's address is hidden until the entry that names it is read", async () => {
+test("a guest table's address is hidden until the entry that names it is read, but only from a question", async () => {
   const at = (event) => open("basics/1-cold-miss", undefined, { operation: 0, iteration: 0, event });
   const [before, after] = [await at(5), await at(6)];
   const address = notationFor(after.overview.lane).number(currentEvent(after.snapshot).verdict.address);
-  expect([picture(before).includes(address), picture(after).includes(address)]).toEqual([false, true]);
+  const shows = (opened, asking) => picture({ ...opened, asking }).includes(address);
+  expect([shows(before, true), shows(after, true), shows(before, false)]).toEqual([false, true, true]);
 });
 
 test("a shadow demand fault passes between the three lanes, and counts its failed walks apart", async () => {

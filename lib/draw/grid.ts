@@ -1,4 +1,5 @@
 // The layout of a two-dimensional walk: a column per guest table and one for the data, a row per host level.
+
 import type { CacheId, LaneInfo, Layer, Snapshot, TableRef } from "../engine/generated.ts";
 import { isPhysical } from "../text/notation.ts";
 import {
@@ -121,6 +122,13 @@ function guestPhysicalOf(
   const pointer = reads.find((read) => read.table.level === serves + 1)?.verdict;
   if (pointer?.is === "table") return pointer.address;
   return first ? snapshot.paths.guest.find((view) => view.table.level === serves)?.table.address : undefined;
+}
+
+/** Where the guest's table of `level` is, or with none its data, before the walk has found that out. */
+export function guestPhysicalAhead({ paths, guestPhysical }: Snapshot, level: number | null): string | undefined {
+  return level === null
+    ? (guestPhysical ?? undefined)
+    : paths.guest.find(({ table }) => table.level === level)?.table.address;
 }
 
 function connect(columns: GridColumn[], radius: number): void {

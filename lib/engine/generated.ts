@@ -291,11 +291,11 @@ export type Fault = { "fault": "page-fault", errorCode: Hex, } | { "fault": "gen
  */
 export type Field = { name: string, low: number, width: number, role: Role, meaning: string, };
 
-export type Flags = { rights: Rights,
+export type Flags = {
 /**
- * None where the entry has no such bit.
+ * Each is none where the entry has no bits for it.
  */
-accessed: boolean | null, dirty: boolean | null, };
+rights: Rights | null, accessed: boolean | null, dirty: boolean | null, };
 
 export type FormatInfo = { name: string,
 /**
@@ -723,6 +723,10 @@ supplier: Supplier | null, structures: Array<Structure>, tlb: TlbSet | null,
  * Whose tables `paths` are.
  */
 process: string | null, focus: Gva,
+/**
+ * Where the guest's tables put it.
+ */
+guestPhysical: Gpa | null,
 /**
  * Under an emulator, the address that hardware sees for it.
  */

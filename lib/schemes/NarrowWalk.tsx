@@ -124,7 +124,7 @@ function Lines({ lines, attempt }: { lines: Line[]; attempt: Step[] }): ReactEle
       ))}
       {outcome && (
         <Box
-          at={[size.width / 2, size.height - 13]}
+          at={[size.width / 2, Math.min(size.height - 13, top + shown.length * spacing + 8)]}
           width={size.width - 4}
           tone={"fault" in outcome ? "fault" : "plain"}
           phase="current"
@@ -181,6 +181,7 @@ function WalkLine({
             layer={event.table.layer}
             level={event.table.level}
             read={{ ...step, event }}
+            text={say.shortLevel(event.table.layer, event.table.level)}
           />
         ) : (
           <Node

@@ -23,7 +23,7 @@ export const glossary: [term: string, meaning: string][] = [
   ["hPA", "Host-physical address: real memory. Also called a machine or system address."],
   ["mPA", "Under two hypervisors, what the inner one takes to be memory. In papers, an L1 physical address."],
   ["hVA", "Host-virtual address: what an emulator, an ordinary process, uses."],
-  ["L4 to L1", "Table levels, root to leaf. On x86-64: PML4, PDPT, PD and PT."],
+  ["L4 to L1", "Table levels, root to leaf. On x86-64: PML4, PDPT, PD and PT. ARM counts 0 to 3, and RISC-V 3 to 0."],
   ["Guest table", "Maps gVA to gPA. Drawn as a blue square."],
   ["Host table", "Maps gPA to hPA: EPT, NPT, stage 2 or G-stage. An orange circle."],
   ["Shadow table", "Maps gVA straight to hPA, and belongs to the hypervisor. A purple hexagon."],

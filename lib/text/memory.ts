@@ -52,5 +52,5 @@ export function spaceTitle(space: Space, say: Notation): string {
 /** The permissions, and then the accessed and dirty bits where they are set. */
 export function flagsText({ rights, accessed, dirty }: Flags, layer: Layer): string {
   const bit = (letter: string, isSet: boolean | null): string => (isSet === null ? "" : isSet ? letter : "·");
-  return `${isPhysical(layer) ? rights.slice(0, 3) : rights} ${bit("A", accessed)}${bit("D", dirty)}`.trimEnd();
+  return `${rights?.slice(0, isPhysical(layer) ? 3 : 4) ?? ""} ${bit("A", accessed)}${bit("D", dirty)}`.trim();
 }

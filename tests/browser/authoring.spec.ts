@@ -112,12 +112,12 @@ test("a refused file can be mended in the page", async ({ walk, page }) => {
 });
 
 test("the worksheet leaves the TLB as the textbook says, and its forms make another", async ({ walk, page }) => {
-  await walk.button("Browse").click();
+  await walk.title.click();
   await page.getByLabel("Search").fill("pager WORKSHEET");
   await page.getByRole("dialog").getByRole("button", { name: /TLB/ }).click();
   await expect(page.locator(".caption")).toContainText("Page 7");
   await page.keyboard.press("End");
-  await walk.button(/^TLB \d/).click();
+  await walk.fromMenu("TLB");
   for (const [number, frame] of ["6c", "49", "1d", "2e"])
     await expect(page.getByRole("row", { name: `0x${number}000` })).toContainText(`0x${frame}000`);
 
@@ -145,19 +145,19 @@ test("a scenario is saved with its trace", async ({ walk, page }) => {
   page.on("download", async (download) => {
     saved[download.suggestedFilename()] = readFileSync(await download.path(), "utf8");
   });
-  await walk.fromFileMenu("Save");
+  await walk.fromMenu("Save");
   await expect.poll(() => saved).toEqual(files);
 });
 
 test("axe finds nothing in the drawer or the dialogs", async ({ walk, page }) => {
-  await walk.fromFileMenu("New");
+  await walk.fromMenu("New");
   await expect(walk.drawer).toBeVisible();
   for (const part of ["About", "Machine", "Schemes", "Processes", "Program", "JSON"]) {
     await walk.edit(part);
     await expect(walk.drawer.locator(".form, .cm-editor")).toBeVisible();
     expect(await walk.accessibilityViolations(), part).toEqual([]);
   }
-  for (const name of ["Share", "Browse"]) {
+  for (const name of ["Share", /^Why 4 reads/]) {
     await walk.button(name).click();
     await expect(page.getByRole("dialog")).toBeVisible();
     expect(await walk.accessibilityViolations(), name).toEqual([]);

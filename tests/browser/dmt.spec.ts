@@ -47,11 +47,11 @@ test("a TEA migrates with P clear until the tick, and splits when blocks get sma
   await walk.stepTo("Tables must migrate");
   await expect(walk.stage).toContainText("being emptied");
   await expect(walk.button("register 0, P = 0")).toBeVisible();
-  await walk.button("tick").click();
+  await walk.runTo("tick");
   await walk.stepTo("The migration is over");
   await expect(walk.stage).not.toContainText("being emptied");
   await expect(walk.button(/^register \d$/)).toHaveCount(2);
-  await walk.button("Machine").click();
+  await walk.fromMenu("Scheme and machine");
   await walk.choose("Largest block", "4 KiB");
   await expect(walk.stage).toContainText("6 of its 10 TEAs");
 });

@@ -127,15 +127,13 @@ test("stops are picked in the page, presented, and embedded by the snippet", asy
   await walk.item("stop 1").getByText("Go to this stop").click();
   await expect(walk.counter("references")).toHaveText("5");
 
-  await walk.button("Embed").click();
-  await walk.button("Present").click();
+  await walk.fromMenu("Present");
   await expect(stopOf(page)).toHaveText("1 of 2");
   await page.keyboard.press("Space");
   await expect(page.locator(".player svg")).toContainText("Second");
   await walk.button("Leave").click();
 
-  await walk.button("Embed").click();
-  await walk.button("Embed or export…").click();
+  await walk.fromMenu("Embed or export…");
   await page.getByLabel("counters", { exact: true }).uncheck();
   await expect(page.getByLabel("Snippet", { exact: true })).toHaveValue(/iframe/);
   expect(await walk.accessibilityViolations()).toEqual([]);
@@ -145,8 +143,7 @@ test("stops are picked in the page, presented, and embedded by the snippet", asy
 });
 
 test("the dialog downloads stills and slides", async ({ walk, page }) => {
-  await walk.button("Embed").click();
-  await walk.button("Embed or export…").click();
+  await walk.fromMenu("Embed or export…");
   await expect(stopOf(page)).toHaveText("1 of 8");
   const zipped = async (name) => {
     const [download] = await Promise.all([page.waitForEvent("download"), walk.button(name).click()]);

@@ -17,7 +17,7 @@ export class Walk {
     this.stage = page.locator("svg.stage");
     this.lesson = page.getByRole("complementary", { name: "Lesson" });
     this.json = page.getByLabel("The scenario as JSON");
-    this.title = page.getByLabel("Scenario", { exact: true }).locator("option:checked");
+    this.title = page.locator("button.scenario");
   }
 
   button = (name) => this.page.getByRole("button", { name, exact: typeof name === "string" });
@@ -50,8 +50,21 @@ export class Walk {
   }
 
   async open(example, lane) {
-    await this.choose("Scenario", example);
+    await this.page.evaluate((example) => {
+      const screen = /&screen=(compare|lab)/.exec(location.hash)?.[0] ?? "";
+      location.hash = `#v=1${screen}&example=${example}`;
+    }, example);
+    await expect(this.title).toHaveAttribute("data-example", example);
     if (lane) await this.choose("Scheme", lane);
+  }
+
+  /** Goes to a link without loading the page again. */
+  async follow(keys) {
+    await this.page.evaluate((keys) => {
+      location.hash = `#v=1&${keys}`;
+    }, keys);
+    await expect(this.title).toHaveAttribute("data-example", keys.split("example=")[1]);
+    await expect(this.stage.locator("text").first()).toBeVisible();
   }
 
   async choose(name, value) {
@@ -61,8 +74,18 @@ export class Walk {
     await select.blur();
   }
 
-  async fromFileMenu(item) {
-    await this.button("File").click();
+  async tryAddress() {
+    await this.fromMenu("Access an address");
+    return this.page.getByLabel("VA to access");
+  }
+
+  async runTo(kind) {
+    await this.button("Play").click();
+    await this.button(`Next ${kind}`).click();
+  }
+
+  async fromMenu(item) {
+    await this.button("Menu").click();
     await this.button(item).click();
   }
 
@@ -104,7 +127,7 @@ export class Walk {
   }
 
   async savedText() {
-    const [download] = await Promise.all([this.page.waitForEvent("download"), this.fromFileMenu("Save")]);
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.fromMenu("Save")]);
     return readFileSync(await download.path(), "utf8");
   }
 

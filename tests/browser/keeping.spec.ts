@@ -71,7 +71,7 @@ test("a dropped trace outlasts a reload, is kept with its draft, and hands its l
 
   await page.goto(`${site}icon.svg`);
   await page.goto(site);
-  await walk.button("Browse").click();
+  await walk.title.click();
   await walk
     .button(/^one\.trace/)
     .first()
@@ -167,7 +167,7 @@ test("a problem's number can be retyped, and its answers wait", async ({ walk, p
 });
 
 test("the dark theme outlasts a reload, and drafts of one name differ", async ({ walk, page }) => {
-  await walk.button("Dark theme").click();
+  await walk.fromMenu("Dark theme");
   await walk.button("Read").click();
   await expect(walk.title).toContainText("(changed)");
   await walk.open("basics/1-cold-miss");
@@ -175,6 +175,6 @@ test("the dark theme outlasts a reload, and drafts of one name differ", async ({
   await expect(walk.sentence).toContainText("writes");
   await page.reload();
   await expect(walk.button("Light theme")).toBeVisible();
-  await walk.button("Browse").click();
+  await walk.title.click();
   await expect(page.locator(".draft strong")).toHaveText([/\(2 of 2\)/, /\(1 of 2\)/]);
 });

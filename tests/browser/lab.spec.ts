@@ -113,7 +113,7 @@ test("pasted text says what it was taken for, which can be corrected; a missing 
   walk,
   page,
 }) => {
-  await walk.fromFileMenu("Paste…");
+  await walk.fromMenu("Paste…");
   await page.getByRole("textbox", { name: /^A scenario/ }).fill("16\n1x7\n");
   await walk.button("Open it").click();
   await expect(page.getByRole("alert")).toContainText("line 2");

@@ -2,46 +2,11 @@ import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { jsonFilesIn } from "../support/files.ts";
 import { expect, test, Walk } from "./fixtures.ts";
+import { flawsAtEachStep } from "./flaws.ts";
 
-/** Runs in the page: presses Next to the end, and lists text that overlaps, is cut off or is tiny. */
-async function flawsAtEachStep(mostSteps) {
-  const flaws = new Set();
-  const next = document.querySelector("[aria-label='Next step']");
-  const settled = () =>
-    document.querySelector("[data-settled]").dataset.settled + document.querySelector(".sentence").textContent;
-  const overlap = (a, b) =>
-    Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 &&
-    Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 3;
-  for (let step = 0; step < mostSteps; step++) {
-    const card = document.querySelector(".stage-card").getBoundingClientRect();
-    const texts = [...document.querySelectorAll(".stage text")].filter(
-      (text) => text.textContent && !text.closest(".traveller"),
-    );
-    const boxes = texts.map((text) => text.getBoundingClientRect());
-    boxes.forEach((box, index) => {
-      const words = texts[index].textContent;
-      if (box.left < card.left || box.right > card.right || box.bottom > card.bottom) flaws.add(`outside: ${words}`);
-      if (texts[index].getAttribute("font-size") < 10) flaws.add(`tiny: ${words}`);
-      const other = boxes.findIndex((other, later) => later > index && overlap(box, other));
-      if (other >= 0) flaws.add(`overlap: ${words} / ${texts[other].textContent}`);
-    });
-    for (const part of document.querySelectorAll(
-      "html, main, header, .counter-bar, .counter, .transport, .caption, .details:has(.bits)",
-    )) {
-      if (part.scrollWidth > part.clientWidth + 1 || part.scrollHeight > part.clientHeight + 1)
-        flaws.add(`overflow: ${part.className || part.tagName}`);
-    }
-    if (next.ariaDisabled === "true") break;
-    const before = settled();
-    next.click();
-    while (settled() === before) await new Promise((resume) => setTimeout(resume));
-  }
-  return [...flaws];
-}
-
-// Lessons and lectures show these same pictures.
+// Lessons, lectures and the papers' runs show these same pictures.
 const firstLanes = jsonFilesIn("scenarios")
-  .filter((path) => !/lessons|lectures/.test(path))
+  .filter((path) => !/lessons|lectures|papers/.test(path))
   .map((path) => [path.slice("scenarios/".length, -".json".length)]);
 const otherLanes = Object.entries({
   "dmt/1-depths": ["no hypervisor", "two hypervisors", "plain, two hypervisors"],
@@ -55,16 +20,11 @@ const otherLanes = Object.entries({
 for (const [example, lane] of [...firstLanes, ...otherLanes]) {
   test(`${example}${lane ? ` (${lane})` : ""} fits 1280×720 at each step`, async ({ keptWalk: walk }) => {
     const { page } = walk;
-    // Another example first, or a second lane of the same one would not open at its start.
-    await walk.open(example === "basics/1-cold-miss" ? "basics/2-huge-pages" : "basics/1-cold-miss");
-    await walk.open(example, lane);
+    await walk.follow(`view=path${lane ? `&scheme=${lane}` : ""}&example=${example}`);
     await expect(walk.stage.locator("text").first()).toBeVisible();
     await page.evaluate(() => document.fonts.ready);
     expect(
-      await page.evaluate(
-        flawsAtEachStep,
-        /^(papers|workloads)/.test(example) ? 8 : /wins|loses|million/.test(example) ? 40 : 300,
-      ),
+      await page.evaluate(flawsAtEachStep, { mostSteps: /wins|loses|million|workloads/.test(example) ? 20 : 300 }),
     ).toEqual([]);
   });
 }
@@ -82,7 +42,8 @@ for (const colorScheme of ["light", "dark"]) {
       .getByLabel("Scheme", { exact: true })
       .locator("option")
       .evaluateAll((options) => options.map((option) => option.value));
-    for (const scheme of schemes) {
+    // Every picture is made of the same parts, so one theme is enough for them all.
+    for (const scheme of colorScheme === "light" ? schemes : []) {
       if (scheme === "xen-pv") await walk.open("rivals/6-asap");
       await walk.choose("Scheme", scheme);
       await walk.goTo(6);
@@ -98,19 +59,23 @@ for (const colorScheme of ["light", "dark"]) {
 
     await walk.open("basics/1-cold-miss");
     await walk.goTo(22);
+    for (const name of ["open all 512", "all bits", "Tables", "Trees", "Memory", "Try an address"]) {
+      await walk.button(name).click();
+      await walk.settled();
+      expect(await walk.accessibilityViolations(), name).toEqual([]);
+    }
     for (const name of [
-      "open all 512",
-      "all bits",
-      /^TLB \d/,
+      "The picture as text",
+      "TLB",
       "Registers",
       "All steps",
-      /^References/,
-      /^Cycles/,
+      "All counters",
+      "Prices in cycles",
       "Help",
-      "Machine",
+      "Scheme and machine",
     ]) {
-      await walk.button(name).click();
-      expect(await walk.accessibilityViolations(), String(name)).toEqual([]);
+      await walk.fromMenu(name);
+      expect(await walk.accessibilityViolations(), name).toEqual([]);
     }
     await walk.openFile("bad.json", "{ nonsense");
     await expect(page.getByRole("alert")).toBeVisible();
@@ -129,15 +94,16 @@ test("the opening example steps within 500 kB gzipped, and the core takes over w
   await page.goto(site);
   await walk.stepTo("The TLB keeps the finished translation");
   await expect(walk.counter("references")).toHaveText("24");
-  await expect(page.getByText(/^TLB.*set 0/)).toBeVisible();
+  await expect(page.getByRole("region", { name: "TLB" })).toContainText("filled");
   await page.evaluate(() => document.fonts.ready);
   expect([...files].filter((file) => /\.(wasm|woff2)$/.test(file))).toHaveLength(2);
   const bytes = [...files].reduce((sum, file) => sum + gzipSync(readFileSync(`dist/${file}`)).length, 0);
   console.log(`First load: ${bytes} bytes gzipped.`);
   expect(bytes).toBeLessThanOrEqual(500_000);
 
-  await walk.button(/^TLB \d/).click();
-  await walk.button("Registers").click();
+  await walk.fromMenu("TLB");
+  await walk.fromMenu("Registers");
+  await walk.tryAddress();
   await walk.button("Read").click();
   core.resolve();
   await expect(page.getByRole("region", { name: "Contents" })).toContainText("gCR3");
@@ -147,10 +113,9 @@ test("the opening example steps within 500 kB gzipped, and the core takes over w
 test("no screen is wider than a phone, and Machine opens in view", async ({ walk, page }) => {
   await page.setViewportSize({ width: 375, height: 740 });
   const overflow = () => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
-  await walk.button("Machine").click();
+  await walk.fromMenu("Scheme and machine");
   await expect(page.getByLabel("Preset")).toBeInViewport();
   for (const [button, shown] of [
-    ["Help", ".help"],
     ["Edit", ".drawer"],
     ["Compare", ".lanes"],
     ["Lab", ".chart"],

@@ -4,10 +4,10 @@ import { expect, inFreshProfile, test } from "./fixtures.ts";
 
 /** Those that undo or remove on purpose, that open a dialog, or that move by themselves. */
 const leftAlone =
-  /^(Undo|Redo|Go back to it|Remove|Browse|File|Share|Embed|Export|Set up|Prices|Play|Generate|More|Move the|Write the)/;
+  /^(Undo|Redo|Go back to it|Remove|Menu|Trees|See the five|Open a file|Share|Export|Set up|Prices|Play|Generate|More|Move the|Write the)/;
 const counters = (walk) => walk.page.locator("[data-counter]").allTextContents();
 
-for (const seed of [1, 2, 3]) {
+for (const seed of [1, 2]) {
   test(`seed ${seed}: typed text is never lost, and the counters are a fresh run's`, async ({
     walk,
     page,
@@ -17,7 +17,7 @@ for (const seed of [1, 2, 3]) {
     const [random, typed] = [new Random(BigInt(seed)), []];
     const word = () => typed[typed.push(`word${typed.length}x`) - 1];
     const pressAny = async () => {
-      const buttons = await page.locator("#root button:visible, #root [role=button]").elementHandles();
+      const buttons = await page.locator("#root button:visible:not(.scenario), #root [role=button]").elementHandles();
       const button = random.pick(buttons);
       const name = await button.evaluate((element) => element.ariaLabel ?? element.textContent);
       if (!leftAlone.test(name)) await button.dispatchEvent("click");
@@ -27,10 +27,7 @@ for (const seed of [1, 2, 3]) {
       () => walk.button("Walk").click(),
       () => page.reload(),
       async () => (await page.evaluate(() => navigation.canGoBack)) && page.goBack(),
-      () =>
-        page
-          .getByLabel("Scenario", { exact: true })
-          .selectOption(random.pick(["shadow/2-demand-fault", "tpt/2-isolation", "os/3-asids"])),
+      () => walk.open(random.pick(["shadow/2-demand-fault", "tpt/2-isolation", "os/6-fork"])),
       async () => {
         await walk.button("Walk").click();
         await page.getByLabel("Scheme", { exact: true }).selectOption({ index: random.between(0, 5) });

@@ -23,7 +23,7 @@ test("agile: the switch point moves as the guest writes, and comes back", async 
 test("agile: its options come from its description, and a bad one says what would work", async ({ walk, page }) => {
   await walk.open("agile/2-every-level");
   await walk.skipOperations(3);
-  await walk.button("Machine").click();
+  await walk.fromMenu("Scheme and machine");
   await walk.choose("Nested levels", "3");
   await expect(walk.button(/^Reference \d+/)).toHaveCount(16);
   await page.getByLabel("Nested levels").selectOption("6");
@@ -32,9 +32,9 @@ test("agile: its options come from its description, and a bad one says what woul
 
 test("DSP: a tick goes through the rules, and an edited threshold changes the decision", async ({ walk, page }) => {
   await walk.open("dsp/1-rules");
-  await walk.button("tick").click();
+  await walk.runTo("tick");
   await walk.stepTo("Rule 3 finds hardly any misses or faults");
-  await walk.button("tick").click();
+  await walk.runTo("tick");
   await walk.stepTo("Rule 1 finds many misses and few faults");
   await walk.stepTo("now runs under shadow paging");
   await expect(walk.stage).toContainText("3 shadow");
@@ -43,7 +43,7 @@ test("DSP: a tick goes through the rules, and an edited threshold changes the de
   await walk.button("Show the policy").click();
   await expect(walk.stage).toContainText("break-even by the prices: 4e-4");
 
-  await walk.button("Machine").click();
+  await walk.fromMenu("Scheme and machine");
   await page.getByLabel("Misses, upper").fill("30");
   await page.keyboard.press("Enter");
   await expect(walk.stage).toContainText("misses > 30");
@@ -70,7 +70,7 @@ test("TPT: a twin entry pointed at another VM's frame ends in a TPT fault", asyn
 test("TPT: a register can be poked, and the hardware then picks the other table", async ({ walk }) => {
   await walk.open("tpt/1-tag-checks");
   await walk.goTo(3);
-  await walk.button("Registers").click();
+  await walk.fromMenu("Registers");
   await walk.button("TPT-tag").click();
   for (const bit of [0, 1, 2]) await walk.button(`value, bit ${bit}, is 1`).click();
   await expect(walk.sentence).toContainText("which turns TPT off");

@@ -4,7 +4,7 @@ import { expect, inFreshProfile, test, Walk } from "./fixtures.ts";
 
 const released = (name) => readFileSync(`tests/released/1/${name}`, "utf8");
 const linkTo = (text) => `#v=1&scenario=${gzipSync(text).toString("base64url")}`;
-const titleOf = (page) => page.getByLabel("Scenario", { exact: true }).locator("option:checked");
+const titleOf = (page) => page.locator("button.scenario");
 const drafts = (page) =>
   page.evaluate(() =>
     Object.values(localStorage)
@@ -56,7 +56,7 @@ test("each tab has its own draft, and no link or file overwrites one", async ({ 
   await retitle(walk, "First");
   const second = new Walk(await context.newPage());
   await second.page.goto(site);
-  await second.fromFileMenu("Recent drafts…");
+  await second.fromMenu("Recent drafts…");
   await second.button(/^First/).click();
   await retitle(second, "Second");
   await expect.poll(() => drafts(page)).toEqual(["First", "Second"]);
@@ -90,7 +90,7 @@ for (const [cause, script] of [
     await expect(page.getByRole("alert")).toContainText(cause);
     const [download] = await Promise.all([page.waitForEvent("download"), walk.button("Download the scenario").click()]);
     expect(JSON.parse(readFileSync(await download.path(), "utf8")).title).toBe("Unkept");
-    await walk.button("Browse").click();
+    await walk.title.click();
     await expect(walk.button(/^A stale TLB entry/)).toBeVisible();
   });
 }
@@ -151,7 +151,7 @@ test("a hostile link runs no script, and leaves the page alive", async ({ walk, 
 
 test("a draft that version 1 stored opens", async ({ walk, page }) => {
   await page.evaluate((draft) => localStorage.setItem("pagewalk.draft.1-2", draft), released("draft.json"));
-  await walk.button("Browse").click();
+  await walk.title.click();
   await walk.button(/^Kept/).click();
   await walk.button("Show the error").click();
   expect(await walk.savedText()).toBe(JSON.parse(released("draft.json")).text);

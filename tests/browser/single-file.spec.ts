@@ -19,8 +19,7 @@ test("from a local file it is the whole app, fetches nothing, and makes copies o
   await walk.open("tpt/1-tag-checks");
   await walk.button("Compare").click();
   await expect(page.locator("table.lanes tbody tr").first()).toBeVisible();
-  await walk.button("Embed").click();
-  await walk.button("Embed or export…").click();
+  await walk.fromMenu("Embed or export…");
   await expect(page.locator("[data-stop]")).toContainText("1 of");
   const [download] = await Promise.all([page.waitForEvent("download"), walk.button("Download as HTML").click()]);
   expect(requests).toEqual([single]);

@@ -37,7 +37,7 @@ for (const path of jsonFilesIn("scenarios/lessons")) {
       localStorage.setItem("pagewalk.lessons.1", value);
       dispatchEvent(new StorageEvent("storage", { key: "pagewalk.lessons.1" }));
     }, progress);
-    await page.getByLabel("Scenario", { exact: true }).selectOption(`lessons/${name}`);
+    await walk.open(`lessons/${name}`);
     await expect(walk.lesson).toContainText(title);
     if (stops.at(-2).ask) await walk.button("Skip").click();
     await walk.button("Go on").click();
@@ -83,7 +83,7 @@ test("Show me opens the step that answers the question", async ({ walk, page }) 
   await showMe("Exits under shadow paging", /It stores to/, "99");
   await expect(walk.sentence).toContainText("The VM exits: the guest wrote to a table");
   await showMe("Size the tables", "Tables, at all levels", "9999");
-  await expect(page.getByRole("region", { name: "Counters", exact: true })).toContainText("Table memory");
+  await expect(page.locator(".inspector")).toContainText("Table memory");
   await showMe("Trace a TLB", "With ASIDs", "MMMMMMMMM");
   await expect(walk.sentence).toContainText("The TLB knows this page");
 });

@@ -71,7 +71,7 @@ test("a row of Compare opens in Walk with the same counts", async ({ walk, page 
 test("a changed machine shows its warning, and not the caption of another", async ({ walk, page }) => {
   await walk.open("basics/4-stale-tlb");
   const caption = await page.locator(".caption").textContent();
-  await walk.button("Machine").click();
+  await walk.fromMenu("Scheme and machine");
   await page.getByLabel("Guest pages").selectOption("1 GiB");
   await expect(page.locator(".warning")).toContainText("gets smaller ones");
   await page.reload();
@@ -120,8 +120,7 @@ test("→ steps after a scheme is chosen", async ({ walk, page }) => {
 });
 
 test("Space goes on in Present, whichever button was pressed last", async ({ walk, page }) => {
-  await walk.button("Embed").click();
-  await walk.button("Present").click();
+  await walk.fromMenu("Present");
   await expect(page.locator("[data-stop]")).toHaveText(/^1 of/);
   for (const name of ["Next stop", "Next stop", "Previous stop"]) await walk.button(name).click();
   await expect(walk.button("Previous stop")).not.toBeFocused();

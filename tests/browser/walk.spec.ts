@@ -20,7 +20,7 @@ test("a bit flipped in mid-walk changes that walk's outcome, until it is undone"
   await expect(page.getByRole("status")).toContainText("this access ends in a page fault");
   await walk.button("Undo").click();
   await expect(walk.place).toHaveText("Step 24 of 59");
-  await expect(walk.counter("guestFaults")).toHaveText("0");
+  await expect(walk.counter("guestFaults")).toBeHidden();
 
   await walk.button("R, bit 0, is 1").click();
   await expect(walk.sentence).toContainText("reserved bit or value");
@@ -36,18 +36,18 @@ test("a bit flipped after the walk leaves a stale TLB until it is invalidated", 
   await walk.button("Read again").click();
   await walk.button("Next step").click();
   await expect(walk.sentence).toContainText("No table is read");
-  await walk.button(/^TLB 1\/16/).click();
+  await walk.fromMenu("TLB");
   await expect(page.getByRole("row", { name: /stale/ })).toBeVisible();
 
   await walk.button("Invalidate").click();
   await expect(walk.sentence).toContainText("INVLPG");
-  await walk.button("fault").click();
+  await walk.runTo("fault");
   await expect(walk.sentence).toContainText("error code 0x5");
 });
 
 test("a structure shows its contents at the current step", async ({ walk, page }) => {
   await walk.goTo(26);
-  await walk.button(/^TLB 0\/16/).click();
+  await walk.fromMenu("TLB");
   await expect(page.getByRole("cell", { name: "0x7f3a_2c41_5000" })).toBeHidden();
   await page.keyboard.press("ArrowRight");
   await expect(page.getByRole("cell", { name: "0x7f3a_2c41_5000" })).toBeVisible();
@@ -61,24 +61,25 @@ test("a structure shows its contents at the current step", async ({ walk, page }
 });
 
 test("page sizes, caches and costs can be changed", async ({ walk, page }) => {
-  await walk.button("Machine").click();
+  await walk.fromMenu("Scheme and machine");
   await walk.choose("Host pages", "2 MiB");
   await walk.choose("Guest pages", "1 GiB");
   await expect(walk.button(/^Reference \d+/)).toHaveCount(11);
   await walk.choose("Nested TLB", "16 entries");
-  await expect(walk.button("Nested TLB 0/16")).toBeVisible();
+  await walk.fromMenu("Nested TLB");
+  await expect(page.getByText("1 set of 16 ways")).toBeVisible();
 
   await walk.choose("Scheme", "native");
   await page.keyboard.press("End");
   await expect(walk.counter("references")).toHaveText("2");
-  await walk.button(/^Cycles/).click();
+  await walk.fromMenu("Prices in cycles");
   await page.getByLabel("Reference, cycles").fill("100");
   await page.keyboard.press("Enter");
   await expect(walk.counter("cycles")).toHaveText("203");
 });
 
 test("a typed address is accessed; a wrong one is explained and stays in the field", async ({ walk, page }) => {
-  const field = page.getByLabel("gVA to access");
+  const field = await walk.tryAddress();
   await field.fill("haep+5");
   await field.press("Enter");
   await expect(page.getByRole("alert")).toContainText('Did you mean "heap"?');
@@ -104,7 +105,10 @@ test("the keyboard steps, plays and runs to the next miss, fault and exit", asyn
     await page.keyboard.press(key);
     await expect(walk.sentence).toContainText(sentence);
   }
+  await walk.button("Play").click();
   await walk.choose("Speed", "10×");
+  await page.keyboard.press("Escape");
+  await walk.button("Play").blur();
   await page.keyboard.press("Space");
   await expect(walk.counter("vmExits")).toHaveText("2");
   await page.keyboard.press("Space");
@@ -157,13 +161,14 @@ test("a scheme that cannot run the scenario says why, and offers its own example
   await page.getByLabel("Scheme", { exact: true }).selectOption("shadow");
   await expect(page.getByRole("alert")).toContainText("needs the host's table");
   await walk.button("Open its example").click();
-  await expect(page.getByLabel("Scenario")).toHaveValue("shadow/1-first-touch");
+  await expect(walk.title).toHaveAttribute("data-example", "shadow/1-first-touch");
 });
 
 test("an experiment is saved as a scenario", async ({ walk, page }) => {
+  await walk.tryAddress();
   await walk.button("Execute").click();
   await expect(walk.sentence).toContainText("fetches");
-  const [download] = await Promise.all([page.waitForEvent("download"), walk.fromFileMenu("Save")]);
+  const [download] = await Promise.all([page.waitForEvent("download"), walk.fromMenu("Save")]);
   expect(JSON.parse(textOf(await download.path())).program[1]).toEqual({ op: "execute", address: "0x7f3a_2c41_5a3c" });
 });
 

@@ -12,9 +12,9 @@ export async function open(example, lane, at) {
   return { session, ...(await session.open({ text: textOf(`scenarios/${example}.json`) }, lane, at)).value };
 }
 
-export function picture({ snapshot, overview: { lane } }) {
+export function picture({ snapshot, overview: { lane }, ...more }) {
   return renderToStaticMarkup(
-    createElement(Stage, { snapshot, lane, say: notationFor(lane), palette: palettes.light, still: true }),
+    createElement(Stage, { snapshot, lane, say: notationFor(lane), palette: palettes.light, still: true, ...more }),
   );
 }
 
@@ -30,4 +30,9 @@ export async function* stepsIn({ session, overview }, actions = Infinity) {
         sentence: narrate(step, overview.lane, notationFor(overview.lane)),
       };
   }
+}
+
+/** The data of a view at the session's present step, as a slide asks for it. */
+export async function viewOf({ session }, options) {
+  return (await session.view({ rows: 15, ...options })).value;
 }

@@ -15,13 +15,15 @@ import { blockWords } from "./words.ts";
 const padding = 8;
 
 /** A page, a frame, a zone or a fold. */
-export function MemoryBlock({ placed }: { placed: PlacedBlock }): ReactElement {
+export function MemoryBlock({ placed, hasSeveral }: { placed: PlacedBlock; hasSeveral: boolean }): ReactElement {
   const scene = useScene();
   const { palette, say, size = canvas } = scene;
   const { block, space, group, opacity } = placed;
   const [x, y, width, height] = placed.at;
-  const words = blockWords(block, space, scene);
-  const { title, note, detail, tone, hollow } = words;
+  const words = blockWords(block, space, scene, hasSeveral);
+  const { title, note, detail, hollow } = words;
+  const tone = space === "hVA" && group?.startsWith("window") && !hollow ? "shadow" : words.tone;
+  const isNamed = block.content.is === "zone" || (block.content.is === "frame" && block.content.holds.is === "area");
   const name = [space === "gVA" && group, title, note, detail].filter(Boolean).join(", ");
   if (block.content.is === "fold") return <Fold placed={placed} words={words} name={name} />;
 
@@ -33,10 +35,11 @@ export function MemoryBlock({ placed }: { placed: PlacedBlock }): ReactElement {
     isNarrow(size) || width < 200 ? 11.5 : 12.5,
   ];
   const right = x + width - padding - (tag ? 20 : 0);
-  const noteWidth = textWidth(note, type) + 6;
+  const noteWidth = 0.92 * textWidth(note, type) + 6;
+  const keepsTitle = isNamed || block.content.is !== "frame";
   // Where both do not fit, a frame keeps its use and a page its name.
   const fits = textWidth(title, type, true) + noteWidth < right - x - padding;
-  const [hasTitle, hasNote] = [fits || block.content.is !== "frame", fits || block.content.is === "frame"];
+  const [hasTitle, hasNote] = [fits || keepsTitle, fits || !keepsTitle];
   const second = [hasTitle && !hasNote && note, detail].filter(Boolean).join(" · ");
   return (
     <g opacity={opacity} data-block={block.key} data-state={block.current ? "current" : block.lit ? "past" : undefined}>
@@ -72,7 +75,7 @@ export function MemoryBlock({ placed }: { placed: PlacedBlock }): ReactElement {
           size={type}
           tone={hollow ? "muted" : "plain"}
           inverse={isSolid}
-          mono={block.content.is !== "zone"}
+          mono={!isNamed}
           bold
         >
           {clipped(title, width - padding - 2, type, true)}
@@ -85,7 +88,7 @@ export function MemoryBlock({ placed }: { placed: PlacedBlock }): ReactElement {
       )}
       {height > 40 && (
         <Label at={[x + padding, middle + 18]} anchor="start" size={11.5}>
-          {clipped(second, width - padding, 11.5)}
+          {clipped(textWidth(second, 11.5) > width ? second.replace(/,? from .*/, "") : second, width - padding, 11.5)}
         </Label>
       )}
       {tag && <Tag at={[x + width - 14, middle]} owner={tag[0]} isOwn={tag[1]} />}

@@ -24,7 +24,8 @@ export function MemoryPicture({ data }: { data: MemoryView }): ReactElement {
     (a, b) => order.indexOf(a.ribbon.kind) - order.indexOf(b.ribbon.kind),
   );
   const blocks = between(before?.blocks, now.blocks, time);
-  const isFold = ({ block }: PlacedBlock): boolean => block.content.is === "fold";
+  const layerOf = ({ block }: PlacedBlock): number =>
+    block.content.is === "fold" ? 0 : block.opened || block.current ? 2 : 1;
   return (
     <g>
       {now.headings.map(({ space, x }) => (
@@ -33,7 +34,7 @@ export function MemoryPicture({ data }: { data: MemoryView }): ReactElement {
           at={[x, 11]}
           anchor="start"
           size={isNarrow(size) ? 12 : 14}
-          tone={space === "hVA" ? "shadow" : spaceTone(space, say)}
+          tone={space === "hVA" ? "host" : spaceTone(space, say)}
           bold
         >
           {isNarrow(size) && now.headings.length > 3 ? space : spaceTitle(space, say)}
@@ -51,9 +52,11 @@ export function MemoryPicture({ data }: { data: MemoryView }): ReactElement {
           </Label>
         </g>
       ))}
-      {[...blocks.filter(isFold), ...blocks.filter((block) => !isFold(block))].map((placed) => (
-        <MemoryBlock key={placed.key} placed={placed} />
-      ))}
+      {blocks
+        .toSorted((a, b) => layerOf(a) - layerOf(b))
+        .map((placed) => (
+          <MemoryBlock key={placed.key} placed={placed} hasSeveral={Number(data.columns[0]?.groups.length) > 1} />
+        ))}
       {ribbons.map((placed) => (
         <RibbonBand key={placed.key} placed={placed} />
       ))}
@@ -65,7 +68,7 @@ function RibbonBand({ placed: { ribbon, at, over, opacity = 1 } }: { placed: Pla
   const { palette, say, size = canvas } = useScene();
   const [x, top, bottom, toX, toTop, toBottom] = at;
   const { kind, layer, wide } = ribbon;
-  const tone = over ? "shadow" : layerTones[layer];
+  const tone = layerTones[layer];
   const isBand = kind === "scattered" || (wide && !over && kind !== "former");
   const passing: Point[] = over?.map((edge) => [edge, overpassY]) ?? [];
   const band = `${curveThrough([
@@ -90,7 +93,7 @@ function RibbonBand({ placed: { ribbon, at, over, opacity = 1 } }: { placed: Pla
         />
       )}
       {over && (
-        <Pill at={[(over[0] + over[1]) / 2, overpassY]} tone="shadow" size={isNarrow(size) ? 11 : 12}>
+        <Pill at={[(over[0] + over[1]) / 2, overpassY]} tone={tone} size={isNarrow(size) ? 11 : 12}>
           {say.emulated ? "+ window’s base" : `${say.layer(layer)} entry`}
         </Pill>
       )}

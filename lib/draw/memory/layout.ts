@@ -36,7 +36,7 @@ export interface MemoryLayout {
 export const overpassY = 39;
 const [groupsTop, titleHeight, tallestRow, tallestFold] = [24, 27, 32, 30];
 
-export function layOutMemory({ columns, ribbons }: MemoryView, size: Size): MemoryLayout {
+export function layOutMemory({ columns, ribbons, zoom }: MemoryView, size: Size): MemoryLayout {
   const count = columns.length;
   const width = Math.min(250, size.width / (count + (isNarrow(size) ? 0.2 : count > 3 ? 0.27 : 0.5) * (count - 1)));
   const margin = count === 2 ? Math.max(2, (size.width - 3.3 * width) / 2) : 2;
@@ -44,7 +44,7 @@ export function layOutMemory({ columns, ribbons }: MemoryView, size: Size): Memo
   const roomIn = ({ groups }: MemoryColumn): number => size.height - groupsTop - 2 - groups.length * titleHeight;
   const blocksIn = ({ groups }: MemoryColumn): Block[] => groups.flatMap(({ blocks }) => blocks);
   const pitch = Math.min(
-    tallestRow,
+    zoom === "pages" ? tallestRow : 1.4 * tallestRow,
     ...columns.map((column) => roomIn(column) / sum(blocksIn(column), ({ rows }) => rows)),
   );
 
@@ -59,7 +59,7 @@ export function layOutMemory({ columns, ribbons }: MemoryView, size: Size): Memo
     let y = groupsTop;
     layout.headings.push({ space, x });
     for (const { name, running, blocks } of column.groups) {
-      y += titleHeight + (y > groupsTop ? Math.min(spare, 20) : 0);
+      y += titleHeight + (y > groupsTop ? Math.min(spare, 48) : 0);
       const text =
         running && column.groups.length > 1 ? `${shortened(name ?? "", 14)}, running` : shortened(name ?? "", 22);
       layout.titles.push({ key: `${space} ${name}`, at: [x, y - 11], text });

@@ -26,14 +26,16 @@ export function bytesIn({ start, last }: Block): bigint {
   return BigInt(last) - BigInt(start) + 1n;
 }
 
-export function blockWords(block: Block, space: Space, scene: Words): BlockWords {
+/** `hasSeveral` is whether more than one process is in sight. */
+export function blockWords(block: Block, space: Space, scene: Words, hasSeveral = true): BlockWords {
   const [{ content, start }, { say, lane }] = [block, scene];
   const [size, address] = [sizeText(bytesIn(block)), say.number(start)];
   const pageBytes = 2n ** BigInt(lane.guest.offsetBits);
   switch (content.is) {
     case "fold": {
-      const pages = counted(Number(bytesIn(block) / pageBytes), space === "gVA" ? "page" : "frame");
-      const amount = bytesIn(block) < 10_000n * pageBytes ? pages : size;
+      const pages = counted(Number(bytesIn(block) / pageBytes), space.endsWith("VA") ? "page" : "frame");
+      const isEdge = space !== "gVA" && (start === "0x0" || block.last === "0xffffffffffffffff");
+      const amount = isEdge ? "" : bytesIn(block) < 10_000n * pageBytes ? pages : size;
       const title = content.region
         ? `${amount} of ${shortened(content.region, 10)}`
         : content.next
@@ -62,26 +64,42 @@ export function blockWords(block: Block, space: Space, scene: Words): BlockWords
     case "zone": {
       const [count, frame] = content.frames ?? [];
       const plural = holdsText(content.holds, say).replace(/table$/, content.holds.is === "table" ? "tables" : "table");
-      const held = count !== undefined && frame !== undefined ? `${sizeText(count * 2 ** frame)} in ` : "";
+      const used = count !== undefined && frame !== undefined ? sizeText(count * 2 ** frame) : size;
       return {
         title: plural,
-        note: held + size,
-        detail: `from ${address}`,
+        note: used,
+        detail: `${used === size ? "" : `in ${size} `}from ${address}`,
         tone: holdsTone(content.holds, space, say),
         hollow: false,
       };
     }
     case "frame": {
+      if (content.holds.is === "area")
+        return {
+          title: content.holds.name,
+          note: size,
+          detail: `in one piece, from ${address}`,
+          tone: holdsTone(content.holds, space, say),
+          hollow: false,
+        };
       const hollow = ["free", "other-vm", "balloon"].includes(content.holds.is);
       return {
         title: address,
-        note: changeText(block, content, space, scene) ?? (holdsText(content.holds, say) || "?"),
-        detail: bytesIn(block) > pageBytes || content.holds.is === "area" ? `${size} in one piece` : "",
+        note: changeText(block, content, space, scene) ?? frameUse(content.holds, space, hasSeveral, say),
+        detail: bytesIn(block) > pageBytes ? `${size} in one piece` : "",
         tone: holdsTone(content.holds, space, say),
         hollow,
       };
     }
   }
+}
+
+/** A table needs no owner's name in its owner's own column, and has no room for "table" in another's. */
+function frameUse(holds: Use, space: Space, hasSeveral: boolean, say: Notation): string {
+  if (holds.is !== "table" || holds.level === null) return holdsText(holds, say);
+  const level = say.shortLevel(holds.layer, holds.level);
+  if (holds.layer !== "guest" || space !== say.output("guest")) return `${say.layer(holds.layer)} ${level}`;
+  return `${level} table${hasSeveral && holds.process ? `, ${shortened(holds.process, 6)}` : ""}`;
 }
 
 function changeText(
@@ -92,8 +110,7 @@ function changeText(
 ): string | undefined {
   const isHosts = spaceTone(space, say) === "host";
   const hasMigrated = snapshot.events.some((event) => event.kind === "call" && event.op === "migrate");
-  if (change === "left" && isHosts)
-    return hasMigrated ? "on the old host" : holds.is === "data" ? undefined : "taken back";
+  if (change === "left" && isHosts) return hasMigrated ? "old host" : holds.is === "data" ? undefined : "taken back";
   if (change === "left") return holds.is === "free" ? "freed" : undefined;
   if (change === "copy") return isHosts ? "moved here" : "the copy";
   if (change === "new") return holds.is === "data" && holds.sharers === 1 ? "new" : undefined;
@@ -109,7 +126,7 @@ export function holdsTone(holds: Use, space: Space, say: Notation): ToneName {
       return holds.kind === "other" ? "plain" : "tag";
     case "data":
     case "device":
-      return space === "hVA" ? "shadow" : spaceTone(space, say);
+      return space === "hVA" ? "host" : spaceTone(space, say);
     default:
       return "muted";
   }

@@ -21,7 +21,7 @@ interface Props {
 
 /** A path from left to right. Each arrow carries the frame that its entry names. */
 export function Chain({ links, columns, y, endX }: Props): ReactElement {
-  const { say, lane } = useScene();
+  const { say, lane, asking } = useScene();
   const xOf = (position: number): number => (columns[position] as Column).middle;
   const arrowFrom = (position: number): [Point, Point] => [
     [xOf(position) + 20, y],
@@ -37,7 +37,8 @@ export function Chain({ links, columns, y, endX }: Props): ReactElement {
       {links.map(({ layer, level, view, read, state, revealed, leadsOn }, position) => {
         const [from, to] = arrowFrom(position);
         const drawn = endX !== undefined || position + 1 < links.length;
-        const verdict = drawn && revealed && state !== "skipped" && view ? selectedRow(view)?.verdict : undefined;
+        const verdict =
+          drawn && (revealed || !asking) && state !== "skipped" && view ? selectedRow(view)?.verdict : undefined;
         const tone = leadsOn && state !== "skipped" ? layerTones[layer] : undefined;
         return (
           <g key={level}>

@@ -3,6 +3,7 @@ import { isPhysical } from "../../text/notation.ts";
 import { named, reached, type Step } from "../attempt.ts";
 import type { Point } from "../geometry.ts";
 import type { Cell, Grid, GridColumn } from "../grid.ts";
+import { guestPhysicalAhead } from "../grid.ts";
 import { formatOf, indexBits } from "../layers.ts";
 import { layerTones, useScene } from "../scene.ts";
 import { addressBarMiddle } from "./AddressBar.tsx";
@@ -50,9 +51,9 @@ export function WalkGrid({ grid, attempt, headingY }: Props): ReactElement {
 }
 
 function GridColumnParts({ column, grid, attempt, headingY }: Props & { column: GridColumn }): ReactElement {
-  const { say, lane, snapshot } = useScene();
+  const { say, lane, snapshot, asking } = useScene();
   const { level, middle, width, guestPhysical, cells } = column;
-  const located = cells.length === 1;
+  const [located, ahead] = [cells.length === 1, guestPhysicalAhead(snapshot, level)];
   const inRegisters = lane.guest.rootInRegisters && level === lane.guest.indexBits.length;
   return (
     <g>
@@ -68,7 +69,9 @@ function GridColumnParts({ column, grid, attempt, headingY }: Props & { column: 
               ? say.number(guestPhysical)
               : cells[0]?.skipper
                 ? "not needed"
-                : "?"}
+                : ahead && !asking
+                  ? say.number(ahead)
+                  : "?"}
       </Label>
       {cells.map(({ layer, level, at, read, skipper, entry }) => {
         if (level === 0) return <DataNode key="data" at={at} attempt={attempt} width={width} />;

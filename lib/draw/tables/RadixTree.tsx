@@ -19,16 +19,18 @@ import { PagePill, TreeRow } from "./TreeRow.tsx";
 export interface TreeProps {
   tree: TreeView;
   area: Rectangle;
+  /** The largest type that every tree in the picture has room for. */
+  type: number;
 }
 
-export function RadixTree({ tree, area }: TreeProps): ReactElement {
+export function RadixTree({ tree, area, type }: TreeProps): ReactElement {
   const scene = useScene();
   const { motion, say } = scene;
-  const now = layOutTree(tree, area, scene);
+  const now = layOutTree(tree, area, scene, type);
   const earlier =
     motion?.from?.view === "tables" &&
     motion.from.trees.find(({ choice }) => treeName(choice) === treeName(tree.choice));
-  const [before, time] = [earlier ? layOutTree(earlier, area, scene) : undefined, motion?.time ?? 1];
+  const [before, time] = [earlier ? layOutTree(earlier, area, scene, type) : undefined, motion?.time ?? 1];
   const tables = between(before?.tables, now.tables, time);
   const [x = 0, y = 0] = tables.find(({ node }) => !node.parent)?.at ?? [];
   const register = tree.loaded ? say.root(tree.choice.layer) : "saved root";

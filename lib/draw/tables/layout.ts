@@ -45,7 +45,7 @@ export interface TreeLayout {
 }
 
 export const tableTitleHeight = 19;
-const [tableGap, leastGap, registerHeight] = [11, 26, 46];
+const [tableGap, leastGap, registerHeight, leastType] = [11, 26, 46, 11];
 
 /** Under agile paging, a table has the colour of its mode. */
 function toneOf({ table, nested }: TableNode): ToneName {
@@ -56,13 +56,20 @@ export function layOutTree(
   { nodes, choice }: TreeView,
   area: Rectangle,
   scene: Pick<Scene, "say" | "lane">,
+  largest = 16,
 ): TreeLayout {
   const [left, top, width, height] = area;
   const rootLevel = nodes[0]?.table.level ?? 1;
   const columnOf = ({ table }: TableNode): number => rootLevel - table.level;
-  const words = nodes.map((node) => node.rows.map((row) => rowWords(row, node.table, scene)));
+  let words = nodes.map((node) => node.rows.map((row) => rowWords(row, node.table, scene)));
   const depth = Math.max(rootLevel - formatOf(choice.layer, scene.lane).leafLevel, ...nodes.map(columnOf)) + 1;
-  const { widths, indents, type } = measured(nodes.map(columnOf), words, depth, width);
+  const tallest = Math.min(largest, height / 2 / ((max(nodes, ({ rows }) => rows.length) ?? 1) + 2.5) + 1.5);
+  // Where the type would be too small, a pointer leaves its frame's number to the title of its table.
+  if (measured(nodes.map(columnOf), words, depth, width, tallest).type < leastType)
+    words = words.map((rows) =>
+      rows.map((row) => (row.page || !/^\d/.test(row.target) ? row : { ...row, target: "" })),
+    );
+  const { widths, indents, type } = measured(nodes.map(columnOf), words, depth, width, Math.max(leastType, tallest));
   const gap = Math.min(70, (width - sum(widths)) / depth);
   const lefts = widths.map(
     (_, column) => left + (width - sum(widths) - gap * depth) / 2 + sum(widths.slice(0, column)) + column * gap,
@@ -76,7 +83,7 @@ export function layOutTree(
           : 0,
     );
   const pitch = Math.min(
-    26,
+    2.2 * type,
     ...widths.map((_, column) => (height - (column === 0 ? registerHeight : 0)) / rowsOf(column)),
   );
 
@@ -85,6 +92,7 @@ export function layOutTree(
   for (const [column, x] of lefts.entries()) {
     const own = [...nodes.entries()].filter(([, node]) => columnOf(node) === column);
     const sources = layout.rows.filter(({ table, words }) => rootLevel - table.level === column - 1 && words.page);
+    const apart = tableGap + Math.max(0, Math.min(30, (height - rowsOf(column) * pitch) / (own.length + 1) / 2));
     const items = [
       ...own.map(([number, node]) => {
         const source = placedRows.get(String(node.parent));
@@ -92,14 +100,14 @@ export function layOutTree(
         const wanted = source
           ? source.at[1] - tableTitleHeight - Math.min(rows / 3, 2 * pitch)
           : top + (height - rows) / 2;
-        return { number, node, source, height: tableTitleHeight + rows + tableGap, wanted };
+        return { number, node, source, height: tableTitleHeight + rows + apart, wanted };
       }),
       ...sources.map((source) => ({ number: -1, node: undefined, source, height: pitch, wanted: source.at[1] })),
     ].sort((a, b) => (a.source?.at[1] ?? 0) - (b.source?.at[1] ?? 0));
     const tops = stacked(
       items,
       top + (column === 0 ? registerHeight - tableTitleHeight + 8 : 0),
-      top + height + (own.length > 0 ? tableGap : 0),
+      top + height + (own.length > 0 ? apart : 0),
     );
     for (const [place, { number, node, source }] of items.entries()) {
       const y = (tops[place] as number) + (node ? tableTitleHeight : 0);
@@ -147,6 +155,7 @@ function measured(
   words: RowWords[][],
   depth: number,
   room: number,
+  largest: number,
 ): { widths: number[]; indents: number[]; type: number } {
   const rowsIn = (column: number): RowWords[] => words.filter((_, node) => columns[node] === column).flat();
   const indents = Array.from(
@@ -155,15 +164,15 @@ function measured(
   );
   const letters = indents.map((indent, column) =>
     Math.max(
-      17,
+      rowsIn(column).some(({ target }) => target) ? 17 : 14,
       ...rowsIn(column).map(
-        ({ index, target, flags }) => (target ? indent + target.length : index.length) + 1 + flags.length,
+        ({ index, target, flags }) => (target ? indent + target.length : index.length) + 1.4 + flags.length,
       ),
     ),
   );
-  const pageLetters = Math.max(9, ...rowsIn(depth - 1).map(({ page = "" }) => page.length * 0.92));
+  const pageLetters = Math.max(9, ...rowsIn(depth - 1).map(({ page = "" }) => page.length * 1.02));
   const fixed = depth * leastGap + (depth + 1) * 13;
-  const type = Math.min(12.5, (room - fixed) / (0.6 * (sum(letters) + pageLetters)));
+  const type = Math.min(largest, (room - fixed) / (0.6 * (sum(letters) + pageLetters)));
   const pixels = (count: number): number => count * type * 0.6;
   return { widths: [...letters, pageLetters].map((count) => pixels(count) + 13), indents: indents.map(pixels), type };
 }

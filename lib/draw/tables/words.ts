@@ -35,8 +35,10 @@ export function rowWords(row: TableRow, table: TableRef, { say, lane }: Pick<Sce
     };
     if (verdict.is === "switch") return { ...words, page: `guest’s ${say.shortLevel("guest", level - 1)}` };
     if (verdict.is !== "page") return words;
-    const used = holds && holdsText(holds, say).replace("guest ", "");
-    const page = name ? pageNameText(name, say, 8) : used || say.number(row.input);
+    const used = holds && holdsText(holds, say).replace("guest ", "").replace("free", "unused");
+    const page = name
+      ? pageNameText(name, say, 8)
+      : used || (row.input.length < 9 ? say.address(say.input(layer), row.input) : say.number(row.input));
     return {
       ...words,
       page: level > 1 ? `${pageSizeText(verdict.size)} ${name ? shortened(name.region, 9) : "page"}` : page,
@@ -50,7 +52,7 @@ export function rowWords(row: TableRow, table: TableRef, { say, lane }: Pick<Sce
         index,
         target: "",
         flags: flagsText(kind.flags, layer),
-        page: `${countText(count)} ${name ? `of ${shortened(name.region, 9)}` : "pages"}`,
+        page: `${countText(count)} ${name ? `${shortened(name.region, 6)} ` : ""}pages`,
       };
     case "tables":
       return { index, target: "", flags: counted(count, "table") };

@@ -2,7 +2,7 @@
 
 import type { ReactElement } from "react";
 import { isFailure, type Step, skipperOf } from "../../draw/attempt.ts";
-import { formatOf } from "../../draw/layers.ts";
+import { formatOf, pathOf } from "../../draw/layers.ts";
 import { Arrow, Traveller } from "../../draw/parts/Arrow.tsx";
 import { Box } from "../../draw/parts/Box.tsx";
 import { Label } from "../../draw/parts/Label.tsx";
@@ -185,9 +185,11 @@ function Tea({
   fetches: Fetch[];
   probe: Probe | undefined;
 }): ReactElement {
-  const { snapshot, lane, say, palette } = useScene();
+  const { snapshot, lane, say, palette, asking } = useScene();
   const read = probe?.read?.phase === "future" ? undefined : probe?.read;
   const view = snapshot.walked.find(({ table }) => JSON.stringify(table) === JSON.stringify(read?.event.table));
+  const first = fetches.flatMap(({ probes }) => probes).find(({ read }) => read?.phase === "future");
+  const ahead = pathOf(layer, snapshot).find(({ table }) => table.level === first?.read?.event.table.level);
   const all = fetches.flatMap(({ probes }) => probes.flatMap((probe) => probe.read ?? []));
   const reads = all
     .slice(Math.max(0, all.findLastIndex(({ phase }) => phase !== "future") + 1 - mostNodes))
@@ -208,6 +210,23 @@ function Tea({
           tone={isFailure(read.event) ? "fault" : tone}
           current={read.phase === "current"}
           numbered={Number(probe.index.event.index)}
+        />
+      ) : ahead ? (
+        <MiniTable
+          at={[teaLeft, top]}
+          width={width}
+          format={formatOf(layer, lane)}
+          view={trimmed(ahead, lines)}
+          tone="muted"
+          current={false}
+          hidden={asking}
+          numbered={Number(
+            (
+              fetches
+                .flatMap(({ probes }) => probes)
+                .findLast(({ read }) => read?.event.table.level === ahead.table.level) ?? first
+            )?.index.event.index,
+          )}
         />
       ) : (
         <g>

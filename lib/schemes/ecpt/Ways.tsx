@@ -77,7 +77,7 @@ function Slot({
   const style = { tone: tag ? tone : "muted", inverse: isSought, size: 12.5, fit: width - 6 } as const;
   const lines = [
     ...(isTall ? [width > 70 ? `slot ${index}` : `${index}`] : []),
-    tag ? `…${tag.slice(2).slice(width > 70 ? -6 : -3)}` : hasMoved ? "moved" : "",
+    tag ? `…${tag.slice(2).slice(width > 70 ? -6 : -3)}` : hasMoved ? "moved" : width > 50 ? "empty" : "",
     ...(isTall ? [tag ? `${entries} of 8` : ""] : []),
   ];
   return (

@@ -18,13 +18,14 @@ import { Windows } from "./Windows.tsx";
 
 /** A guest's page, the emulator's page for it, and the frame. While software edits a table, it shows that table. */
 export function EmulatorView(): ReactElement {
-  const { snapshot, say } = useScene();
+  const { snapshot, say, asking } = useScene();
   const [picture, event] = [snapshot.detail, currentEvent(snapshot)];
   if (editsTables(event) || (picture?.scheme !== "hspt" && picture?.scheme !== "soft-mmu")) return <StaircaseView />;
   const progress = progressOf(snapshot);
   const mirrored = picture.scheme === "hspt" && progress.knowsFrame ? picture.mirrored : null;
   // A mirror that the guest has not invalidated may name another frame than its table now does.
   const ram = progress.knowsRam && (!mirrored || mirrored === picture.ram?.physical) ? picture.ram : null;
+  const ahead = asking ? null : picture.ram;
   return (
     <g>
       <Space {...spaces.guest} bottom={96} title="Guest virtual" tone="guest" />
@@ -42,7 +43,7 @@ export function EmulatorView(): ReactElement {
       >
         {say.number(snapshot.focus)}
       </Box>
-      <GuestRam ram={ram} progress={progress} />
+      <GuestRam ram={ram} ahead={ahead} progress={progress} />
       {picture.scheme === "hspt" ? (
         <Windows picture={picture} progress={progress} />
       ) : (
@@ -51,7 +52,11 @@ export function EmulatorView(): ReactElement {
       {picture.scheme === "hspt" && <SecondMapping ram={mirrored ? ram : null} />}
       <SlowRoute progress={progress} />
       <HostWalk y={picture.scheme === "hspt" ? rows.guestPage : rows.ramPage} progress={progress} />
-      <SlideData address={mirrored ?? (progress.knowsFrame ? ram?.physical : null)} progress={progress} />
+      <FinalFrame
+        address={mirrored ?? (progress.knowsFrame ? ram?.physical : null)}
+        ahead={ahead?.physical}
+        progress={progress}
+      />
       <Panels />
     </g>
   );
@@ -85,8 +90,16 @@ function Space({ left, width, bottom = spaces.bottom, title, tone }: SpaceProps)
   );
 }
 
-function GuestRam({ ram, progress: { past } }: { ram: RamPage | null; progress: Progress }): ReactElement {
+interface RamProps {
+  ram: RamPage | null;
+  /** The same, before the emulator has looked it up. */
+  ahead: RamPage | null;
+  progress: Progress;
+}
+
+function GuestRam({ ram, ahead, progress: { past } }: RamProps): ReactElement {
   const { say } = useScene();
+  const address = (ram ?? ahead)?.address;
   const current = (named(past, "page-in")[0] ?? named(past, "mmt")[0])?.phase === "current";
   return (
     <g>
@@ -98,7 +111,7 @@ function GuestRam({ ram, progress: { past } }: { ram: RamPage | null; progress: 
         phase={ram ? (current ? "current" : "past") : "future"}
         mono
       >
-        {ram ? say.number(ram.address) : "?"}
+        {address ? say.number(address) : "?"}
       </Box>
     </g>
   );
@@ -124,11 +137,13 @@ function SecondMapping({ ram }: { ram: RamPage | null }): ReactElement {
   );
 }
 
-function SlideData({
+function FinalFrame({
   address,
+  ahead,
   progress: { past },
 }: {
   address: string | null | undefined;
+  ahead?: string | null;
   progress: Progress;
 }): ReactElement {
   const { say } = useScene();
@@ -139,6 +154,7 @@ function SlideData({
   ];
   const failed = outcome && "fault" in outcome;
   const physical = failed ? null : (outcome?.physical ?? address);
+  const shown = failed ? null : (physical ?? ahead);
   return (
     <g>
       <Label at={[x, rows.frame - 28]} size={12.5}>
@@ -151,7 +167,7 @@ function SlideData({
         phase={physical ? (outcome ? "current" : "past") : "future"}
         mono
       >
-        {physical ? say.number(physical) : "?"}
+        {shown ? say.number(shown) : "?"}
       </Box>
       <Label at={[x, rows.frame + 28]} tone={failed ? "fault" : "plain"} size={12.5} fit={width} bold>
         {outcome ? (failed ? faultNames[outcome.fault] : `holds ${say.number(outcome.value)}`) : ""}

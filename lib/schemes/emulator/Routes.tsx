@@ -1,4 +1,5 @@
 // The two walks of an emulated access: the guest's table in software, and the host's in hardware.
+
 import type { ReactElement } from "react";
 import { levelsOf, named, readOf, readsIn, skipperOf } from "../../draw/attempt.ts";
 import type { Point } from "../../draw/geometry.ts";
@@ -14,13 +15,14 @@ import { type Progress, phaseOf } from "./progress.ts";
 
 /** From the gVA to guest RAM. A signal starts it, or a miss in the software TLB. */
 export function SlowRoute({ progress: { attempt, past } }: { progress: Progress }): ReactElement {
-  const { snapshot, lane, say } = useScene();
+  const { snapshot, lane, say, asking } = useScene();
   const [soft, lookup, mmt] = [lane.scheme === "soft-mmu", named(attempt, "soft-lookup")[0], named(attempt, "mmt")[0]];
   const start = phaseOf(soft ? (lookup?.event.found ? undefined : lookup) : named(attempt, "signal")[0]);
   const levels = levelsOf(lane.guest, readsIn(attempt, "guest"), snapshot.paths.guest);
   const [x, y, top] = [middleOf(spaces.guest) - 22, rows.ramPage, 138];
   const pitch = (y - 12 - top) / levels.length;
   const found = named(past, "mmt")[0];
+  const guestPhysical = found?.event.address ?? (asking ? null : snapshot.guestPhysical);
   const refused = named(past, "inject").length > 0 || named(past, "fault").some(({ event }) => event.layer === "guest");
   return (
     <g>
@@ -75,7 +77,7 @@ export function SlowRoute({ progress: { attempt, past } }: { progress: Progress 
         phase={found || refused ? "past" : "future"}
         mono={!refused}
       >
-        {refused ? "guest fault" : found ? say.address("gPA", found.event.address) : "gPA ?"}
+        {refused ? "guest fault" : guestPhysical ? say.address("gPA", guestPhysical) : "gPA ?"}
       </Box>
       <Pressable choice={{ structure: "mmt" }} name="MMT, the memory mapping table">
         <Box at={[(spaces.guest.width + spaces.process.left) / 2, y]} width={52} tone="guest" phase={phaseOf(mmt)}>

@@ -136,7 +136,7 @@ interface MirrorProps {
 }
 
 function MirrorPage({ picture, progress: { attempt, past }, addend, text }: MirrorProps): ReactElement {
-  const { snapshot, say } = useScene();
+  const { snapshot, say, asking } = useScene();
   const [rebase, y] = [named(attempt, "rebase")[0], rows.guestPage];
   const [added, mapping] = [phaseOf(rebase) !== "future", named(past, "mmap")[0]?.phase === "current"];
   const route: [number, number][] = [
@@ -162,7 +162,7 @@ function MirrorPage({ picture, progress: { attempt, past }, addend, text }: Mirr
         phase={mapping || rebase?.phase === "current" ? "current" : known && picture.mirrored ? "past" : "future"}
         mono
       >
-        {known ? `${text}${picture.mirrored ? "" : " unmapped"}` : "?"}
+        {known || !asking ? `${text}${picture.mirrored ? "" : " unmapped"}` : "?"}
       </Box>
       {rebase?.phase === "current" && (
         <Traveller points={route} tone="guest">

@@ -38,7 +38,7 @@ export function TptView(): ReactElement {
 
 /** The guest's two tables, and the tag check on each frame that the twin leads to. */
 function TwinWalk({ attempt }: { attempt: Step[] }): ReactElement {
-  const { snapshot, lane } = useScene();
+  const { snapshot, lane, asking } = useScene();
   const [guestLevels, levels] = [levelsOf(lane.guest, [], snapshot.paths.guest), directLevels(snapshot, lane)];
   const columns = columnsBetween(62, arraysLeft - 14, levels.length + 1);
   const data = columns.at(-1) as Column;
@@ -97,7 +97,7 @@ function TwinWalk({ attempt }: { attempt: Step[] }): ReactElement {
         title="Guest address map"
         structure="address-map"
         name="Open the guest address map"
-        row={leafKnown ? (detail?.map ?? null) : null}
+        row={leafKnown || !asking ? (detail?.map ?? null) : null}
         y={guestY}
       />
       {latest?.serves === null && (

@@ -53,6 +53,8 @@ pub struct Snapshot {
     /// Whose tables `paths` are.
     pub process: Option<Rc<str>>,
     pub focus: Gva,
+    /// Where the guest's tables put it.
+    pub guest_physical: Option<Gpa>,
     /// Under an emulator, the address that hardware sees for it.
     pub host_virtual: Option<Hva>,
     pub stale_copy: Option<StaleCopy>,
@@ -118,6 +120,7 @@ impl Timeline {
             tlb: self.tlb_set(focus),
             process,
             focus,
+            guest_physical: machine.platform.guest_path(focus).output().map(Gpa),
             host_virtual: self.host_virtual(focus),
             stale_copy: machine.stale_copy_of(focus),
             paths: self.paths(root, focus),

@@ -17,8 +17,8 @@ const MOST_RUNS: usize = 600;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Flags {
-    pub rights: Rights,
-    /// None where the entry has no such bit.
+    /// Each is none where the entry has no bits for it.
+    pub rights: Option<Rights>,
     pub accessed: Option<bool>,
     pub dirty: Option<bool>,
 }
@@ -82,9 +82,11 @@ impl Run {
 impl TreeReader<'_> {
     pub fn flags(&self, table: TableRef, entry: u64) -> Flags {
         let layout = self.format.layout(table.level, entry);
+        let has_rights =
+            [Rights::WRITE, Rights::USER, Rights::EXECUTE].into_iter().any(|right| layout.controls(right));
         let bit = |mask: u64| (mask != 0).then_some(entry & mask != 0);
         Flags {
-            rights: self.format.rights_in(table.level, entry),
+            rights: has_rights.then(|| self.format.rights_in(table.level, entry)),
             accessed: bit(layout.accessed),
             dirty: bit(layout.dirty),
         }

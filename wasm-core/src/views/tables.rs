@@ -111,8 +111,9 @@ impl Step<'_> {
         let mut chosen: Vec<&TreeChoice> = wanted.iter().filter_map(find).take(2).collect();
         chosen.dedup();
         if chosen.is_empty() {
-            // The guest's tree, and the one that the scheme keeps beside it.
-            let beside = choices.iter().find(|choice| matches!(choice.layer, Layer::Shadow | Layer::Twin));
+            // The guest's tree, and the one that hardware walks in its place or beneath it.
+            let walked = [Layer::Shadow, Layer::Twin, Layer::Folded, Layer::Host];
+            let beside = walked.iter().find_map(|&layer| choices.iter().find(|choice| choice.layer == layer));
             chosen.extend(choices.first().into_iter().chain(beside));
         }
         let (uses, rows) = (Uses::new(self), rows / chosen.len().max(1) as f64);

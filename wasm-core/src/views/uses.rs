@@ -197,12 +197,7 @@ impl<'a> Uses<'a> {
                 zones.clone().into_iter().filter(|zone| zone.space == above && !zone.addresses.is_empty())
             {
                 let pools = host.placement.frames_around(&guests.addresses);
-                zones.extend(pools.map(|addresses| Zone {
-                    space,
-                    addresses,
-                    frames: None,
-                    ..guests.clone()
-                }));
+                zones.extend(pools.map(|addresses| Zone { space, addresses, ..guests.clone() }));
                 if let Some(Hop { to: (space, start), size: None, .. }) =
                     Hop::from(platform, (above, guests.addresses.start))
                 {

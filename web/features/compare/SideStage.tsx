@@ -69,10 +69,10 @@ export function SideStage({ side, lane, labels, viewOf, choose, open }: Props): 
       <div className="toolbar">
         <Picker name={`${side} lane`} value={label} choices={labels.map((label) => [label, label])} onChange={choose} />
         <span className="description">{`Step ${snapshot.position.event + 1} of ${snapshot.eventCount}`}</span>
+        {side === "Right" && scene?.data && <ViewControls data={scene.data} say={scene.say} />}
         <button type="button" className="pushed" onClick={open}>
           Open in Walk
         </button>
-        {side === "Right" && scene?.data && <ViewControls data={scene.data} say={scene.say} />}
       </div>
       <StagePane pane={pane} scene={scene} />
       <div aria-live="polite" aria-atomic="true">

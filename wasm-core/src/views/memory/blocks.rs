@@ -115,9 +115,11 @@ impl Builder<'_> {
             Some(Ribbon { layer, kind, from: end(from)?, to: end(to)?, wide })
         });
         let columns = spans.iter().map(|(space, spans)| {
-            let groups =
-                spans.chunk_by(|one, next| one.0.group == next.0.group).map(|spans| self.group(spans));
-            MemoryColumn { space: *space, groups: groups.collect() }
+            let groups = spans
+                .chunk_by(|one, next| one.0.group == next.0.group)
+                .map(|spans| self.group(spans, draft.is_distant));
+            let groups = if *space == Space::HostVirtual { groups.rev().collect() } else { groups.collect() };
+            MemoryColumn { space: *space, groups }
         });
         (columns.collect(), ribbons.collect())
     }
@@ -138,10 +140,20 @@ impl Builder<'_> {
         format!("{} {:#x} {}", span.space as u8, span.start, self.group_name(span).unwrap_or_default())
     }
 
-    fn group(&self, spans: &[(Span, Marks)]) -> BlockGroup {
+    fn group(&self, spans: &[(Span, Marks)], is_distant: bool) -> BlockGroup {
         let ((lowest, _), (highest, _)) = (&spans[0], &spans[spans.len() - 1]);
         let process = self.process_of(*lowest);
-        let region_at = |address| Some(process?.region_at(address)?.extent);
+        // A physical space is shown whole, so that every reference lands somewhere in it.
+        let format = &self.step.machine.platform.formats.guest;
+        let whole = match lowest.space {
+            Space::GuestVirtual if is_distant => {
+                let lower_half = (1 << (format.input_bits() - u8::from(format.geometry.sign_extended))) - 1;
+                Some(Extent { start: 0, last: if highest.last > lower_half { u64::MAX } else { lower_half } })
+            }
+            Space::GuestVirtual | Space::HostVirtual => None,
+            _ => Some(Extent { start: 0, last: u64::MAX }),
+        };
+        let region_at = |address| whole.or_else(|| Some(process?.region_at(address)?.extent));
         let mut next = region_at(lowest.start).map_or(lowest.start, |region| region.start);
         let mut blocks = Vec::new();
         for (span, marks) in spans {

@@ -92,6 +92,8 @@ pub enum RibbonKind {
 pub struct Draft {
     spans: BTreeMap<Span, Marks>,
     pub ribbons: BTreeMap<(Span, Span, Layer), RibbonKind>,
+    /// Virtual spaces are shown from end to end.
+    pub is_distant: bool,
 }
 
 impl Draft {
@@ -101,6 +103,12 @@ impl Draft {
 
     pub fn add(&mut self, span: Span) -> &mut Marks {
         self.spans.entry(span).or_default()
+    }
+
+    pub fn holds_data(&self, piece: Span) -> bool {
+        self.spans
+            .iter()
+            .any(|(span, marks)| span.overlaps(piece) && matches!(marks.holds, Some(Use::Data { .. })))
     }
 
     pub fn join(&mut self, from: Span, to: Span, layer: Layer, kind: RibbonKind) {
@@ -128,8 +136,8 @@ impl Draft {
     pub fn height(&self, space: Space) -> f64 {
         let spans = self.outermost(space);
         let has_groups = matches!(space, Space::GuestVirtual | Space::HostVirtual);
-        // A group may end with a fold too.
-        let opening = if has_groups { GROUP_TITLE + GAP } else { 0.0 };
+        // There may be a fold at either end too.
+        let opening = if has_groups { GROUP_TITLE + GAP } else { 2.0 * GAP };
         let between = spans.windows(2).map(|pair| match (pair[0].0, pair[1].0) {
             (below, above) if below.group != above.group => opening,
             (below, above) if below.last + 1 < above.start => GAP,

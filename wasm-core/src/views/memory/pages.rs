@@ -12,6 +12,8 @@ use crate::views::{GuestSpace, Spot};
 
 /// A huge page and an area are this many rows high.
 const TALL: f64 = 2.0;
+/// A region of so few pages is shown whole.
+const FEW_PAGES: u64 = 4;
 /// This many pieces of a block are checked before it is drawn as contiguous.
 const MOST_PIECES: u64 = 1 << 12;
 
@@ -44,17 +46,11 @@ impl Builder<'_> {
         leaf_tables
             .chain(host_table)
             .for_each(|table| self.try_to(draft, |draft| self.add_table(draft, table)));
-        for further in 1..4 {
-            let next = regions.iter().filter_map(|region| {
-                region.start.checked_add(further << page.0).filter(|&next| next <= region.last)
-            });
-            add_pages(draft, &mut next.take(8));
+        let small = regions.iter().filter(|region| page.number(region.bytes()) <= FEW_PAGES);
+        add_pages(draft, &mut small.flat_map(|region| region.range().step_by(page.bytes() as usize).skip(1)));
+        if let Some(group) = self.own_group() {
+            self.try_to(draft, |draft| self.add_table(draft, self.spaces[group].reader.root));
         }
-        let path = self
-            .own_group()
-            .map(|group| self.spaces[group].reader.path(step.focus.0).visits)
-            .unwrap_or_default();
-        path.iter().rev().for_each(|visit| self.try_to(draft, |draft| self.add_table(draft, visit.table)));
         std::mem::take(draft)
     }
 
@@ -186,14 +182,13 @@ impl Builder<'_> {
         let Some(hop) = now else { return };
         let (page, piece) = ends(hop);
         draft.join(from, piece, hop.layer, if lit.is_some() { RibbonKind::Lit } else { RibbonKind::Plain });
+        let is_data = from.space == Space::GuestVirtual || draft.holds_data(from);
         let marks = draft.add(page);
-        if self.step.machine.os.is_none()
-            && from.space == Space::GuestVirtual
-            && self.uses.of(hop.to) == Use::Unknown
-        {
+        if self.step.machine.os.is_none() && is_data && self.uses.of(hop.to) == Use::Unknown {
             marks.holds = Some(Use::Data { sharers: 1 });
         }
-        if has_moved {
+        // A window maps a frame that was there already.
+        if has_moved && (from.space != Space::HostVirtual || from.group == 0) {
             marks.change = Some(if before.is_some() { Change::Copy } else { Change::New });
             marks.origin = Some(before.map_or(from, |hop| ends(hop).0));
         }

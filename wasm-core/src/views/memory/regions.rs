@@ -14,6 +14,7 @@ impl Builder<'_> {
     /// With a `block`, the region around the centre is cut into parts of that size.
     pub(super) fn regions(&self, block: Option<PageSize>) -> Draft {
         let (zones, mut draft, focus) = (self.uses.zones(), Draft::default(), self.step.focus.0);
+        draft.is_distant = true;
         let centre = Some(self.centre())
             .filter(|(space, _)| *space == Space::GuestVirtual)
             .map_or(focus, |(_, address)| address);
