@@ -722,7 +722,11 @@ supplier: Supplier | null, structures: Array<Structure>, tlb: TlbSet | null,
 /**
  * Whose tables `paths` are.
  */
-process: string | null, focus: Gva,
+process: string | null,
+/**
+ * The process that runs once this action is over.
+ */
+runningAfter: string | null, focus: Gva,
 /**
  * Where the guest's tables put it.
  */

@@ -19,7 +19,7 @@ export function followedBy(operation: JsonObject, overview: Overview, { position
 export function walkTo(
   { page: address, rights, process }: { page: string; rights: string | null; process: string | null },
   overview: Overview,
-  { position, process: running }: Snapshot,
+  { position, runningAfter: running }: Snapshot,
 ): Experiment {
   const access = {
     op: rights?.startsWith("--x") ? "execute" : "read",
@@ -57,7 +57,7 @@ const mostSwitches = 6;
 export function byHand(
   address: string,
   overview: Overview,
-  { process, position }: Snapshot,
+  { runningAfter: process, position }: Snapshot,
 ): [label: string, operation: JsonObject][] {
   const size = pageSizeText(overview.lane.guest.pageSizes[0] ?? 12);
   const anywhere: [string, JsonObject][] = [

@@ -41,12 +41,12 @@ test("an instructor changes an example by its forms, and the link opens at the s
   await expect(student.place).toHaveText(place);
   await expect(student.sentence).toHaveText(sentence);
   await expect(student.page.locator(".caption")).toHaveText("Its own <b>tables</b>, 19 reads.");
-  await expect(student.button(/^TLB \d/)).toContainText("3/4");
+  await expect(student.page.getByRole("region", { name: "TLB" })).toContainText("3 of 4 in use");
 });
 
 test("forms, text and stage edit one document, keep its comments and share undo", async ({ walk, page }) => {
   await walk.openFile("week-3.json", commented);
-  await expect(page.getByLabel("gVA to access")).toHaveValue("0x40_0000");
+  await expect(await walk.tryAddress()).toHaveValue("0x40_0000");
   await walk.button("Write").click();
   await walk.button("More").click();
   await walk.button("Flush the TLB").click();
@@ -88,6 +88,7 @@ test("the editor completes, explains and marks errors, and the picture waits for
   await expect(walk.drawer.getByRole("status")).toContainText('Did you mean "pageSize"?');
   await expect(page.locator(".cm-lintRange-error").first()).toContainText("pageSise");
   await expect(walk.sentence).toHaveText(sentence);
+  await walk.tryAddress();
   await walk.button("Read").click();
   await expect(page.getByRole("alert")).toContainText("Mend it");
 

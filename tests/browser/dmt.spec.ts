@@ -24,7 +24,7 @@ test("a person forges a gTEA ID, and the host faults", async ({ walk, page }) =>
   await walk.button("gTEA ID, bit 5, is 0").click();
   await expect(page.getByRole("status")).toContainText("ends in a TEA fault");
   await expect(walk.stage).toContainText("gTEA 32: no such ID");
-  await walk.button("gTEAs").click();
+  await walk.fromMenu("gTEAs");
   await expect(page.getByRole("row", { name: "0: size 0x4000" })).toBeVisible();
 });
 

@@ -21,7 +21,7 @@ test("the software TLB fills entry by entry, and a flipped bit in it costs a mis
   await walk.stepTo("Entry 0x15 now maps");
   await expect(walk.stage).toContainText("0x4a615 →");
   await walk.stepTo("The read completes");
-  await walk.button("Software TLB").click();
+  await walk.fromMenu("Software TLB");
   await page
     .getByRole("row", { name: /^21: gVA/ })
     .getByRole("button")
@@ -31,7 +31,7 @@ test("the software TLB fills entry by entry, and a flipped bit in it costs a mis
   await page.keyboard.press("Escape");
   await walk.stepTo("cannot serve this access");
   await expect(walk.stage).toContainText("Software TLB misses2");
-  await expect(page.getByLabel("gVA to access")).toHaveValue("0x4a61_5b00");
+  await expect(await walk.tryAddress()).toHaveValue("0x4a61_5b00");
 });
 
 test("Figure 8's eviction, prefill and ESPT's swap each show", async ({ walk }) => {

@@ -49,20 +49,21 @@ export class Walk {
     for (let press = 0; press < operations; press++) await this.page.keyboard.press("]");
   }
 
+  /** Goes to a link without loading the page again. */
+  setLink(keys) {
+    return this.page.evaluate((keys) => {
+      location.hash = `#v=1&${keys}`;
+    }, keys);
+  }
+
   async open(example, lane) {
-    await this.page.evaluate((example) => {
-      const screen = /&screen=(compare|lab)/.exec(location.hash)?.[0] ?? "";
-      location.hash = `#v=1${screen}&example=${example}`;
-    }, example);
+    await this.setLink(`${/screen=(compare|lab)&/.exec(this.page.url())?.[0] ?? ""}example=${example}`);
     await expect(this.title).toHaveAttribute("data-example", example);
     if (lane) await this.choose("Scheme", lane);
   }
 
-  /** Goes to a link without loading the page again. */
   async follow(keys) {
-    await this.page.evaluate((keys) => {
-      location.hash = `#v=1&${keys}`;
-    }, keys);
+    await this.setLink(keys);
     await expect(this.title).toHaveAttribute("data-example", keys.split("example=")[1]);
     await expect(this.stage.locator("text").first()).toBeVisible();
   }

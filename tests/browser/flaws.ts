@@ -7,6 +7,8 @@ export async function flawsAtEachStep({ mostSteps, leastType = 10, stride = 1 })
   const overlap = (a, b) =>
     Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 &&
     Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 3;
+  // Measuring needs no painting, which would take most of the time.
+  document.body.style.visibility = "hidden";
   for (let step = 0; step < mostSteps; step++) {
     const card = document.querySelector(".stage-card").getBoundingClientRect();
     const texts = [...document.querySelectorAll(".stage text")].filter(
@@ -35,5 +37,6 @@ export async function flawsAtEachStep({ mostSteps, leastType = 10, stride = 1 })
       while (settled() === before) await new Promise((resume) => setTimeout(resume));
     }
   }
+  document.body.style.visibility = "";
   return [...flaws];
 }

@@ -168,6 +168,7 @@ test("a problem's number can be retyped, and its answers wait", async ({ walk, p
 
 test("the dark theme outlasts a reload, and drafts of one name differ", async ({ walk, page }) => {
   await walk.fromMenu("Dark theme");
+  await walk.tryAddress();
   await walk.button("Read").click();
   await expect(walk.title).toContainText("(changed)");
   await walk.open("basics/1-cold-miss");

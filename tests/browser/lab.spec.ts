@@ -42,7 +42,7 @@ test("a dropped trace is compared under four schemes, swept, and followed to one
   await page.mouse.up();
   await expect(walk.place).toHaveText("Action 24,641 of 24,641");
   await expect(walk.counter("tlbMisses")).toHaveText("2,170");
-  await expect(walk.button(/^TLB 2171\/4096/)).toBeVisible();
+  await expect(page.getByRole("region", { name: "TLB" })).toContainText("2,171 of 4,096");
 
   await walk.button("Lab").click();
   await expect(sweep).toBeVisible();
@@ -121,7 +121,7 @@ test("pasted text says what it was taken for, which can be corrected; a missing 
   await walk.button("Open it").click();
   await expect(page.getByRole("status")).toContainText("as byte addresses: 2 accesses");
   await walk.choose("The numbers are", "page numbers");
-  await expect(page.getByLabel("gVA to access")).toHaveValue("0x10000");
+  await expect(await walk.tryAddress()).toHaveValue("0x10000");
   await walk.choose("Base", "hexadecimal");
   await expect(page.getByLabel("gVA to access")).toHaveValue("0x16000");
 

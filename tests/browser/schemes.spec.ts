@@ -48,7 +48,7 @@ test("DSP: a tick goes through the rules, and an edited threshold changes the de
   await page.keyboard.press("Enter");
   await expect(walk.stage).toContainText("misses > 30");
   await expect(walk.stage).toContainText("rule 6");
-  await walk.button("Samples").click();
+  await walk.fromMenu("Samples");
   await expect(page.getByRole("row", { name: "2 nested 2000 40 0 0 6" })).toBeVisible();
 });
 
@@ -81,7 +81,7 @@ test("TPT: a register can be poked, and the hardware then picks the other table"
 test("TPT: a forced reclaim shows its five steps, with nested walks in between", async ({ walk, page }) => {
   await walk.open("tpt/3-reclaim");
   for (const step of [1, 2, 3]) await walk.stepTo(`Step ${step} of 5`);
-  await walk.button("Address map").click();
+  await walk.fromMenu("Address map");
   await expect(page.getByRole("row", { name: /none/ })).toHaveCount(1);
   await walk.stepTo("takes the nested walk");
   await page.keyboard.press("t");

@@ -56,7 +56,7 @@ test("each tab has its own draft, and no link or file overwrites one", async ({ 
   await retitle(walk, "First");
   const second = new Walk(await context.newPage());
   await second.page.goto(site);
-  await second.fromMenu("Recent drafts…");
+  await second.fromMenu("Examples and drafts…");
   await second.button(/^First/).click();
   await retitle(second, "Second");
   await expect.poll(() => drafts(page)).toEqual(["First", "Second"]);

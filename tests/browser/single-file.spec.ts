@@ -32,7 +32,7 @@ test("in a sandbox, an address can be typed and read", async ({ page, site }) =>
   await page.goto(`${site}deck/`);
   await page.setContent(`<iframe sandbox="allow-scripts" width=1260 height=700 src="${site}pagewalk.html"></iframe>`);
   const walk = new Walk(page.frameLocator("iframe"));
-  await walk.page.getByLabel("gVA to access").fill("heap+0x5000");
+  await (await walk.tryAddress()).fill("heap+0x5000");
   await page.keyboard.press("Enter");
   await expect(walk.sentence).toContainText("0x7f3a_0000_5000");
 });

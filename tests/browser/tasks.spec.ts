@@ -37,7 +37,7 @@ for (const path of jsonFilesIn("scenarios/lessons")) {
       localStorage.setItem("pagewalk.lessons.1", value);
       dispatchEvent(new StorageEvent("storage", { key: "pagewalk.lessons.1" }));
     }, progress);
-    await walk.open(`lessons/${name}`);
+    await walk.setLink(`example=lessons/${name}`);
     await expect(walk.lesson).toContainText(title);
     if (stops.at(-2).ask) await walk.button("Skip").click();
     await walk.button("Go on").click();

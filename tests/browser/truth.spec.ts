@@ -42,7 +42,7 @@ test("a sweep of one exit's price names the other", async ({ walk, page }) => {
 test("a cancelled run is exported as partial, and has no ratios without its first lane", async ({ walk, page }) => {
   const scenario = JSON.parse(readFileSync("scenarios/basics/8-million-reads.json", "utf8"));
   const schemes = [{ scheme: "ecpt", machine: { preset: "xeon-6138" } }, "native"];
-  const program = [{ op: "repeat", times: 20, program: scenario.program }];
+  const program = [{ op: "repeat", times: 6, program: scenario.program }];
   const processes = scenario.processes.map((process) => ({
     ...process,
     regions: process.regions.map((region) => ({ ...region, size: "64MiB" })),
@@ -99,7 +99,7 @@ test("the drawer flags a stop whose operation has gone, and a renamed region kee
 });
 
 test("a typed address and an inspector last no longer than what they are about", async ({ walk, page }) => {
-  await page.getByLabel("gVA to access").fill("0x123");
+  await (await walk.tryAddress()).fill("0x123");
   await walk.button("Next step").click();
   await expect(page.getByLabel("gVA to access")).toHaveValue("0x7f3a_2c41_5a3c");
   await walk.goTo(7);

@@ -59,6 +59,7 @@ test("a page is walked to, a frame names its mappers, and an entry flips", async
 
 test("both views work by keyboard, and have a text equivalent", async ({ walk, page }) => {
   await walk.follow("example=os/4-host-takes-frames");
+  await walk.settled();
   for (const [key, shown] of [
     ["-", "heap+0x200000"],
     ["-", "127 TiB unmapped"],
@@ -69,6 +70,7 @@ test("both views work by keyboard, and have a text equivalent", async ({ walk, p
   ]) {
     await page.keyboard.press(key);
     await expect(walk.stage).toContainText(shown);
+    await walk.settled();
   }
   await walk.button(/^guest L2 entry 354/).focus();
   const focused = () => page.evaluate(() => document.activeElement.ariaLabel);

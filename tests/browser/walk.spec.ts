@@ -9,7 +9,7 @@ test("opens on a nested walk, and steps through its 24 references and back", asy
     await expect(walk.stage.locator("[data-state=current]")).toHaveText(String(reference));
   }
   await expect(walk.sentence).toContainText("That is where the data really is");
-  await walk.button("Previous step").click();
+  await walk.button("Back a step").click();
   await expect(walk.counter("references")).toHaveText("23");
 });
 

@@ -95,10 +95,14 @@ export function EntryNode({ at, radius, layer, level, read, ...unread }: EntryNo
   const entry = read?.event.table ?? unread.entry;
   const choice: Choice | undefined = read?.phase === "future" ? { event: read.number } : entry && { entry };
   const reference = read?.reference === undefined ? "" : `Reference ${read.reference}: `;
-  // A screen reader must hear whatever number the node shows.
-  const place = !reference && Number(unread.text) ? `Place ${unread.text}: ` : "";
+  const name = `${say.level(layer, level)} entry`;
+  // A screen reader must hear whatever the node shows.
+  const place =
+    reference || !unread.text || name.includes(unread.text)
+      ? ""
+      : `${Number(unread.text) ? "Place " : ""}${unread.text}: `;
   return (
-    <Pressable choice={choice} name={`${reference}${place}${say.level(layer, level)} entry`}>
+    <Pressable choice={choice} name={`${reference}${place}${name}`}>
       <Node
         at={at}
         radius={radius}

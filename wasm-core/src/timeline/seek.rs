@@ -43,6 +43,7 @@ pub(super) struct EventWindow {
     pub events: Vec<Event>,
     pub total: u64,
     pub counters_before: Counters,
+    pub running_after: Option<Rc<str>>,
 }
 
 /// One lane of a scenario, stopped at one step.
@@ -140,11 +141,13 @@ impl Timeline {
     fn record(&self, first: u64) -> Result<EventWindow, Diagnostic> {
         let counters_before = self.cursor.machine.counters();
         let mut window =
-            EventWindow { action: self.cursor.action, first, events: Vec::new(), total: 0, counters_before };
-        self.cursor.clone().record_action(&mut |event| {
+            EventWindow { action: self.cursor.action, first, counters_before, ..EventWindow::default() };
+        let mut run = self.cursor.clone();
+        run.record_action(&mut |event| {
             window.events.extend((first..first + WINDOW).contains(&window.total).then_some(event));
             window.total += 1;
         })?;
+        window.running_after = run.machine.os.as_ref().and_then(|os| Some(os.running()?.name.clone()));
         if window.total == 0 {
             (window.events, window.total) =
                 (vec![Event::NoEffect { why: "The program is empty. Type an address to access it." }], 1);

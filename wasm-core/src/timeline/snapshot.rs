@@ -52,6 +52,8 @@ pub struct Snapshot {
     pub tlb: Option<TlbSet>,
     /// Whose tables `paths` are.
     pub process: Option<Rc<str>>,
+    /// The process that runs once this action is over.
+    pub running_after: Option<Rc<str>>,
     pub focus: Gva,
     /// Where the guest's tables put it.
     pub guest_physical: Option<Gpa>,
@@ -119,6 +121,7 @@ impl Timeline {
             structures: machine.structures(),
             tlb: self.tlb_set(focus),
             process,
+            running_after: self.window.running_after.clone(),
             focus,
             guest_physical: machine.platform.guest_path(focus).output().map(Gpa),
             host_virtual: self.host_virtual(focus),

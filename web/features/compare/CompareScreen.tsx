@@ -115,7 +115,7 @@ export default function CompareScreen(): ReactElement {
         {dialog}
       </main>
       <nav className="transport" aria-label="Timeline">
-        <button type="button" aria-label="Previous step" aria-disabled={atStart} onClick={previous}>
+        <button type="button" aria-label="Back a step" aria-disabled={atStart} onClick={previous}>
           ‹ Back
         </button>
         <button type="button" className="primary" aria-label="Next step" aria-disabled={atEnd} onClick={next}>

@@ -48,7 +48,7 @@ export function Transport(): ReactElement {
   };
   return (
     <nav className="transport" aria-label="Timeline">
-      <button type="button" aria-label="Previous step" aria-disabled={atStart} onClick={() => move(moves.previousStep)}>
+      <button type="button" aria-label="Back a step" aria-disabled={atStart} onClick={() => move(moves.previousStep)}>
         ‹ Back
       </button>
       <button
