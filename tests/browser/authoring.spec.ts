@@ -158,8 +158,8 @@ test("axe finds nothing in the drawer or the dialogs", async ({ walk, page }) =>
     await expect(walk.drawer.locator(".form, .cm-editor")).toBeVisible();
     expect(await walk.accessibilityViolations(), part).toEqual([]);
   }
-  for (const name of ["Share", /^Why 4 reads/]) {
-    await walk.button(name).click();
+  for (const [name, button] of Object.entries({ share: walk.button("Share"), gallery: walk.title })) {
+    await button.click();
     await expect(page.getByRole("dialog")).toBeVisible();
     expect(await walk.accessibilityViolations(), name).toEqual([]);
     await page.getByRole("dialog").getByRole("button", { name: "Close", exact: true }).click();

@@ -44,9 +44,9 @@ test("a newcomer finishes the first lesson by keyboard, and it is remembered", a
   await enter(page, page.getByLabel("VA to access"), "0xe00");
   await expect(lesson.getByRole("status")).toContainText("That does it.");
   await press(page, walk.button("Finish"));
-  await expect(walk.button(/What is a page table/)).toContainText("Finished");
+  await expect(page.locator("main").getByRole("button", { name: /What is a page table/ })).toContainText("Finished");
   await page.reload();
-  await expect(walk.button(/What is a page table/)).toContainText("Finished");
+  await expect(page.locator("main").getByRole("button", { name: /What is a page table/ })).toContainText("Finished");
   await expect(walk.button(/Tables of tables/)).toContainText("Start here");
 });
 

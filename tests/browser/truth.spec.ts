@@ -170,6 +170,6 @@ test("a slow link shows no other scenario, and times out; one that names only a 
   await page.clock.runFor(20_000);
   await expect(page.getByRole("alert")).toContainText("waiting for 20 seconds");
   await page.goto(`${site}#v=1&screen=learn`);
-  await expect(walk.button(/What is a page table/)).toBeVisible();
+  await expect(page.locator("main").getByRole("button", { name: /What is a page table/ })).toBeVisible();
   await expect(page.getByRole("alert")).toHaveCount(0);
 });

@@ -14,7 +14,7 @@ interface Props {
 export function CounterRow({ snapshot, names, say }: Props): ReactElement {
   const detail = referenceDetail(snapshot).replaceAll("\n", ", ");
   return (
-    <section className="counters" aria-label="Counters">
+    <div className="counters">
       <dl>
         {names.map((name) => (
           <div key={name} title={counterTerms[name][1]}>
@@ -24,6 +24,6 @@ export function CounterRow({ snapshot, names, say }: Props): ReactElement {
           </div>
         ))}
       </dl>
-    </section>
+    </div>
   );
 }

@@ -12,7 +12,7 @@ import { presentView, useNavigation } from "./navigation.ts";
 import { restore } from "./opening.ts";
 import { reportFailure, useSession } from "./session.ts";
 import { createStored } from "./stored.ts";
-import type { StoredVersion } from "./stored-sources.ts";
+import type { StoredSource, StoredVersion } from "./stored-sources.ts";
 import { revivedVersion, storedVersion } from "./stored-sources.ts";
 import { useViews } from "./views.ts";
 import { cancelRun } from "./walk-engine.ts";
@@ -59,10 +59,11 @@ function presentPage(): Version & { view: View } {
 
 /** Whoever `isNew` to the page never saw the opening example, so Undo must not lead to it. */
 async function openAddress(isNew: boolean): Promise<void> {
-  const entry: Entry | null = history.state;
+  const entry: Entry | undefined = history.state ?? (isNew ? entryBeforeReload() : undefined);
   if (isEmbed(location.hash)) return location.reload();
   if (!entry?.source && !location.hash.includes("=")) return write("replaceState", false);
   entryKey = entry?.key ?? newId();
+  if (!entry) useLatestView.setState({ key: undefined });
   const stop = new AbortController();
   stop.signal.addEventListener("abort", cancelRun);
   if (isNew || !entry?.source) useArrival.setState({ stop });
@@ -79,14 +80,23 @@ async function openAddress(isNew: boolean): Promise<void> {
   if (isOpen) write("replaceState");
 }
 
+/** Chromium loses an entry's state if it is replaced while a reload is under way. */
+function entryBeforeReload(): Entry | undefined {
+  const [{ version }, { key, view }] = [useLatestText.getState(), useLatestView.getState()];
+  const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  return arrival?.type === "reload" && version && key && view ? { ...version, key, view } : undefined;
+}
+
+const writtenSource = ({ source, typed }: StoredVersion): StoredSource => typed?.source ?? source;
+
 function upToDate(entry: Entry): Entry {
   const [{ version }, { key, view = entry.view }] = [useLatestText.getState(), useLatestView.getState()];
-  const isSame = key === entry.key && version?.source.id === entry.source.id;
+  const isSame = key === entry.key && version && writtenSource(version).id === writtenSource(entry).id;
   return isSame ? { ...entry, typed: undefined, ...version, view } : entry;
 }
 
 async function returnTo(entry: Entry, isNew: boolean, stop: AbortSignal): Promise<boolean> {
-  const written = entry.typed?.source ?? entry.source;
+  const written = writtenSource(entry);
   const known = latest.get(written.id);
   // Its traces must be fetched again.
   if (!known && (written.url || written.inside)) return followLink(isNew, stop, entry);

@@ -56,7 +56,14 @@ export function MenuItems({ items, heading }: { items: MenuItem[]; heading?: str
     <div>
       {heading && <p className="eyebrow">{heading}</p>}
       {items.map(([label, act, remark]) => (
-        <button key={label} type="button" popoverTarget={id} popoverTargetAction="hide" onClick={act}>
+        <button
+          key={label}
+          type="button"
+          onClick={() => {
+            document.getElementById(id)?.hidePopover();
+            act();
+          }}
+        >
           {label}
           {remark && <small aria-hidden="true">{remark}</small>}
         </button>
