@@ -5,6 +5,7 @@ import { initWasm, Resvg } from "@resvg/resvg-wasm";
 import resvg from "@resvg/resvg-wasm/index_bg.wasm?base64";
 import { plainDiagnostic, refuse } from "../lib/engine/errors.ts";
 import type { ViewName } from "../lib/engine/generated.ts";
+import { ImageImporter, shareable } from "../lib/scenario/import/images/importer.ts";
 import type { View } from "../lib/scenario/view.ts";
 import { type ExportHost, filesOf } from "../lib/slides/export/files.ts";
 import { fontFiles } from "../lib/slides/export/fonts.ts";
@@ -87,6 +88,7 @@ export async function exportFile(file: string, options: Options): Promise<void> 
       png: (svg) => drawn(svg, pngWidth, (image) => image.asPng()),
       pixels: (svg) => drawn(svg, stillSize[0], ({ width, height, pixels }) => ({ width, height, data: pixels })),
       hasSystemFonts: false,
+      shareable: (source) => shareable(source, new ImageImporter()),
       singleFile: async () => readFileSync(siteFile("pagewalk.html"), "utf8"),
       warn: (message, hint) => report(file, "warning", plainDiagnostic(message, hint)),
     };

@@ -1,9 +1,9 @@
-import { openAsBlob, readFileSync, statSync } from "node:fs";
+import { accessSync, constants, readFileSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { refuse } from "../lib/engine/errors.ts";
-import { checkTraceSize, checkWholeSize, wholeText } from "../lib/engine/file-text.ts";
-import type { Finder } from "../lib/engine/trace-store.ts";
+import { checkWholeSize, wholeText } from "../lib/engine/file-text.ts";
+import { DiskFile } from "./disk-file.ts";
 
 async function reading<T>(what: string, hint: string, task: () => T | Promise<T>): Promise<T> {
   try {
@@ -32,16 +32,15 @@ export function readText(path: string): Promise<string> {
 }
 
 /** Its bytes are read only as they are needed. */
-export function openFile(path: string, hint = "Check its path."): Promise<Blob> {
+export function openFile(path: string, hint = "Check its path."): Promise<DiskFile> {
   return reading(`"${path}"`, hint, () => {
     const status = statSync(path);
     if (!status.isFile()) refuse(`"${path}" is not a plain file.`, hint);
-    // Node's blobs lose the upper bits of a size.
-    checkTraceSize(status.size);
-    return openAsBlob(path);
+    accessSync(path, constants.R_OK);
+    return new DiskFile(path, status.size);
   });
 }
 
-export function besideScenario(scenario: string): Finder {
-  return (path) => openFile(resolve(dirname(scenario), path), "A trace's path starts from the scenario's folder.");
+export function besideScenario(scenario: string): (path: string) => Promise<DiskFile> {
+  return (path) => openFile(resolve(dirname(scenario), path), "Its path starts from the scenario's folder.");
 }

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { viewNames } from "../lib/engine/views.ts";
+import { guestFormats } from "../lib/scenario/formats.ts";
 import { map } from "./map.ts";
 import "./load-core.ts";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
@@ -58,15 +59,26 @@ program
 
 program
   .command("import")
-  .description("print a scenario made from a trace, a maps listing, OSTEP homework or xv6's vmprint")
+  .description("print a scenario made from a trace, a memory image, a crash report, a listing or homework")
   .argument("<file>", "plain or gzipped; - for standard input")
   .addOption(
     new Option("--as <kind>", "what the file is, if it is taken for something else").choices(Object.keys(kindNames)),
   )
-  .addOption(new Option("--base <base>", "of a trace's addresses without 0x").choices(["hex", "decimal", "binary"]))
+  .option(
+    "--base <base>",
+    "hex, decimal or binary, for a trace's addresses without 0x; or a raw image's first address",
+    parseBase,
+  )
   .option("--columns <list>", "what a trace's columns hold, such as pc,kind,address,size", columnsIn)
   .option("--unit <size>", "what a trace's numbers count, such as 4KiB for page numbers")
   .option("--fetches", "replay a trace's instruction fetches too")
+  .addOption(
+    new Option("--format <format>", "of the tables in an image or a hex dump").choices(Object.keys(guestFormats)),
+  )
+  .option("--registers <file>", "what `info registers` printed for an image")
+  .option("--root <value>", "the root register or table to walk from")
+  .option("--roots", "search all of an image for pages that look like roots")
+  .option("--excerpt", "in place of an image, list the entries that the program reads")
   .action(importFile);
 
 program
@@ -119,6 +131,12 @@ program
 
 function collect(name: string, earlier: string[] = []): string[] {
   return [...earlier, name];
+}
+
+function parseBase(text: string): string {
+  if (!/^(hex|decimal|binary|0|0x[\da-f_]+)$/i.test(text))
+    throw new InvalidArgumentError("Use hex, decimal or binary, or an address such as 0x80000000.");
+  return text.toLowerCase();
 }
 
 function parsePort(text: string): number {

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { attach, attachmentName } from "../lib/engine/attachments.ts";
-import { tracesIn } from "../lib/engine/json.ts";
+import { filesIn } from "../lib/engine/json.ts";
 import { SnapshotCache } from "../lib/engine/snapshot-cache.ts";
 import { treeOf } from "../lib/engine/syntax.ts";
 import type { Source } from "../lib/scenario/source.ts";
@@ -14,10 +14,15 @@ export function snapshotCache(): SnapshotCache {
   return snapshots;
 }
 
-/** A scenario with its traces, as the page would hold it. */
+/** A scenario with its files, as the page would hold it. */
 export async function sourceIn(file: string): Promise<Source> {
-  const [text, find, traces] = [await readText(file), besideScenario(file), [] as File[]];
-  const paths = tracesIn(treeOf(text)?.value);
-  for (const path of paths) traces.push(new File([(await find(path)) ?? ""], attachmentName(path, paths)));
-  return { name: basename(file), text, attachments: attach(traces) };
+  return sourceOf(await readText(file), file);
+}
+
+/** The same, for a `text` that stands where `file` does. */
+export async function sourceOf(text: string, file: string): Promise<Source> {
+  const [find, files] = [besideScenario(file), [] as File[]];
+  const paths = filesIn(treeOf(text)?.value);
+  for (const path of paths) files.push((await find(path)).renamed(attachmentName(path, paths)));
+  return { name: basename(file), text, attachments: attach(files) };
 }

@@ -29,6 +29,7 @@ const stills = {
 const screenshots = {
   walk: "step=1.15&example=basics/1-cold-miss",
   tables: "step=2.5&example=formats/4-xv6",
+  machine: "step=1.999&example=machines/1-tiny-kernel",
   memory: "step=4.999&example=os/6-fork",
   compare: "screen=compare&step=1.50000.1&example=tpt/4-wins",
 };

@@ -1,20 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { runScenario } from "../lib/engine/runs.ts";
-import { convert } from "../lib/scenario/import/convert.ts";
 import { jsonOf, textOf } from "./support/files.ts";
-
-async function imported(text) {
-  const { kind, text: scenario } = await convert("pasted", new Blob([text]));
-  const [{ accesses, mismatches }] = await runScenario(scenario, { accesses: true, find: () => new Blob([text]) });
-  return { kind, accesses, mismatches, ...JSON.parse(scenario) };
-}
-
-const refusal = (text) =>
-  imported(text).then(
-    () => "accepted",
-    ({ diagnostic }) => `${diagnostic.line}: ${diagnostic.message}`,
-  );
+import { imported, passedOn, paste, pastes, refusal } from "./support/imports.ts";
 
 const maps = `$ cat /proc/self/maps
 00400000-00402000 r-xp 00000000 fe:00 11      /usr/bin/7z c++ (deleted)
@@ -94,15 +81,6 @@ test.skipIf(!existsSync(vectors))("real homework gets the book's answers, and a 
   expect((await imported(listing)).processes[0].regions).toHaveLength(listing.trim().split("\n").length);
 });
 
-const pastes = jsonOf("tests/vectors/pastes/answers.json");
-const paste = (name) => textOf(`tests/vectors/pastes/${name}`);
-const passedOn = (text) => [
-  text,
-  text.replaceAll(" ", "\u00a0"),
-  `\`\`\`\n${text.replace(/^/gm, "> ")}\n\`\`\`\n`,
-  text.replace(/^.+$/gm, '"$&"').replaceAll("\n", "\r\n"),
-];
-
 test.each(["vmprint-equals.txt", "vmprint-sign-extended.txt"])(
   "%s maps its addresses, however quoted",
   async (name) => {
@@ -148,14 +126,6 @@ test.each([
   ["pid-and-page.txt", /could be a process/],
   ["ostep-base-and-bounds.txt", /segmentation or base and bounds/],
   ["ostep-replacement.txt", /page replacement/],
-  ["x86-oops-reserved.txt", /crash report/],
-  ["arm64-oops-16k.txt", /crash report/],
-  ["xen-walk-read-only.txt", /Xen’s/],
-  ["kvm-ept-sound.txt", /KVM’s/],
-  ["windbg-pte-32.txt", /WinDbg’s/],
-  ["windbg-vtop-64.txt", /WinDbg’s/],
-  ["gdb-mappings.txt", /gdb’s/],
-  ["pmap-x.txt", /pmap’s/],
 ])("%s is refused as what it is", async (name, cause) => {
   for (const text of passedOn(paste(name))) expect(await refusal(text)).toMatch(cause);
 });
@@ -164,12 +134,8 @@ test.each([
   ["00000000: 7f45 4c46 0201 0100 0000 0000 0000 0000  .ELF............\n", /hex dump/],
   ["00000000  7f 45 4c 46 02 01 01 00  00 00 00 00 00 00 00 00  |.ELF............|\n00000010\n", /hex dump/],
   ["0000000 457f 464c 0102 0001 0000 0000 0000 0000\n0000020 0003 003e 0001 0000 6130 0000 0000 0000\n", /hex dump/],
-  [
-    "(gdb) x/4gx $sp\n0x7ffe1000:\t0x0000000000002007\t0x0000000000000000\n0x7ffe1010:\t0x0000000000003007\t0x0000000000000000\n",
-    /hex dump/,
-  ],
+  ["(gdb) x/4gx $sp\n0x7ffe1000:\t0x0000000000002000\t0x0000000000000000\n", /no present entry/],
   ["40: 7f cd 88 7f\n44: 7f 7f 01 02\n", /hex dump/],
-  ["0000000000400000: 0000000002c17000 X--DA--UW\n", /QEMU’s monitor/],
   ["ARG seed 0\nARG address space size 1k\n\nSegment register information:\n", /segmentation/],
   ["ARG policy FIFO\nARG jobs 3\nARG seed 0\n", /none that gives a page table/],
   ["Page 1: frame 5\nPage 2: frame 9\n", /no format that Pagewalk knows/],

@@ -116,3 +116,26 @@ test("hex dumps", () =>
   opensOrIsRefused(mutated(["00000040  61 62 20 20  |ab  |\n*\n00000080  01\n0x1008 = 0x2007\n"]), async (text) =>
     memoryIn(text),
   ));
+
+test("crash reports and listings", () => {
+  const names = [
+    "x86-oops-reserved",
+    "arm64-oops-16k",
+    "xen-walk-read-only",
+    "kvm-ept-sound",
+    "windbg-pte-32",
+    "windbg-vtop-64",
+    "gdb-mappings",
+    "pmap-x",
+  ];
+  const texts = [...names.map((name) => `pastes/${name}`), "tiny-kernel/info-tlb", "tiny-kernel/info-mem"].map((name) =>
+    textOf(`tests/vectors/${name}.txt`),
+  );
+  return opensOrIsRefused(
+    mutated([...texts, "0x1000: 0x0000000000002007 0x0000000000000000\n0x2000: 0x0000000000000087\n"]),
+    async (text) => {
+      const file = new Blob([text]);
+      return runScenario((await convert("pasted", file)).text, { first: true, find: () => file });
+    },
+  );
+});

@@ -65,7 +65,7 @@ export function readOf(steps: Step[], layer: Layer, level: number, serves: numbe
 
 /** Of TEAs that are read in parallel, all but one are meant to find nothing. */
 export function isFailure({ verdict, teas }: EntryRead): boolean {
-  return (verdict.is === "absent" && teas < 2) || verdict.is === "malformed" || verdict.is === "denied";
+  return (verdict.is === "absent" && teas < 2) || ["malformed", "denied", "unmarked"].includes(verdict.is);
 }
 
 /** The cache that has spared the walk its read of `level` in a table that virtual addresses index. */
@@ -94,7 +94,7 @@ export function selectedRow(view: TableView): TableView["rows"][number] | undefi
 export function levelsOf(format: FormatInfo, reads: EntryRead[], path: TableView[]): number[] {
   const end = path.at(-1);
   const pathLeaf = end && selectedRow(end)?.verdict.is === "page" ? end.table.level : undefined;
-  const ended = reads.some(({ verdict }) => verdict.is === "page" || verdict.is === "denied");
+  const ended = reads.some(({ verdict }) => ["page", "denied", "unmarked"].includes(verdict.is));
   const expected = ended ? [] : [pathLeaf ?? Math.min(format.leafLevel, end?.table.level ?? format.leafLevel)];
   const lowest = Math.min(...expected, ...reads.map((read) => read.table.level));
   return format.indexBits.map((_, position) => format.indexBits.length - position).filter((level) => level >= lowest);

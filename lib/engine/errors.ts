@@ -45,3 +45,10 @@ export function diagnosticOf(error: unknown): Diagnostic {
     ? plainDiagnostic("The simulator ran out of memory.", "Use smaller regions or larger pages, or close other tabs.")
     : plainDiagnostic(`Pagewalk stopped: ${error}.`, "Reload the page.");
 }
+
+/** The inverse of `answer`. */
+export function settled<T>({ value, diagnostic }: Answer<T>): T {
+  if (diagnostic) throw new InputError(diagnostic);
+  if (value === undefined) throw new Cancelled();
+  return value;
+}

@@ -30,16 +30,12 @@ export function checkWholeSize(bytes: number): void {
   checkSize(bytes, wholeFile);
 }
 
-export function checkTraceSize(bytes: number): void {
-  checkSize(bytes, trace);
-}
-
-async function bytesIn(file: Blob, start: number, end: number): Promise<Uint8Array> {
-  const buffer = await file
-    .slice(start, end)
-    .arrayBuffer()
-    .catch(() => refuse("It could not be read.", "Choose a file rather than a folder, and again if it has changed."));
-  return new Uint8Array(buffer);
+export async function bytesIn(file: Blob, start: number, end: number): Promise<Uint8Array> {
+  try {
+    return new Uint8Array(await file.slice(start, end).arrayBuffer());
+  } catch {
+    return refuse("It could not be read.", "Choose a file rather than a folder, and again if it has changed.");
+  }
 }
 
 async function isPacked(file: Blob): Promise<boolean> {

@@ -50,6 +50,15 @@ export type Backing = "eager" | "lazy";
 
 export type Base = "hex" | "decimal" | "binary";
 
+/**
+ * The entry that made an access fail.
+ */
+export type Blame = { entry: TableRef, bits: Hex,
+/**
+ * What is wrong with it, to follow "The entry".
+ */
+reason: string, };
+
 export type Block = {
 /**
  * The same at every step that has it.
@@ -126,7 +135,7 @@ export type Call = { "op": "map", name: string, address: Gva, bytes: number, pop
 /**
  * Why a walk failed at an entry.
  */
-export type Cause = "absent" | "malformed" | "denied";
+export type Cause = "absent" | "malformed" | "denied" | "unmarked";
 
 export type Cell = string | { value: Hex, space: Space | null, };
 
@@ -277,7 +286,7 @@ input: Hex, value: Hex, verdict: Verdict, rights: Rights, };
 /**
  * One step. The front end adds wording, colour and timing.
  */
-export type Event = { "kind": "call" } & Call | { "kind": "access", address: Gva, access: AccessKind, mode: Mode, bytes: number, } | { "kind": "tlb-lookup", address: Gva, verdict: TlbVerdict, retry: boolean, } | { "kind": "cache-hit", cache: CacheId, layer: Layer, level: Level, serves: Level | null, input: Hex, output: Hpa, } | { "kind": "entry-read" } & EntryRead | { "kind": "tlb-fill", address: Gva, frame: Hpa, size: PageSize, guestSize: PageSize, evicted: Gva | null, } | { "kind": "fault", layer: Layer | null, cause: Cause | null, } & ({ "fault": "page-fault", errorCode: Hex, } | { "fault": "general-protection" } | { "fault": "nested-page-fault", guestPhysical: Gpa, exitInfo: Hex, } | { "fault": "ept-misconfiguration", guestPhysical: Gpa, } | { "fault": "tpt-fault", hostPhysical: Hpa, } | { "fault": "tea-fault", gteaId: number, }) | { "kind": "exit", reason: ExitReason, } | { "kind": "forwarded" } | { "kind": "inject", fault: Fault, } | { "kind": "handler", address: Gva, handling: Handling, } | { "kind": "table-write", by: Actor, table: TableRef, index: number, old: Hex, new: Hex, verdict: Verdict, } | { "kind": "table-fill", by: Actor, table: TableRef, entries: number, } | { "kind": "tables-freed", tables: number, } | { "kind": "protection", layer: Layer, tables: number, on: boolean, } | { "kind": "invalidate", dropped: number, } & ({ "scope": "page", address: Gva, everywhere: boolean, } | { "scope": "space", root: Gpa, asid: number, } | { "scope": "everything" }) | { "kind": "root-switch", root: Gpa, asid: number, } | { "kind": "frames-moved", change: HostChangeKind, pages: number, dropped: number, } | { "kind": "tables-updated", by: Actor, layer: Layer, entries: number, } | { "kind": "poke", target: string, old: Hex, new: Hex, } | { "kind": "no-effect", why: string, } | { "kind": "done", access: AccessKind, outcome: Outcome, } | AnyStep & { facts: StepFacts };
+export type Event = { "kind": "call" } & Call | { "kind": "access", address: Gva, access: AccessKind, mode: Mode, bytes: number, } | { "kind": "tlb-lookup", address: Gva, verdict: TlbVerdict, retry: boolean, } | { "kind": "cache-hit", cache: CacheId, layer: Layer, level: Level, serves: Level | null, input: Hex, output: Hpa, } | { "kind": "entry-read" } & EntryRead | { "kind": "tlb-fill", address: Gva, frame: Hpa, size: PageSize, guestSize: PageSize, evicted: Gva | null, } | { "kind": "fault", layer: Layer | null, cause: Cause | null, blame: Blame | null, } & ({ "fault": "page-fault", errorCode: Hex, } | { "fault": "general-protection" } | { "fault": "nested-page-fault", guestPhysical: Gpa, exitInfo: Hex, } | { "fault": "ept-misconfiguration", guestPhysical: Gpa, } | { "fault": "tpt-fault", hostPhysical: Hpa, } | { "fault": "tea-fault", gteaId: number, }) | { "kind": "exit", reason: ExitReason, } | { "kind": "forwarded" } | { "kind": "inject", fault: Fault, } | { "kind": "handler", address: Gva, handling: Handling, } | { "kind": "table-write", by: Actor, table: TableRef, index: number, old: Hex, new: Hex, verdict: Verdict, } | { "kind": "table-fill", by: Actor, table: TableRef, entries: number, } | { "kind": "tables-freed", tables: number, } | { "kind": "protection", layer: Layer, tables: number, on: boolean, } | { "kind": "invalidate", dropped: number, } & ({ "scope": "page", address: Gva, everywhere: boolean, } | { "scope": "space", root: Gpa, asid: number, } | { "scope": "everything" }) | { "kind": "root-switch", root: Gpa, asid: number, } | { "kind": "frames-moved", change: HostChangeKind, pages: number, dropped: number, } | { "kind": "tables-updated", by: Actor, layer: Layer, entries: number, } | { "kind": "poke", target: string, old: Hex, new: Hex, } | { "kind": "no-effect", why: string, } | { "kind": "done", access: AccessKind, outcome: Outcome, } | AnyStep & { facts: StepFacts };
 
 export type ExitReason = "fill" | "dirty" | "inject" | "tableWrite" | "unsync" | "switch" | "invalidate" | "flush" | "backing" | "hostFault" | "modeSwitch" | "tptFault" | "hypercall" | "hostAction" | "teaFault" | "forward" | "resume" | "cascade";
 
@@ -307,6 +316,10 @@ indexBits: Array<number>,
  */
 levelNames: Array<string>, rootName: string, offsetBits: number, entryBytes: number, architecture: Architecture, rootInRegisters: boolean,
 /**
+ * The first address that TTBR1 translates.
+ */
+upperHalf: Hex | null,
+/**
  * Smallest first: that of level 1, then of level 2.
  */
 pageSizes: Array<PageSize>,
@@ -314,6 +327,12 @@ pageSizes: Array<PageSize>,
  * The level of the machine's usual page.
  */
 leafLevel: Level, };
+
+export type FoundRoot = { table: Hex,
+/**
+ * Which of the machines that were tried has its format.
+ */
+machine: number, pages: number, userPages: number, };
 
 export type FrameReport = { space: Space, start: Hex, size: PageSize, holds: Use,
 /**
@@ -344,7 +363,7 @@ export type Gva = string;
 /**
  * What the guest OS decides to do about a fault.
  */
-export type Handling = "allocate" | "restore" | "copy-on-write" | "reuse" | "spurious" | "no-region" | "forbidden" | "kernel-fetch" | "tampered" | "repair-twin" | "bring-in" | "no-free-frame";
+export type Handling = "allocate" | "restore" | "copy-on-write" | "reuse" | "set-flags" | "spurious" | "no-region" | "forbidden" | "kernel-fetch" | "tampered" | "repair-twin" | "bring-in" | "no-free-frame";
 
 /**
  * How a process that is switched to comes by its window.
@@ -414,6 +433,21 @@ mirror: Hva | null, mirrored: Hpa | null, ram: RamPage | null, };
  * A host-virtual address: what an emulator's own code uses.
  */
 export type Hva = string;
+
+export type ImageCpu = {
+/**
+ * None if the file lacks it, or paging is off.
+ */
+root: Hex | null, pc: Hex, sp: Hex, };
+
+/**
+ * What a file says of its machine. Raw memory says nothing.
+ */
+export type ImageFacts = {
+/**
+ * The guest's format or, where the file does not say, its architecture's usual one.
+ */
+format: string | null, cpus: Array<ImageCpu>, bytes: number, };
 
 /**
  * Rates are per 1,000 instructions. There is no ratio without a miss.
@@ -1120,7 +1154,7 @@ export type Validity = "valid" | "foreign" | "writable-table" | "no-table";
 /**
  * What a walk makes of an entry.
  */
-export type Verdict = { "is": "absent" } | { "is": "malformed" } | { "is": "denied" } | { "is": "table", address: Hex, } | { "is": "switch", address: Hex, } | { "is": "page", address: Hex, size: PageSize, };
+export type Verdict = { "is": "absent" } | { "is": "malformed" } | { "is": "denied" } | { "is": "unmarked" } | { "is": "table", address: Hex, } | { "is": "switch", address: Hex, } | { "is": "page", address: Hex, size: PageSize, };
 
 export type ViewData = { "view": "tables" } & TablesView | { "view": "memory" } & MemoryView;
 

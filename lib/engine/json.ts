@@ -28,3 +28,14 @@ export function tracesIn(document: JsonValue | undefined): string[] {
   });
   return [...new Set(paths)];
 }
+
+export function imageIn(document: JsonValue | undefined): string | undefined {
+  const { file } = objectIn(objectIn(document).memory);
+  return typeof file === "string" ? file : undefined;
+}
+
+/** The paths of all the files that a scenario names. */
+export function filesIn(document: JsonValue | undefined): string[] {
+  const image = imageIn(document);
+  return [...tracesIn(document), ...(image === undefined ? [] : [image])];
+}

@@ -1,6 +1,6 @@
 // Whole runs, from the first operation to the last.
 
-import type { RunHandle } from "../../wasm-core/pkg/pagewalk_core.js";
+import type { RunHandle, ScenarioHandle } from "../../wasm-core/pkg/pagewalk_core.js";
 import { ask, call } from "./core.ts";
 import type { Event, LaneInfo, Mapping, Outcome, Progress, Report, TraceSummary } from "./generated.ts";
 import type { Pace } from "./pace.ts";
@@ -71,4 +71,16 @@ async function runLane(run: RunHandle, options: RunOptions): Promise<LaneResult>
 
 function slice(run: RunHandle, { accesses, onAction }: RunOptions): Recording {
   return accesses || onAction ? ask(() => run.record(onAction !== undefined)) : [ask(() => run.count(Infinity)), []];
+}
+
+/** Sets the first lane up for `task`, and then frees the scenario. */
+export function withFirstLane<T>(scenario: ScenarioHandle, task: (run: RunHandle) => T): T {
+  let run: RunHandle | undefined;
+  try {
+    run = call<RunHandle>(() => scenario.run(0));
+    return task(run);
+  } finally {
+    run?.free();
+    scenario.free();
+  }
 }

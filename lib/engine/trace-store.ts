@@ -1,11 +1,12 @@
-// Opens scenarios, reading the traces that they name.
+// Opens scenarios, with the traces and the memory image that they name.
 
 import { ScenarioHandle, TraceStoreHandle } from "../../wasm-core/pkg/pagewalk_core.js";
 import { type Attachments, baseName, namesakeOf } from "./attachments.ts";
 import { call } from "./core.ts";
 import { InputError, refuse } from "./errors.ts";
 import type { Diagnostic } from "./generated.ts";
-import { tracesIn } from "./json.ts";
+import { randomAccessTo } from "./images.ts";
+import { filesIn } from "./json.ts";
 import type { Pace } from "./pace.ts";
 import { treeOf } from "./syntax.ts";
 
@@ -59,6 +60,7 @@ export class TraceStore {
   }
 
   async #read(path: string, file: Blob, pace?: Pace): Promise<void> {
+    if (this.#handle.awaitsImage) return call(() => this.#handle.setImage(randomAccessTo(file)));
     const { checkPacking, streamedText } = await import("./file-text.ts");
     for await (const [text, done] of streamedText(file)) {
       try {
@@ -77,9 +79,9 @@ async function attached(path: string, { text, attachments }: Input): Promise<Blo
   const file = attachments?.files.get(path);
   if (file) return file;
 
-  const namesake = namesakeOf(path, tracesIn(treeOf(text)?.value));
+  const namesake = namesakeOf(path, filesIn(treeOf(text)?.value));
   if (namesake)
-    refuse(`The traces "${path}" and "${namesake}" have one name, and a page knows no folders.`, "Rename one of them.");
+    refuse(`The files "${path}" and "${namesake}" have one name, and a page knows no folders.`, "Rename one of them.");
   return attachments?.files.get(baseName(path));
 }
 

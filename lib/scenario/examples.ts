@@ -30,6 +30,7 @@ const groups: Record<string, string> = {
   emulators: "Emulators",
   rivals: "Xen, flat tables, FPT, ECPT and ASAP",
   formats: "ARM, RISC-V and 32-bit x86",
+  machines: "Real machines",
   workloads: "Workloads, for Compare and Lab",
   papers: "The papers’ results",
 };

@@ -15,9 +15,10 @@ export const guestFormats: Record<string, [userBits: number, host: string]> = {
   sv32: [32, "sv39x4"],
   sv39: [38, "sv39x4"],
   sv48: [47, "sv48x4"],
+  sv57: [56, "sv57x4"],
 };
 
-export const hostFormats = ["ept", "ept-5", "npt", "aarch64-s2", "sv39x4", "sv48x4", "flat"];
+export const hostFormats = ["ept", "ept-5", "npt", "aarch64-s2", "sv39x4", "sv48x4", "sv57x4", "flat"];
 
 /** The guest starts with small pages again. Addresses that the new format cannot hold lose their upper bits. */
 export function withFormat(overview: Overview, format: string, withKey: typeof withMachineKey): JsonObject {

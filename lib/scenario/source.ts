@@ -2,7 +2,7 @@
 
 import type { Diagnostic } from "../engine/generated.ts";
 import type { Input } from "../engine/trace-store.ts";
-import type { Corrections, Kind } from "./import/kinds.ts";
+import type { Corrections, Findings } from "./import/kinds.ts";
 
 export interface Source extends Input {
   /** A file's name, or an example's id. */
@@ -57,10 +57,7 @@ export function inputOf({ text, attachments }: Input): Input {
   return { text, attachments };
 }
 
-export interface Origin {
+export interface Origin extends Findings {
   file: File;
   corrections: Corrections;
-  /** None for a trace, which the core describes. */
-  kind?: Kind;
-  found?: string;
 }

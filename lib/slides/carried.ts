@@ -28,7 +28,7 @@ const slot = /(<script id="carried" type="text\/plain">)[\w+/=]*/;
 
 export async function withCarried(
   page: string,
-  { source, title }: Walkthrough,
+  { source, title }: Pick<Walkthrough, "source" | "title">,
   slides: SlideData[],
   shown: Choice & { look: Look },
 ): Promise<string> {

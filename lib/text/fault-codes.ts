@@ -40,7 +40,7 @@ const faultStatus: CodeField[] = [
 
 const syndrome: CodeField[] = [
   [0, 2, [0, 1, 2, 3].map((level) => `at level ${level}`)],
-  [2, 4, { 0: "address size fault", 1: "translation fault", 3: "permission fault" }],
+  [2, 4, { 0: "address size fault", 1: "translation fault", 2: "access flag fault", 3: "permission fault" }],
   flag(6, "not a write", "a write"),
   flag(7, "not for a guest table", "for a guest table"),
   [26, 6, { 32: "fetch, from below", 33: "fetch, by the kernel", 36: "data, from below", 37: "data, by the kernel" }],

@@ -65,6 +65,8 @@ export function tellRead(read: EntryRead, say: Notation, hostLevels: number): st
       return `${opening} has a reserved bit or value set, so the walk ends here.`;
     case "denied":
       return `${opening} maps the page, but the entries on the way do not all allow this access.`;
+    case "unmarked":
+      return `${opening} maps the page, but lacks an accessed or a dirty bit. This hardware does not set those, and faults.`;
     case "switch":
       return `${opening} has its switch bit set. It points to the guest’s own ${say.levelName("guest", table.level - 1)} table, and the walk goes on nested.`;
     case "table": {
@@ -113,7 +115,10 @@ export function tellFault(event: EventOf<"fault">, say: Notation): string {
         event.layer === "shadow"
           ? "Only the hypervisor can tell whose fault it is."
           : `The ${say.virtualized ? "guest " : ""}OS gets it.`;
-      return `The hardware raises a page fault, with error code ${say.number(event.errorCode)}. ${owner}`;
+      const [code, { blame }] = [say.number(event.errorCode), event];
+      if (blame)
+        return `The ${say.level("guest", blame.entry.level)} entry ${blame.reason}. That is a page fault, with error code ${code}.`;
+      return `The hardware raises a page fault, with error code ${code}. ${owner}`;
     }
     case "nested-page-fault":
       return `The ${event.layer} table ${event.cause === "absent" ? "does not map" : "refuses"} ${say.address(say.input(event.layer ?? "host"), event.guestPhysical)}. This fault is a hypervisor’s; the guest never sees it.`;
@@ -122,6 +127,8 @@ export function tellFault(event: EventOf<"fault">, say: Notation): string {
     case "tpt-fault":
       return `The hardware raises a TPT fault for ${say.address("hPA", event.hostPhysical)}. It goes to the hypervisor, never to the guest.`;
     case "ept-misconfiguration":
+      if (event.blame)
+        return `The ${say.level("host", event.blame.entry.level)} entry ${event.blame.reason}. That is an EPT misconfiguration.`;
       return `A host entry for ${say.address("gPA", event.guestPhysical)} is illegal. That is an EPT misconfiguration.`;
   }
 }

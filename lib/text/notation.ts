@@ -27,8 +27,8 @@ export interface Notation {
   levelName(layer: Layer, level: number): string;
   /** The same number where there is room for two letters. */
   shortLevel(layer: Layer, level: number): string;
-  /** The register that holds a layer's root. */
-  root(layer: Layer): string;
+  /** The register that holds a layer's root, for the half that has `address`. */
+  root(layer: Layer, address?: Integer): string;
   counter(name: keyof Counters): string;
   /** The space that a layer's tables translate from, and the one that they translate to. */
   input(layer: Layer): Space;
@@ -92,7 +92,8 @@ export function notationFor(lane: LaneInfo, radix: Radix = "hex"): Notation {
     level: (layer, level) => `${virtualized ? `${layerName(layer)} ` : ""}${levelName(layer, level)}`,
     levelName,
     shortLevel: (layer, level) => levelName(layer, level).replace("level ", "L"),
-    root: (layer) => rootName(layer, lane),
+    root: (layer, address = 0) =>
+      layer === "guest" && lane.guest.upperHalf && BigInt(address) >> 63n ? "TTBR1" : rootName(layer, lane),
     counter: (name) => (name === "guestFaults" && !virtualized ? "Page faults" : counterTerms[name][0]),
     input: (layer) => (layer === "outer" ? "mPA" : isPhysical(layer) ? (emulated ? "hVA" : "gPA") : "gVA"),
     output: (layer) => (layer === "guest" && virtualized ? "gPA" : layer === "host" && lane.depth > 1 ? "mPA" : "hPA"),

@@ -99,6 +99,7 @@ const handlings: Record<Handling, string> = {
   restore: "finds that the entry still holds its frame, and makes it present again",
   "copy-on-write": "finds a write to a frame shared since a fork, and gives this process its own copy",
   reuse: "finds that nobody else shares this frame any more, and makes it writable again",
+  "set-flags": "finds that the entry only lacks its accessed or its dirty bit, and sets that itself",
   spurious: "finds that its tables allow the access. A cached copy was stale, so a retry will do",
   "no-region": "finds no region at this address. On Unix this is a segmentation fault",
   forbidden: "finds that the region does not allow this access. On Unix this is a segmentation fault",

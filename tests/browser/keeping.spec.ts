@@ -175,7 +175,7 @@ test("the dark theme outlasts a reload, and drafts of one name differ", async ({
   await walk.button("Write").click();
   await expect(walk.sentence).toContainText("writes");
   await page.reload();
-  await expect(walk.button("Light theme")).toBeVisible();
+  await walk.fromMenu("Light theme");
   await walk.title.click();
   await expect(page.locator(".draft strong")).toHaveText([/\(2 of 2\)/, /\(1 of 2\)/]);
 });

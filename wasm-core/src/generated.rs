@@ -13,8 +13,8 @@ use ts_rs::{Config, TS, TypeVisitor};
 
 use crate::events::{Costs, Counters, Fault, StepFacts};
 use crate::scenario::{
-    Address, Document, ExpectedFault, Fragmentation, Interval, MachineSpec, Number, Off, Pattern,
-    Permissions, Size, SyntaxNode,
+    Address, Document, ExpectedFault, FoundRoot, Fragmentation, ImageFacts, Interval, MachineSpec, Number,
+    Off, Pattern, Permissions, Size, SyntaxNode,
 };
 use crate::schemes::{AnyStep, Listing, SCHEMES, SchemeInfo, Setting};
 use crate::timeline::{EntryDetail, Overview, Progress, Reading, Report, Snapshot, StepKind};
@@ -43,7 +43,9 @@ fn typescript_types_are_fresh() {
         seen: HashSet::new(),
         by_name: BTreeMap::new(),
     };
-    <(AnyStep, FrameReport, Mapping, StepFacts, SyntaxNode, View)>::visit_generics(&mut all);
+    <(AnyStep, FoundRoot, FrameReport, ImageFacts, Mapping, StepFacts, SyntaxNode, View)>::visit_generics(
+        &mut all,
+    );
     <(EntryDetail, Listing, Overview, Pattern, Progress, Reading, Report, SchemeInfo, Snapshot, StepKind)>::visit_generics(
         &mut all,
     );

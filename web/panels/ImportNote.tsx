@@ -1,5 +1,6 @@
 import type { ReactElement } from "react";
 import type { Base, TraceSummary } from "../../lib/engine/generated.ts";
+import { guestFormats } from "../../lib/scenario/formats.ts";
 import {
   type Corrections,
   columnsIn,
@@ -16,7 +17,7 @@ import { useOverview, useSession } from "../state/session.ts";
 export default function ImportNote({ origin, refused }: { origin: Origin; refused?: boolean }): ReactElement | null {
   const overview = useOverview();
   const failure = useSession((state) => state.failure);
-  const { file, corrections, kind, found } = origin;
+  const { file, corrections, kind, found, notes = [] } = origin;
   const trace: TraceSummary | undefined = refused ? undefined : overview.traces[0];
   const correct = (change: Corrections): Promise<boolean> => openFiles([file], { ...corrections, ...change });
   const taken = trace ? describeTrace(trace) : `${kind && kindNames[kind]}: ${found}`;
@@ -27,7 +28,15 @@ export default function ImportNote({ origin, refused }: { origin: Origin; refuse
   if (!refused && !trace && !kind) return null;
   return (
     <div className="import-note">
-      {!refused && <p role="status">{`Read “${file.name}” as ${taken}.`}</p>}
+      {!refused && (
+        <p role="status">
+          {`Read “${file.name}” as ${taken}.`}
+          {notes.length > 0 && <small>{notes.slice(origin.isReport ? 1 : 0).join(" ")}</small>}
+        </p>
+      )}
+      {(kind === "image" || kind === "hex-dump") && (
+        <TableChoices origin={origin} refused={refused} correct={correct} />
+      )}
       <select
         aria-label="Read it as"
         value={corrections.as ?? trace?.dialect ?? kind ?? ""}
@@ -91,5 +100,60 @@ export default function ImportNote({ origin, refused }: { origin: Origin; refuse
         </label>
       )}
     </div>
+  );
+}
+
+interface ChoicesProps {
+  origin: Origin;
+  refused?: boolean;
+  correct(change: Corrections): unknown;
+}
+
+/** The format and the root, which an image may leave open and a hex dump always does. */
+function TableChoices({ origin: { kind, corrections, roots = [] }, refused, correct }: ChoicesProps): ReactElement {
+  const format = useOverview().lane.guest.name;
+  const asksForFormat = refused || kind === "hex-dump" || corrections.format !== undefined;
+  return (
+    <>
+      {asksForFormat && (
+        <select
+          aria-label="Format"
+          value={corrections.format ?? (refused ? "" : format)}
+          onChange={({ target }) => correct({ format: target.value, root: undefined })}
+        >
+          <option value="" disabled>
+            Format…
+          </option>
+          {Object.keys(guestFormats).map((name) => (
+            <option key={name}>{name}</option>
+          ))}
+        </select>
+      )}
+      {kind === "image" && asksForFormat && (
+        <input
+          aria-label="Base address"
+          title="For raw memory: the physical address of its first byte. Press Enter."
+          placeholder="Base address: 0x0"
+          size={16}
+          spellCheck={false}
+          defaultValue={corrections.start}
+          onKeyDown={({ key, currentTarget }) =>
+            key === "Enter" && correct({ start: currentTarget.value, root: undefined })
+          }
+        />
+      )}
+      {!refused && roots.length > 0 && (
+        <select
+          aria-label="Root"
+          value={roots[0]?.value}
+          onChange={({ target: { value } }) => correct(value ? { root: value } : { allRoots: true })}
+        >
+          {roots.map(({ value, label }) => (
+            <option key={value} value={value}>{`Root ${label}`}</option>
+          ))}
+          {!corrections.allRoots && <option value="">Look for other roots…</option>}
+        </select>
+      )}
+    </>
   );
 }

@@ -3,6 +3,7 @@
 import { create } from "zustand";
 import type { Overview } from "../../lib/engine/generated.ts";
 import { newId } from "../../lib/engine/ids.ts";
+import { filesIn } from "../../lib/engine/json.ts";
 import { counted, shortened } from "../../lib/engine/quantities.ts";
 import { operationLabel, programOf } from "../../lib/scenario/documents.ts";
 import { type Source, type Version, writtenIn } from "../../lib/scenario/source.ts";
@@ -118,7 +119,7 @@ export function keepDrafts(): void {
   useSession.subscribe(({ source, typed, overview }, before) => {
     if (source === before.source && typed === before.typed) return;
     const isFetched = source.url || source.inside;
-    if (source.attachments && !isFetched && (source.origin || overview.traces.length > 0))
+    if (source.attachments && !isFetched && (source.origin || filesIn(overview.document).length > 0))
       storeFiles(source.attachments);
     save();
   });

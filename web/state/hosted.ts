@@ -3,7 +3,7 @@
 import { attach, attachmentName, baseName } from "../../lib/engine/attachments.ts";
 import { Cancelled, InputError, refuse } from "../../lib/engine/errors.ts";
 import { wholeText } from "../../lib/engine/file-text.ts";
-import { tracesIn } from "../../lib/engine/json.ts";
+import { filesIn } from "../../lib/engine/json.ts";
 import { treeOf } from "../../lib/engine/syntax.ts";
 import type { Source } from "../../lib/scenario/source.ts";
 import { loadCore } from "./workers/client.ts";
@@ -20,7 +20,7 @@ export async function hosted(address: string, page: string, stop?: AbortSignal):
   if (/^\s*</.test(text))
     refuse(`${url.href} is a web page, not a scenario.`, "Link to the raw JSON file, which must open without a login.");
   await loadCore();
-  const paths = tracesIn(treeOf(text)?.value);
+  const paths = filesIn(treeOf(text)?.value);
   if (paths.length > mostTraces)
     refuse(`It names more than ${mostTraces} traces, which is the limit.`, "Join some of them.");
   const files: File[] = [];

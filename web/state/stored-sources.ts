@@ -32,9 +32,13 @@ export function storedSource({ attachments, origin, swept, ...source }: Source):
   return {
     ...source,
     files: attachments?.id,
-    origin: origin && { corrections: origin.corrections, kind: origin.kind, found: origin.found },
+    origin: origin && withoutFile(origin),
     swept: swept && { ...swept, base: storedVersion(swept.base) },
   };
+}
+
+function withoutFile({ file: _, ...rest }: Origin): StoredSource["origin"] {
+  return rest;
 }
 
 export function storedVersion({ source, typed }: Version): StoredVersion {

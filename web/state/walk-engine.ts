@@ -9,33 +9,34 @@ import { firstExample } from "../../lib/scenario/examples.ts";
 import { recordedAt } from "./opening-example.ts";
 import type { SessionState } from "./session.ts";
 import { useSession } from "./session.ts";
-import type { Engine } from "./workers/client.ts";
+import type { Engine, Started } from "./workers/client.ts";
 import { startEngine } from "./workers/client.ts";
 
-let starting: Promise<{ engine: Engine }> | undefined;
-let started: Engine | undefined;
+let starting: Promise<Started> | undefined;
+let started: Started | undefined;
 /** Where the recording has been stepped to, which the core has yet to hear. */
 let recordedPlace: Place | undefined;
 let queue: Promise<unknown> = Promise.resolve();
 
-async function start(): Promise<{ engine: Engine }> {
-  const { engine } = await startEngine().catch((error) =>
+async function start(): Promise<Started> {
+  const core = await startEngine().catch((error) =>
     refuse(`Pagewalk could not start: ${error?.message}.`, "It needs WebAssembly. Check the connection, and reload."),
   );
-  await engine.watch(proxy((progress) => useSession.setState({ progress })));
-  await engine.open(firstExample);
-  started = engine;
-  return { engine };
+  for (const service of [core.engine, core.images])
+    await service.watch(proxy((progress) => useSession.setState({ progress })));
+  await core.engine.open(firstExample);
+  started = core;
+  return core;
 }
 
 /** It comes wrapped, since a promise would take a worker's proxy for another promise. */
-export async function walkEngine(): Promise<{ engine: Engine }> {
+export async function walkEngine(): Promise<Started> {
   starting ??= start();
-  const { engine } = await starting;
+  const core = await starting;
   const place = recordedPlace;
   recordedPlace = undefined;
-  if (place) await engine.seek(place);
-  return { engine };
+  if (place) await core.engine.seek(place);
+  return core;
 }
 
 export async function seek(place: Place): Promise<Answer<Snapshot>> {
@@ -52,7 +53,8 @@ export async function listingsOf(structure: string): Promise<Listing[]> {
 
 /** Stops a long move, if one is under way. */
 export function cancelRun(): void {
-  started?.cancel();
+  started?.engine.cancel();
+  started?.images.cancel();
 }
 
 /** Changes wait their turn, so that each of several quick presses counts. The result is false if `task` failed. */

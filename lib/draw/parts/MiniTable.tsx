@@ -13,7 +13,7 @@ export const rowHeight = 26;
 /** An entry in a few letters: the number of the frame that it names. */
 export function frameText(verdict: Verdict, format: FormatInfo, say: Notation): string {
   if ("address" in verdict) return say.number(BigInt(verdict.address) >> BigInt(format.offsetBits));
-  return { absent: "absent", malformed: "illegal", denied: "denied" }[verdict.is];
+  return { absent: "absent", malformed: "illegal", denied: "denied", unmarked: "A/D clear" }[verdict.is];
 }
 
 interface Props {

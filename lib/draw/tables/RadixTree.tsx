@@ -33,7 +33,7 @@ export function RadixTree({ tree, area, type }: TreeProps): ReactElement {
   const [before, time] = [earlier ? layOutTree(earlier, area, scene, type) : undefined, motion?.time ?? 1];
   const tables = between(before?.tables, now.tables, time);
   const [x = 0, y = 0] = tables.find(({ node }) => !node.parent)?.at ?? [];
-  const register = tree.loaded ? say.root(tree.choice.layer) : "saved root";
+  const register = tree.loaded ? say.root(tree.choice.layer, tree.nodes[0]?.table.input) : "saved root";
   const registerX = x + textWidth(register, 12, true) / 2 + 8;
   const rows = between(before?.rows, now.rows, time);
   const isLit = ({ row }: PlacedRow): boolean => row.light !== "off";

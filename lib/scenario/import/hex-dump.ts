@@ -19,16 +19,20 @@ export function dumpText(memory: JsonObject): string {
 }
 
 export function memoryIn(text: string): JsonObject {
+  const lines = stripAnsi(text).split(/\r\n?|\n/);
+  return memoryOfLines(
+    lines.map((line, index) => ({ text: line.replaceAll("\u00a0", " ").trim(), number: index + 1 })),
+  );
+}
+
+export function memoryOfLines(lines: Line[]): JsonObject {
   const memory: JsonObject = {};
   let [before, repeats]: [{ address: bigint; bytes: string[] } | undefined, boolean] = [undefined, false];
   const put = (line: Line, key: string, contents: JsonObject | string): void => {
     if (key in memory) refuseLine(line, "repeats an address", "Give each byte one value.");
     memory[key] = contents;
   };
-  for (const [index, written] of stripAnsi(text)
-    .split(/\r\n?|\n/)
-    .entries()) {
-    const line = { text: written.replaceAll("\u00a0", " ").trim(), number: index + 1 };
+  for (const line of lines) {
     if (/^($|#|\/\/|\$ |\((gdb|qemu|lldb)\)|```)/.test(line.text)) continue;
     if (line.text === "*") {
       repeats = true;

@@ -15,15 +15,41 @@ export const dialectNames: Record<Dialect, string> = {
   "reference-string": "a reference string",
 };
 
-export const kindNames = {
-  ...dialectNames,
+const textNames = {
   maps: "a /proc/PID/maps listing",
+  "gdb-mappings": "gdb’s list of mappings",
+  pmap: "pmap’s list of mappings",
   ostep: "OSTEP homework",
   vmprint: "xv6’s vmprint",
-  scenario: "a scenario",
+  "x86-oops": "an x86 kernel’s oops",
+  "arm64-oops": "an arm64 kernel’s oops",
+  xen: "Xen’s page-table walk",
+  "kvm-ept": "KVM’s EPT entries",
+  "windbg-pte": "WinDbg’s !pte",
+  "windbg-vtop": "WinDbg’s !vtop",
+  "info-tlb": "QEMU’s info tlb",
+  "info-mem": "QEMU’s info mem",
+  "hex-dump": "a hex dump of tables",
+  registers: "a machine’s registers",
 };
 
+export const kindNames = { ...dialectNames, ...textNames, image: "a memory image", scenario: "a scenario" };
+
 export type Kind = keyof typeof kindNames;
+export type TextKind = keyof typeof textNames;
+
+/** What a file was taken to be. */
+export interface Findings {
+  /** None for a trace, whose dialect the core tells. */
+  kind?: Kind;
+  found?: string;
+  /** Sentences on what was assumed, and for a report on why it faults. */
+  notes?: string[];
+  /** It is about one access, whose fault is the step to show. */
+  isReport?: boolean;
+  /** For an image: the root that was taken, and then the others that are known. */
+  roots?: { value: string; label: string }[];
+}
 
 /** What a person says about a file, in place of what it seems to be. */
 export interface Corrections {
@@ -32,6 +58,13 @@ export interface Corrections {
   base?: Base;
   unit?: string;
   fetches?: boolean;
+  /** For an image or a hex dump. */
+  format?: string;
+  root?: string;
+  /** For an image: where raw memory starts, the text of its registers, and whether to search all of it for roots. */
+  start?: string;
+  registers?: string;
+  allRoots?: boolean;
 }
 
 export function columnsIn(text: string): string[] {

@@ -3,15 +3,14 @@
 import { refuse } from "../../engine/errors.ts";
 import type { JsonObject } from "../../engine/json.ts";
 import { counted } from "../../engine/quantities.ts";
-import { type Conversion, hex, type Line, linesOf, refuseLine } from "./lines.ts";
+import { type Conversion, hex, type Line, refuseLine } from "./lines.ts";
 
 export const ostepMark =
   /^(ARG page size|PDBR:|page \d+:( ?[\da-f]{2}){16}|Page Table \(from|VA 0x[\da-f]+ \(decimal)/i;
 
 const pasteAll = "Paste all that the homework's program prints.";
 
-export function fromOstep(text: string): Conversion {
-  const lines = linesOf(text);
+export function fromOstep(lines: Line[]): Conversion {
   const isMultilevel = lines.some((line) => /^(PDBR|page \d+:)/i.test(line.text));
   const [dump, program] = [isMultilevel ? multilevel(lines) : linear(lines), questionsIn(lines)];
   if (program.length === 0) refuse("It asks about no virtual address.", pasteAll);

@@ -2,17 +2,20 @@
 
 import { attach } from "../../engine/attachments.ts";
 import { answer, plainDiagnostic } from "../../engine/errors.ts";
+import { wholeText } from "../../engine/file-text.ts";
 import type { Diagnostic } from "../../engine/generated.ts";
 import type { JsonObject } from "../../engine/json.ts";
 import { listIn, objectIn } from "../../engine/json.ts";
 import type { Source } from "../source.ts";
 import { convert, kindOf } from "./convert.ts";
-import type { Corrections } from "./kinds.ts";
+import type { ImageReader } from "./images/importer.ts";
+import type { Corrections, Kind } from "./kinds.ts";
 
-/** `waiting` is a scenario that was refused for want of a trace, which these files may supply. */
+/** `waiting` is a scenario that was refused for want of a file, which these files may supply. */
 export async function sourceFrom(
   files: File[],
   corrections: Corrections,
+  images: ImageReader,
   waiting?: Source,
 ): Promise<{ source: Source; diagnostic?: Diagnostic }> {
   const supplies = waiting && files.every(({ name }) => waiting.text.includes(name));
@@ -20,20 +23,30 @@ export async function sourceFrom(
   if (supplies) return { source: { ...waiting, attachments } };
 
   const kinds = await Promise.all(files.map((file) => answer(() => kindOf(file.name, file))));
-  const [file, ...rivals] = files.length === 1 ? files : files.filter((_, index) => kinds[index]?.value === "scenario");
+  const ofKind = (kind: Kind): File[] => files.filter((_, index) => kinds[index]?.value === kind);
+  const [[image], [registers]] = [ofKind("image"), ofKind("registers")];
+  if (files.length === 2 && image && registers)
+    return sourceFrom([image], { ...corrections, registers: await wholeText(registers) }, images);
+  const [file, ...rivals] = files.length === 1 ? files : ofKind("scenario");
   if (!file || rivals.length > 0) {
     const diagnostic = plainDiagnostic(
       `${file ? "Several" : "None"} of these files ${file ? "are scenarios" : "is a scenario"}.`,
-      "Give one scenario with its traces, or one file by itself.",
+      "Give one scenario with its files, an image with its registers, or one file by itself.",
     );
     return { source: { name: `${files.length} files`, text: "" }, diagnostic };
   }
   const { value: { text, ...taken } = { text: "" }, diagnostic } = await answer(() =>
-    convert(file.name, file, corrections),
+    convert(file.name, file, corrections, images),
   );
-  const isScenario = (corrections.as ?? kinds[files.indexOf(file)]?.value) === "scenario";
+  const kind = corrections.as ?? kinds[files.indexOf(file)]?.value;
+  const [isScenario, isImage] = [kind === "scenario", kind === "image"];
   return {
-    source: { name: file.name, text, attachments, origin: isScenario ? undefined : { file, corrections, ...taken } },
+    source: {
+      name: file.name,
+      text,
+      attachments,
+      origin: isScenario ? undefined : { file, corrections, ...(isImage && { kind: "image" }), ...taken },
+    },
     diagnostic,
   };
 }
@@ -50,4 +63,11 @@ export function inPlaceOf(open: Source, document: JsonObject, imported: Source):
   );
   const kept = open.origin?.file === imported.origin?.file ? { ...document, program } : { ...fresh, schemes, machine };
   return { ...imported, text: JSON.stringify(kept, null, 2), edited: true };
+}
+
+/** If `files` are only registers, their text. */
+export async function registersAmong([file, ...others]: File[]): Promise<string | undefined> {
+  const isRegisters =
+    file && others.length === 0 && (await answer(() => kindOf(file.name, file))).value === "registers";
+  return isRegisters ? wholeText(file) : undefined;
 }

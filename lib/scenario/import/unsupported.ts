@@ -3,9 +3,6 @@
 import { refuse } from "../../engine/errors.ts";
 import type { Line } from "./lines.ts";
 
-const typeEntries =
-  'Enter its entries and its root under Edit and Memory, or as a scenario\'s "memory" and "registers".';
-const giveMaps = "Give what `cat /proc/PID/maps` prints.";
 const givePaging = "Its paging-linear-translate.py and paging-multilevel-translate.py can be imported.";
 
 /** A line that gives it away, what it is, and what to do. */
@@ -21,32 +18,11 @@ const marks: [RegExp, string, string][] = [
     "To replay its pages, give only their numbers, as in 5, 2, 9, 5.",
   ],
   [
-    /unable to handle (kernel|page fault)|\bPGD [\da-f]+ (P4D|PUD)\b|\bpgd=[\da-f]{8}|#PF: |\bOops(:| \[)/i,
-    "a kernel’s crash report, which Pagewalk does not read",
-    typeEntries,
+    /unable to handle kernel|\bpgd=[\da-f]{8}|\bOops(:| \[)/i,
+    "a kernel’s crash report, but not one of a page fault on x86 or arm64 with its entries",
+    "Give the whole report, from its first line on. For another architecture, enter the entries under Edit and Memory.",
   ],
-  [/Pagetable walk from|\bL[1-4]\[0x[\da-f]+\] = /, "Xen’s page-table walk, which Pagewalk does not read", typeEntries],
-  [
-    /\bEPT: (Misconfig|GPA)|\bspte (= )?0x[\da-f]+,? level/,
-    "KVM’s dump of EPT entries, which Pagewalk does not read",
-    typeEntries,
-  ],
-  [/kd> !(pte|vtop)|VtoP: |\bP[DTX]E at [\da-f`]{8}/i, "WinDbg’s output, which Pagewalk does not read", typeEntries],
-  [
-    /^Start Addr End Addr|^Mapped address spaces|^(0x[\da-f]+ ){4}[r-][w-][x-][ps]( |$)/,
-    "gdb’s list of mappings, which Pagewalk does not read",
-    giveMaps,
-  ],
-  [
-    /^Address Kbytes|^[\da-f]{8,16} \d+K?( \d+ \d+)? [r-][w-][x-][s-][R-] /,
-    "pmap’s list of mappings, which Pagewalk does not read",
-    giveMaps,
-  ],
-  [
-    /^[\da-f]{8,16}(-[\da-f]{8,16} [\da-f]{8,16} [u-]r[w-]|: [\da-f]{8,16} [-XGPDACTUW]{8,9})$|^vaddr paddr size attr|\bCR0=[\da-f]{8} CR2=/,
-    "what QEMU’s monitor prints, which Pagewalk does not read",
-    typeEntries,
-  ],
+  [/kd> !(pte|vtop)/, "a WinDbg command without its output", "Give what it prints too."],
 ];
 
 /** An address, perhaps GDB's name for it, and groups of digits that are all as wide. */
@@ -77,7 +53,7 @@ export function refuseUnsupported(lines: Line[]): void {
   if (dumped[0] && dumped.length * 2 >= rows.length)
     refuse(
       "This is a hex dump, which names no table format, root or access.",
-      "Paste it under Edit and Memory, as a raw dump, and give those there.",
+      "Dump tables as words, with gdb’s x/gx or QEMU’s xp/gx. Or paste it under Edit and Memory, and give those there.",
       dumped[0].number,
     );
   const argument = lines.find(({ text }) => /^ARG \w+/.test(text));

@@ -3,7 +3,8 @@
 import { refuse } from "../../engine/errors.ts";
 import type { JsonObject } from "../../engine/json.ts";
 import { counted } from "../../engine/quantities.ts";
-import { type Conversion, hex, linesOf, refuseLine } from "./lines.ts";
+import type { Line } from "./lines.ts";
+import { type Conversion, hex, refuseLine } from "./lines.ts";
 
 export const vmprintMark = /(\.\.|\|\|) ?\w{1,18} ?:? pte\b/i;
 /** The dots give the depth. Before the colon is the index or, in later years' labs, the virtual address. */
@@ -24,11 +25,11 @@ const overflowedRoots = new Map([
 const [valid, readable, rights, user] = [1n, 2n, 14n, 16n];
 const mostAccesses = 64;
 
-export function fromVmprint(text: string): Conversion {
+export function fromVmprint(lines: Line[]): Conversion {
   const [memory, program]: [JsonObject, JsonObject[]] = [{}, []];
   /** The tables that lead to the latest entry, each with the first address that it maps. */
   const path: { table: bigint; start: bigint }[] = [];
-  for (const line of linesOf(text)) {
+  for (const line of lines) {
     const root = /page ?table[ :=]+(?:at )?(0x[\da-f]{1,16})\b/i.exec(line.text)?.[1];
     if (root && path.length > 0) refuseLine(line, "starts a second table", "Give one table at a time.");
     if (root) path.push({ table: BigInt(root), start: 0n });

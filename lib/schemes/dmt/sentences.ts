@@ -38,6 +38,8 @@ export function tellFetch({ table: { layer, level }, verdict, teas }: EntryRead,
       return `${opening} finds no page of this size. ${teas > 1 ? "Another size’s TEA may have it." : "That is a fault, with no walk."}`;
     case "denied":
       return `${opening} gives the leaf, which does not allow this access.`;
+    case "unmarked":
+      return `${opening} gives the leaf, whose accessed or dirty bit the OS must set first.`;
     case "malformed":
       return `${opening} gives an entry with a reserved bit or value set.`;
     default:

@@ -1,6 +1,7 @@
 // A walkthrough as files, for the page and the command alike.
 
 import { refuse } from "../../engine/errors.ts";
+import type { Source } from "../../scenario/source.ts";
 import { withCarried } from "../carried.ts";
 import type { Look } from "../look.ts";
 import { type Choice, slidesOf, type Walkthrough } from "../walkthrough.ts";
@@ -23,6 +24,8 @@ export interface ExportHost {
   /** At the size of a still. */
   pixels(svg: string): Promise<Pixels>;
   singleFile(): Promise<string>;
+  /** Without its memory image, if it has one. */
+  shareable(source: Source): Promise<Source>;
   /** Whether `png` falls back on the computer's own fonts. */
   hasSystemFonts: boolean;
   warn(message: string, hint: string): unknown;
@@ -30,8 +33,10 @@ export interface ExportHost {
 
 export async function filesOf(walkthrough: Walkthrough, request: ExportRequest, host: ExportHost): Promise<File[]> {
   const [{ format, stem, look }, title, slides] = [request, legal(walkthrough.title), await slidesOf(walkthrough)];
-  if (format === "html")
-    return [new File([await withCarried(await host.singleFile(), walkthrough, slides, request)], `${stem}.html`)];
+  if (format === "html") {
+    const carried = { title: walkthrough.title, source: await host.shareable(walkthrough.source) };
+    return [new File([await withCarried(await host.singleFile(), carried, slides, request)], `${stem}.html`)];
+  }
 
   const stills = slides.map((slide) => stillOf(slide, look, { captionless: format === "pptx" }));
   const digits = Math.max(2, String(stills.length).length);

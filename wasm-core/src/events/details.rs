@@ -34,6 +34,8 @@ pub enum Handling {
     CopyOnWrite,
     /// The last process to share a frame may write it again.
     Reuse,
+    /// Hardware leaves the accessed and dirty bits to the OS.
+    SetFlags,
     /// The tables allow the access, so a cached copy of them was stale.
     Spurious,
     NoRegion,

@@ -1,8 +1,8 @@
 use serde::Serialize;
 
 use super::{
-    Actor, CacheId, Call, Cause, EntryRead, ExitReason, Fault, Handling, HostChangeKind, Invalidation, Layer,
-    Outcome, SchemeEvent, Subject, TableRef, TlbVerdict, Verdict,
+    Actor, Blame, CacheId, Call, Cause, EntryRead, ExitReason, Fault, Handling, HostChangeKind, Invalidation,
+    Layer, Outcome, SchemeEvent, Subject, TableRef, TlbVerdict, Verdict,
 };
 use crate::paging::{AccessKind, Gpa, Gva, Hex, Hpa, Level, Mode, PageSize};
 
@@ -44,6 +44,7 @@ pub enum Event {
     Fault {
         layer: Option<Layer>,
         cause: Option<Cause>,
+        blame: Option<Box<Blame>>,
         #[serde(flatten)]
         fault: Fault,
     },
@@ -126,7 +127,7 @@ pub enum Event {
 impl Event {
     #[inline(always)]
     pub(super) fn owns_memory(&self) -> bool {
-        matches!(self, Event::Call(_) | Event::Scheme(_))
+        matches!(self, Event::Call(_) | Event::Fault { .. } | Event::Scheme(_))
     }
 
     /// The table that it reads or writes, and for a scheme's step whatever else that names.

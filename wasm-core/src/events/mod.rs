@@ -19,5 +19,5 @@ pub use outcome::{Cause, ExitReason, Failure, Fault, Outcome};
 pub use profile::{Profile, Site, SiteCount, Supplier};
 pub use recorder::{Flow, Halt, Listener, Recorder, Silent, Trap};
 pub use scheme_step::{SchemeEvent, SchemeStep, StepFacts, Subject, ToJson};
-pub use tables::{Actor, CacheId, EntryRead, Layer, TableRef, Verdict};
+pub use tables::{Actor, Blame, CacheId, EntryRead, Layer, TableRef, Verdict};
 pub use tally::{Activity, Tally};

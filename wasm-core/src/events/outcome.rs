@@ -13,6 +13,7 @@ pub enum Cause {
     Absent,
     Malformed,
     Denied,
+    Unmarked,
 }
 
 /// Why hardware gave up, before anyone turns that into an error code or an exit.

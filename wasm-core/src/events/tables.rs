@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Cause;
 use crate::paging::{Format, Formats, Hex, Hpa, Level, PageSize, Rights, Space};
 
 /// A tree of tables.
@@ -132,6 +133,8 @@ pub enum Verdict {
     Absent,
     Malformed,
     Denied,
+    /// A leaf lacks an accessed or a dirty bit that hardware leaves to the OS.
+    Unmarked,
     Table {
         address: Hex,
     },
@@ -143,6 +146,29 @@ pub enum Verdict {
         address: Hex,
         size: PageSize,
     },
+}
+
+impl Verdict {
+    /// Why a walk fails that ends with it, and has reached no page.
+    #[inline(always)]
+    pub fn cause(self) -> Cause {
+        match self {
+            Verdict::Denied => Cause::Denied,
+            Verdict::Malformed => Cause::Malformed,
+            Verdict::Unmarked => Cause::Unmarked,
+            _ => Cause::Absent,
+        }
+    }
+}
+
+/// The entry that made an access fail.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Blame {
+    pub entry: TableRef,
+    pub bits: Hex,
+    /// What is wrong with it, to follow "The entry".
+    pub reason: String,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]

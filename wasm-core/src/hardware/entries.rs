@@ -4,7 +4,7 @@ use super::accessed_dirty::flags_for;
 use super::cursor::Slot;
 use super::{Cursor, End, Hardware, Lookup, Walker};
 use crate::events::{Actor, EntryRead, Event, Flow, Layer, Recorder, Site, Verdict};
-use crate::paging::{Format, Hex, Hpa, Level, Meaning};
+use crate::paging::{Format, Hex, Hpa, Level, Meaning, Rights};
 
 /// What `entry` says, given whether the walk so far `permits` the access. That matters only at a leaf.
 #[inline(always)]
@@ -19,6 +19,21 @@ pub fn verdict_on(format: &Format, level: Level, entry: u64, permits: impl FnOnc
         }
         Meaning::Page(_) => Verdict::Denied,
     }
+}
+
+/// What hardware makes of `entry` on a path that allows `rights`, and the accessed and dirty bits that it must set.
+#[inline(always)]
+pub fn judge(format: &Format, level: Level, entry: u64, rights: Rights, needs: Rights) -> (Verdict, u64) {
+    let (layout, verdict) =
+        (format.layout(level, entry), verdict_on(format, level, entry, || rights.allow(needs)));
+    let flags = flags_for(layout, verdict, needs);
+    // Arm puts an access flag fault before a permission fault. RISC-V has one code for both.
+    let lacks_flags = || match verdict {
+        Verdict::Page { .. } => entry & flags != flags,
+        Verdict::Denied => format.masks.dirty == 0 && entry & layout.accessed != layout.accessed,
+        _ => false,
+    };
+    if format.faults_for_flags && lacks_flags() { (Verdict::Unmarked, 0) } else { (verdict, flags) }
 }
 
 impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
@@ -45,10 +60,9 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
             let verdict = Verdict::Table { address: Hex(format.table_in(level, entry)) };
             return (End { verdict, level, entry, rights: table.rights }, 0);
         }
-        let layout = format.layout(level, entry);
-        let rights = layout.rights_under(table.rights, entry);
-        let verdict = verdict_on(format, level, entry, || rights.allow(lookup.needs));
-        (End { verdict, level, entry, rights }, flags_for(layout, verdict, lookup.needs))
+        let rights = format.rights_under(table.rights, level, entry);
+        let (verdict, flags) = judge(format, level, entry, rights, lookup.needs);
+        (End { verdict, level, entry, rights }, flags)
     }
 
     #[inline(always)]

@@ -84,6 +84,7 @@ fn syndrome(level: Level, cause: Cause, kind: AccessKind, from_lower_level: bool
         // The only reserved bits are those beyond the physical address size.
         Cause::Malformed => 0b0000,
         Cause::Absent => 0b0100,
+        Cause::Unmarked => 0b1000,
         Cause::Denied => 0b1100,
     };
     class << 26

@@ -19,7 +19,7 @@ pub use associative::{Associative, Replacement, Shape};
 pub use cached_words::{POINTER_FIELDS, TRANSLATION_FIELDS};
 pub use cursor::{Cursor, End, Location, Lookup};
 pub use data_caches::{CachePlan, DataCache, DataCaches, LINE};
-pub use entries::verdict_on;
+pub use entries::{judge, verdict_on};
 pub use faults::report;
 pub use prefetch::{Span, Timing};
 pub use tlb::{NestedTlb, Serves, Tlb, TlbPart, Translation};
@@ -32,7 +32,10 @@ use crate::paging::{Gpa, Gva, Hpa};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Registers {
+    /// With two halves, the root that the latest address has selected. The other one waits in `other_root`.
     pub guest_root: Gpa,
+    pub other_root: Gpa,
+    pub in_upper_half: bool,
     /// Under two hypervisors this is an mPA, and only software walks from it.
     pub host_root: Hpa,
     pub outer_root: Hpa,

@@ -22,9 +22,7 @@ impl End {
                 asid: 0,
                 layer,
             }),
-            Verdict::Denied => Err(Cause::Denied),
-            Verdict::Malformed => Err(Cause::Malformed),
-            _ => Err(Cause::Absent),
+            verdict => Err(verdict.cause()),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::Machine;
 use crate::events::{
-    Cause, Event, ExitReason, Failure, Fault, Flow, Layer, Outcome, Recorder, TlbVerdict, Trap,
+    Cause, Event, ExitReason, Failure, Fault, Flow, Halt, Layer, Outcome, Recorder, TlbVerdict, Trap,
 };
 use crate::hardware::Translation;
 use crate::paging::{Gpa, Gva, Hex, Hpa, Level, Mode, Request};
@@ -68,6 +68,7 @@ impl Machine {
     ) -> Flow<Outcome> {
         let Request { address, kind, mode } = request;
         self.platform.hardware.tally.accesses += 1;
+        self.select_half(address)?;
         recorder.record(Event::Access { address, access: kind, mode, bytes })?;
         let outcome = match self.place(request, bytes, recorder)? {
             Ok(placed) => {
@@ -229,6 +230,7 @@ impl Machine {
         recorder: &mut R,
     ) -> Result<Hpa, Trap> {
         let Request { address, kind, .. } = request;
+        self.select_half(address).map_err(Halt::from)?;
         let before = self.platform.hardware.tally.references();
         let walked = self.scheme.walk(&mut self.platform.mmu(recorder), request);
         let hardware = &mut self.platform.hardware;
@@ -264,6 +266,7 @@ impl Machine {
         mut trap: Trap,
         recorder: &mut R,
     ) -> Flow<Result<Hpa, Fault>> {
+        self.select_half(request.address)?;
         let mut retries = 0..MAX_RETRIES;
         loop {
             let failure = match trap {
@@ -311,7 +314,8 @@ impl Machine {
             Failure::Page { layer: Layer::Twin, .. } => self.os.is_some(),
             _ => false,
         });
-        cx.record(Event::Fault { layer, cause, fault: cx.report(failure, raised) })?;
+        let blame = cx.is_listening().then(|| cx.blame(failure, request)).flatten().map(Box::new);
+        cx.record(Event::Fault { layer, cause, blame, fault: cx.report(failure, raised) })?;
 
         let failure = match scheme.intercept(cx, request, failure)? {
             Resolution::Retry => return Ok(None),

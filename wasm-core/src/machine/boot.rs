@@ -1,5 +1,6 @@
 //! Building a machine and setting it up, which is free of charge.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::dump::{check_dump_suits, load_dump, load_pages};
@@ -14,7 +15,7 @@ use crate::paging::{Formats, Gva};
 use crate::scenario::{Lane, MachineConfig, ProcessSpec, Program, Scenario, Setup, inferred_regions};
 use crate::schemes::check_emulated_guest;
 use crate::system::guest::{GuestOs, Kernel};
-use crate::system::{Bare, Context, HostSetup, Platform};
+use crate::system::{AddressSpace, Bare, Context, HostSetup, Platform};
 
 impl Machine {
     pub fn boot(scenario: &Scenario, lane: &Lane) -> Result<Machine, InputError> {
@@ -32,14 +33,19 @@ impl Machine {
         let (mut os, spaces) = match &scenario.setup {
             Setup::Processes(processes) => {
                 let os = start_os(&mut platform, lane, processes, &scenario.program)?;
-                let spaces = os.processes.iter().map(|process| process.space).collect();
+                let spaces: Vec<_> = os.processes.iter().map(|process| process.space).collect();
                 (Some(os), spaces)
             }
             Setup::Dump(dump) => {
                 check_dump_suits(lane)?;
-                given_roots = load_dump(&mut platform, dump)?;
+                given_roots = load_dump(&mut platform, lane, dump)?;
                 pager = load_pages(&mut platform, dump)?;
-                (None, vec![platform.running_space()])
+                let running = platform.running_space();
+                let upper = platform.upper_half().map(|(root, _)| AddressSpace { root, ..running });
+                (
+                    None,
+                    [running].into_iter().chain(upper.filter(|upper| upper.root != running.root)).collect(),
+                )
             }
         };
         let scheme = set_up(&mut platform, &lane.path, |cx| {
@@ -64,6 +70,7 @@ impl Machine {
             os,
             pager,
             given_roots,
+            ram: scenario.dump().map_or(Rc::default(), |dump| dump.ram.as_slice().into()),
             costs: Rc::new(lane.machine.costs.clone()),
             clock: Clock::new(lane.machine.interval),
             last_address,
@@ -134,6 +141,22 @@ fn nearest_zones(lane: &Lane, real: &HostZones) -> HostZones {
     if lane.hosting().depth > 1 { real.inner(1 << lane.machine.host.input_bits()) } else { real.clone() }
 }
 
+pub(super) fn install_hosts(
+    platform: &mut Platform,
+    lane: &Lane,
+    guest_memory: &[Range<u64>],
+) -> Result<(), InputError> {
+    let MachineConfig { host, host_leaf, backing, .. } = &lane.machine;
+    let setup = HostSetup {
+        format: host.clone(),
+        leaf_level: *host_leaf,
+        backing: *backing,
+        hosting: lane.hosting(),
+    };
+    let zones = nearest_zones(lane, &platform.host_zones);
+    platform.install_hosts(setup, zones, guest_memory).map_err(|error| error.at("host").at("machine"))
+}
+
 fn start_os(
     platform: &mut Platform,
     lane: &Lane,
@@ -142,15 +165,8 @@ fn start_os(
 ) -> Result<GuestOs, InputError> {
     let machine = &lane.machine;
     if lane.is_virtualized() {
-        let setup = HostSetup {
-            format: machine.host.clone(),
-            leaf_level: machine.host_leaf,
-            backing: machine.backing,
-            hosting: lane.hosting(),
-        };
-        platform
-            .install_hosts(setup, nearest_zones(lane, &platform.host_zones))
-            .map_err(|error| error.at("host").at("machine"))?;
+        let zones: Vec<_> = platform.guest_zones.all().cloned().collect();
+        install_hosts(platform, lane, &zones)?;
     }
     let mut os = GuestOs::new(platform, machine.guest_leaf, machine.asids);
     // All first, so that each gets the global regions of those after it.
@@ -160,12 +176,17 @@ fn start_os(
             Kernel::new(&mut os, &mut Bare, cx).create(process.name.clone(), asid)
         })?;
     }
+    if machine.guest.upper_half().is_some() {
+        set_up(platform, &["processes".into()], |cx| {
+            Kernel::new(&mut os, &mut Bare, cx).create_upper_half()
+        })?;
+    }
     for (number, process) in processes.iter().enumerate() {
         // A copy has the original's global regions already.
         let is_copy = number > 0 && processes[number - 1].origin == process.origin;
-        for (index, region) in
-            process.regions.iter().enumerate().filter(|(_, region)| !(is_copy && region.global))
-        {
+        for (index, region) in process.regions.iter().enumerate().filter(|(_, region)| {
+            !(is_copy && (region.global || machine.guest.is_in_upper_half(region.start.0)))
+        }) {
             set_up(
                 platform,
                 &["processes".into(), process.origin.into(), "regions".into(), index.into()],

@@ -3,15 +3,16 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::boot::set_up;
+use super::boot::{install_hosts, set_up};
 use super::roots::{GivenRoots, load_roots};
 use crate::events::Verdict;
 use crate::input_error::InputError;
-use crate::memory::HostZones;
+use crate::memory::{FRAME, HostZones, Underlay};
 use crate::paging::formats::MAX_PHYSICAL_BITS;
-use crate::paging::{Format, Formats, Gva, Hpa};
+use crate::paging::{Format, Formats, Gpa, Gva, Hpa, Root};
 use crate::scenario::{Dump, Lane, Number};
-use crate::system::{Bare, FreeFrames, Pager, Platform};
+use crate::schemes::RegisterKey;
+use crate::system::{Bare, FreeFrames, Pager, PlacedImage, Platform};
 
 pub fn check_dump_suits(lane: &Lane) -> Result<(), InputError> {
     let hosting = lane.hosting();
@@ -30,12 +31,53 @@ pub fn check_dump_suits(lane: &Lane) -> Result<(), InputError> {
     .under(&lane.path))
 }
 
-pub fn load_dump(platform: &mut Platform, dump: &Dump) -> Result<GivenRoots, InputError> {
+pub fn load_dump(platform: &mut Platform, lane: &Lane, dump: &Dump) -> Result<GivenRoots, InputError> {
+    if lane.is_virtualized() && dump.registers.host_root.is_none() && !dump.ram.is_empty() {
+        lay_host_under(platform, lane, dump)?;
+    } else {
+        platform.hardware.memory.underlay =
+            dump.image.as_ref().map(|file| file.image.clone() as Rc<dyn Underlay>);
+    }
+    let end = write_items(platform, dump).map_err(|error| error.at("memory"))?;
+    if platform.host.is_none() {
+        // The hypervisor's own tables go where the dump has nothing.
+        let private = end.next_multiple_of(1 << 24).min((1 << MAX_PHYSICAL_BITS) - HostZones::PRIVATE_BYTES);
+        platform.host_zones.private = private..private + HostZones::PRIVATE_BYTES;
+    }
+    let roots = load_roots(platform, &dump.registers).map_err(|error| error.at("registers"))?;
+    roots.iter().try_for_each(|(key, root)| {
+        check_in_image(platform, dump, *key, root).map_err(|error| error.at("registers"))
+    })?;
+    Ok(roots)
+}
+
+/// The dump's memory becomes a guest's, on a host like any other scenario's.
+fn lay_host_under(platform: &mut Platform, lane: &Lane, dump: &Dump) -> Result<(), InputError> {
+    install_hosts(platform, lane, &dump.ram)?;
+    set_up(platform, &["memory".into()], |cx| {
+        dump.ram.iter().try_for_each(|ram| cx.add_memory(&mut Bare, ram.clone()))
+    })?;
+    let Some((file, host)) = dump.image.as_ref().zip(platform.host.as_ref()) else { return Ok(()) };
+    if host.placement.page < FRAME {
+        return Err(InputError::new(
+            format!("A host under an image needs pages of at least {FRAME}."),
+            "Give it larger ones.",
+        )
+        .at("host")
+        .at("machine"));
+    }
+    platform.hardware.memory.underlay =
+        Some(Rc::new(PlacedImage { image: file.image.clone(), placement: host.placement.clone() }));
+    Ok(())
+}
+
+/// Returns the end of the memory that entries can name or the dump has.
+fn write_items(platform: &mut Platform, dump: &Dump) -> Result<u64, InputError> {
     let Formats { guest, host, .. } = platform.formats.clone();
     let widest_entry = host.as_ref().map_or(0, |host| host.entry_bytes()).max(guest.entry_bytes());
     let mut end = 1 << host.as_ref().unwrap_or(&guest).geometry.output_bits;
     for (&address, item) in &dump.memory {
-        let here = |error: InputError| error.at(item.key.as_str()).at("memory");
+        let here = |error: InputError| error.at(item.key.as_str());
         check_physical(address.saturating_add(item.bytes.len() as u64 - 1)).map_err(here)?;
         if item.is_entry && item.bytes.len() as u64 > widest_entry {
             let message =
@@ -46,15 +88,37 @@ pub fn load_dump(platform: &mut Platform, dump: &Dump) -> Result<GivenRoots, Inp
             )));
         }
         for (address, &byte) in (address..).zip(&item.bytes) {
-            platform.hardware.memory.write(Hpa(address), 1, byte.into());
+            let place =
+                if platform.host.is_some() { platform.locate(Gpa(address)) } else { Some(Hpa(address)) };
+            let outside = || {
+                here(InputError::new("This address is not within \"ram\".", "Enlarge that, or move this."))
+            };
+            platform.hardware.memory.write(place.ok_or_else(outside)?, 1, byte.into());
         }
         end = end.max(address + item.bytes.len() as u64);
-        set_up(platform, &["memory".into()], |cx| cx.spend(0))?;
+        platform.check_resident()?;
     }
-    // The hypervisor's own tables go where the dump has nothing.
-    let private = end.next_multiple_of(1 << 24).min((1 << MAX_PHYSICAL_BITS) - HostZones::PRIVATE_BYTES);
-    platform.host_zones.private = private..private + HostZones::PRIVATE_BYTES;
-    load_roots(platform, &dump.registers).map_err(|error| error.at("registers"))
+    Ok(end)
+}
+
+/// Otherwise every walk would read zeros there, and look like one of an unmapped page.
+fn check_in_image(platform: &Platform, dump: &Dump, key: RegisterKey, root: &Root) -> Result<(), InputError> {
+    let is_guest_physical =
+        key != RegisterKey::HostRoot && platform.formats.host.is_some() && platform.host.is_none();
+    let (Some(file), Some(lowest), Some(highest)) = (&dump.image, dump.ram.first(), dump.ram.last()) else {
+        return Ok(());
+    };
+    if is_guest_physical || file.image.holds(root.table) {
+        return Ok(());
+    }
+    let message = format!(
+        "{}'s table is at {:#x}, which the image lacks. Its memory lies between {:#x} and {:#x}.",
+        root.name, root.table, lowest.start, highest.end
+    );
+    Err(InputError::new(
+        message,
+        "Check that the registers are this machine's, and for raw memory its base address.",
+    ))
 }
 
 pub fn check_physical(address: u64) -> Result<(), InputError> {

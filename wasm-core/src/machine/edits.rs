@@ -89,7 +89,7 @@ impl Machine {
     /// The start of the path of `input` in the running process's tree of `layer`.
     pub fn root_of(&self, layer: Layer, input: u64) -> Option<(Rc<Format>, TableRef)> {
         let platform = &self.platform;
-        let root = platform.hardware.registers.guest_root;
+        let root = platform.root_for(Gva(input));
         match layer {
             Layer::Guest => Some((platform.formats.guest.clone(), platform.guest_root(root, Gva(input)))),
             Layer::Host | Layer::Outer => {

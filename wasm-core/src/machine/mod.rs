@@ -6,6 +6,7 @@ mod boot;
 mod clock;
 mod dump;
 mod edits;
+mod halves;
 mod host_changes;
 mod operations;
 mod patterns;
@@ -14,6 +15,7 @@ mod preloaded_tlb;
 mod roots;
 mod workload;
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use self::clock::Clock;
@@ -33,6 +35,8 @@ pub struct Machine {
     /// What is left of them, if a raw dump has a pager.
     pub pager: Option<FreeFrames>,
     given_roots: roots::GivenRoots,
+    /// A dump's physical memory, if that is known.
+    pub ram: Rc<[Range<u64>]>,
     pub costs: Rc<Costs>,
     pub clock: Clock,
     /// The address that an operation last named, which pictures stay on until another does.
@@ -56,6 +60,8 @@ impl Machine {
         let formats = &self.platform.formats;
         let activity = self.platform.hardware.tally.activity();
         let held = &mut self.platform.hardware.registers;
+        let (selected, other) = (&mut held.guest_root.0, &mut held.other_root.0);
+        let (lower, upper) = if held.in_upper_half { (other, selected) } else { (selected, other) };
         let mut registers = vec![Register {
             key: RegisterKey::GuestRoot,
             label: match (formats.guest.root_name(false), virtualized && !formats.emulated) {
@@ -65,8 +71,15 @@ impl Machine {
             },
             meaning: "The root table of the process that is running.",
             space: Some(Layer::Guest.space(formats)),
-            value: &mut held.guest_root.0,
+            value: lower,
         }];
+        registers.extend(formats.guest.upper_half().map(|_| Register {
+            key: RegisterKey::KernelRoot,
+            label: "TTBR1",
+            meaning: "The root table of the upper half, which all processes share.",
+            space: Some(Layer::Guest.space(formats)),
+            value: upper,
+        }));
         let names = [
             (RegisterKey::Pdpte0, "PDPTE0"),
             (RegisterKey::Pdpte1, "PDPTE1"),

@@ -56,10 +56,12 @@ impl Machine {
     }
 
     pub(super) fn software(&mut self, op: &Op, recorder: &mut dyn Recorder) -> Flow {
+        self.select_half(Gva(0))?;
         match op {
             Op::Map(region) => {
                 let request = region.request(&self.platform.formats.guest)?;
                 self.last_address = Gva(request.extent.start);
+                self.select_half(self.last_address)?;
                 let (name, bytes, populate) =
                     (request.name.clone(), request.extent.bytes(), request.populate);
                 let process = self.os().find(None)?;
@@ -197,7 +199,7 @@ impl Machine {
             || InputError::new("This offset goes past the last address.", "Use a smaller one.").at("address");
         self.last_address =
             Gva(start.map_or(0, |extent| extent.start).checked_add(address.offset).ok_or_else(beyond)?);
-        Ok(self.last_address)
+        self.select_half(self.last_address).map(|()| self.last_address)
     }
 
     pub(super) fn extent(&mut self, address: &Address, size: Size) -> Result<Extent, InputError> {

@@ -5,7 +5,7 @@ use super::dump::check_physical;
 use crate::events::Event;
 use crate::input_error::InputError;
 use crate::paging::{Format, Gpa, Gva, Hex, Hpa, Root};
-use crate::scenario::DumpRegisters;
+use crate::scenario::{DumpRegisters, Number};
 use crate::schemes::RegisterKey;
 use crate::system::{EntryEdit, Platform};
 
@@ -20,23 +20,40 @@ fn decode(format: &Format, value: u64, host: bool) -> Result<Root, InputError> {
 /// Loads a dump's registers, once its memory is in place.
 pub fn load_roots(platform: &mut Platform, given: &DumpRegisters) -> Result<GivenRoots, InputError> {
     let (formats, mut roots) = (platform.formats.clone(), GivenRoots::new());
-    if let Some(format) = &formats.host {
+    if let Some(format) = formats.host.as_ref().filter(|_| platform.host.is_none()) {
         let value = given.host_root.ok_or_else(|| {
             InputError::new(
                 "A virtualized scheme needs the host's table.",
-                "Add \"hostRoot\", or use \"native\".",
+                "Add \"hostRoot\", or \"ram\" for a host of Pagewalk's own, or use \"native\".",
             )
         })?;
         let root = decode(format, value.0, true).map_err(|error| error.at("hostRoot"))?;
         platform.hardware.registers.host_root = Hpa(root.table);
         roots.push((RegisterKey::HostRoot, root));
     }
-    let root = guest_root(platform, given.guest_root.0).map_err(|error| error.at("guestRoot"))?;
+    let root = guest_root(platform, given.guest_root.map_or(0, |root| root.0))
+        .map_err(|error| error.at("guestRoot"))?;
     let registers = &mut platform.hardware.registers;
     (registers.guest_root, registers.asid) = (Gpa(root.table), root.asid());
     roots.push((RegisterKey::GuestRoot, root));
+    if let Some(Number(value)) = given.kernel_root {
+        let root = kernel_root(&formats.guest, value).map_err(|error| error.at("kernelRoot"))?;
+        registers.other_root = Gpa(root.table);
+        roots.push((RegisterKey::KernelRoot, root));
+    }
     platform.load_root_entries();
     Ok(roots)
+}
+
+fn kernel_root(format: &Format, value: u64) -> Result<Root, InputError> {
+    if format.upper_half().is_none() {
+        let message = format!("Only AArch64 has a second root, and the format is {}.", format.name);
+        return Err(InputError::new(
+            message,
+            "Remove \"kernelRoot\", or set the guest's format to \"aarch64\".",
+        ));
+    }
+    decode(format, value, false).map(|root| Root { name: "TTBR1", ..root })
 }
 
 /// Where a value has two readings, it is the table's address unless only the other leads to any entries.
@@ -59,7 +76,7 @@ impl Machine {
     pub fn root_register(&self, key: RegisterKey, table: u64) -> Option<Root> {
         let given = self.given_roots.iter().find(|(own, root)| *own == key && root.table == table);
         let host = match key {
-            RegisterKey::GuestRoot => false,
+            RegisterKey::GuestRoot | RegisterKey::KernelRoot => false,
             RegisterKey::HostRoot | RegisterKey::OuterRoot | RegisterKey::FoldedRoot => true,
             _ => return None,
         };
@@ -105,6 +122,7 @@ impl Machine {
         let platform = &mut self.platform;
         let root = match key {
             RegisterKey::GuestRoot => guest_root(platform, value)?,
+            RegisterKey::KernelRoot => kernel_root(&platform.formats.guest, value)?,
             _ => decode(platform.formats.of(true), value, true)?,
         };
         // An emulator's guest has no ASID in hardware.

@@ -47,10 +47,12 @@ impl Machine {
             OsCall::Protect => Op::Protect { address, size, permissions: Permissions(Rights::READ) },
             OsCall::Unprotect => Op::Protect { address, size, permissions: Permissions::default() },
             OsCall::Switch => {
-                let (running, others) = (os.find(None)?, os.processes.len() as u64 - 1);
-                let rank = zipf(luck, others.max(1), workload.skew.unwrap_or(DEFAULT_SKEW)) as usize;
-                let next = (rank + usize::from(rank >= running)) % os.processes.len();
-                Op::Switch { process: os.processes[next].name.clone() }
+                let running = os.find(None)?;
+                let others: Vec<usize> = os.runnable().filter(|&other| other != running).collect();
+                let rank = zipf(luck, others.len().max(1) as u64, workload.skew.unwrap_or(DEFAULT_SKEW));
+                Op::Switch {
+                    process: os.processes[*others.get(rank as usize).unwrap_or(&running)].name.clone(),
+                }
             }
         })
     }

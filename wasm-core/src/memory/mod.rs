@@ -3,6 +3,7 @@
 mod allocator;
 mod blocks;
 mod deferred;
+mod image;
 mod physical;
 mod pool;
 pub mod random;
@@ -11,6 +12,7 @@ mod zones;
 pub use allocator::{FrameAllocator, TableAllocator};
 pub use blocks::BlockAllocator;
 pub use deferred::{Deferred, EntryRun};
-pub use physical::{FRAME, FrameContents, Memory};
+pub use image::{Image, ImagePart, ReadAt};
+pub use physical::{FRAME, Frame, FrameContents, Memory, Underlay};
 pub use pool::Pool;
 pub use zones::{GuestZones, HostZones};

@@ -11,16 +11,23 @@ const FRAME_BYTES: usize = 1 << FRAME.0;
 const FANOUT: usize = 1024;
 const GROWTH_BYTES: u64 = 8 << 20;
 
-type Frame = [u8; FRAME_BYTES];
+pub type Frame = [u8; FRAME_BYTES];
 type Node<T> = [Option<Rc<T>>; FANOUT];
 
-/// Host-physical memory. Bytes that nobody wrote read as zero and take no space.
+/// What memory holds until it is written.
+pub trait Underlay {
+    /// The frame around `address`, if it has that one.
+    fn frame(&self, address: Hpa) -> Option<Rc<Frame>>;
+}
+
+/// Host-physical memory. Bytes that nobody wrote take no space, and read as zero or as the underlay has them.
 ///
 /// It is a three-level trie of shared nodes, so a clone is cheap and copies a frame only on writing it.
 #[derive(Clone, Default)]
 pub struct Memory {
     root: Vec<Option<Rc<Node<Node<Frame>>>>>,
     deferred: Rc<BTreeMap<u64, Deferred>>,
+    pub underlay: Option<Rc<dyn Underlay>>,
     usage: Usage,
 }
 
@@ -64,10 +71,9 @@ fn byte_mask(bytes: u64) -> u64 {
 }
 
 /// One frame, for whoever reads many of its words.
-#[derive(Clone, Copy)]
 pub enum FrameContents<'a> {
     Zeros,
-    Bytes(&'a [u8]),
+    Bytes(Rc<Frame>),
     Deferred(&'a Deferred),
 }
 
@@ -75,7 +81,9 @@ impl Memory {
     pub fn frame_contents(&self, address: Hpa) -> FrameContents<'_> {
         let deferred = || self.deferred.get(&FRAME.number(address.0)).map(FrameContents::Deferred);
         self.frame(address)
-            .map(|frame| FrameContents::Bytes(frame))
+            .cloned()
+            .or_else(|| self.beneath(address))
+            .map(FrameContents::Bytes)
             .or_else(deferred)
             .unwrap_or(FrameContents::Zeros)
     }
@@ -110,7 +118,7 @@ impl Memory {
 
     #[cold]
     fn read_slowly(&mut self, address: Hpa, bytes: u64) -> u64 {
-        if self.frame(address).is_none() && self.deferred.contains_key(&FRAME.number(address.0)) {
+        if self.frame(address).is_none() && self.was_written(address) {
             self.frame_mut(address);
         }
         self.peek(address, bytes)
@@ -122,7 +130,7 @@ impl Memory {
             return word & byte_mask(bytes);
         }
         let within_frame = FRAME.offset(address.0) + bytes <= FRAME.bytes();
-        if within_frame && self.frame(address).is_none() {
+        if within_frame && self.frame(address).is_none() && self.beneath(address).is_none() {
             let Some(run) = self.deferred.get(&FRAME.number(address.0)) else { return 0 };
             if bytes == run.width() && address.0.is_multiple_of(bytes) {
                 return run.word(FRAME.offset(address.0) / bytes);
@@ -220,15 +228,20 @@ impl Memory {
     }
 
     fn was_written(&self, address: Hpa) -> bool {
-        self.frame(address).is_some() || self.deferred.contains_key(&FRAME.number(address.0))
+        self.frame(address).is_some()
+            || self.deferred.contains_key(&FRAME.number(address.0))
+            || self.beneath(address).is_some()
+    }
+
+    fn beneath(&self, address: Hpa) -> Option<Rc<Frame>> {
+        self.underlay.as_ref()?.frame(address)
     }
 
     fn byte(&self, address: Hpa) -> u8 {
-        match self.frame(address) {
-            Some(frame) => frame[trie_path(address).3],
-            None => {
-                self.deferred.get(&FRAME.number(address.0)).map_or(0, |run| run.byte(FRAME.offset(address.0)))
-            }
+        match self.frame_contents(address) {
+            FrameContents::Zeros => 0,
+            FrameContents::Bytes(frame) => frame[trie_path(address).3],
+            FrameContents::Deferred(run) => run.byte(FRAME.offset(address.0)),
         }
     }
 
@@ -244,9 +257,9 @@ impl Memory {
     }
 
     #[inline(always)]
-    fn frame(&self, address: Hpa) -> Option<&Frame> {
+    fn frame(&self, address: Hpa) -> Option<&Rc<Frame>> {
         let (top, middle, bottom, _) = trie_path(address);
-        self.root.get(top)?.as_ref()?[middle].as_ref()?[bottom].as_deref()
+        self.root.get(top)?.as_ref()?[middle].as_ref()?[bottom].as_ref()
     }
 
     fn frame_mut(&mut self, address: Hpa) -> &mut Frame {
@@ -257,7 +270,8 @@ impl Memory {
         let upper = self.usage.own(&mut self.root[top], || [const { None }; FANOUT]);
         let lower = self.usage.own(&mut upper[middle], || [const { None }; FANOUT]);
         self.usage.own(&mut lower[bottom], || {
-            let mut frame = [0; FRAME_BYTES];
+            let beneath = self.underlay.as_ref().and_then(|underlay| underlay.frame(address));
+            let mut frame = beneath.map_or([0; FRAME_BYTES], |frame| *frame);
             if let Some(run) = self.deferred.get(&FRAME.number(address.0)) {
                 run.write_out(&mut frame);
             }

@@ -37,6 +37,8 @@ pub struct Geometry {
     pub sign_extended: bool,
     /// The root's entries are loaded into registers with it, as PAE's four are, so a walk does not read them.
     pub root_in_registers: bool,
+    /// Addresses whose unused top bits are all ones are translated too, from a second root: AArch64's TTBR1.
+    pub has_upper_half: bool,
 }
 
 /// What a single entry says, before permissions are considered.
@@ -91,12 +93,16 @@ pub struct Format {
     pub architecture: Architecture,
     pub geometry: Geometry,
     pub masks: Masks,
+    /// Hardware faults where it would set an accessed or a dirty bit, and leaves that to the OS.
+    pub faults_for_flags: bool,
     /// Indexed by level. The length is a power of two so that indexing needs no bounds check.
     levels: [LevelShape; 8],
     root: Level,
     input_bits: u8,
     /// Turns the bits of a frame in an entry into its address.
     frame_rotation: u32,
+    /// The first address of the upper half, or zero without one.
+    upper_half: u64,
 }
 
 /// The formats of one machine. A native machine has no host.
@@ -181,7 +187,19 @@ impl Format {
         }
         let root = Level(geometry.index_bits.len() as u8);
         let frame_rotation = u32::from(geometry.offset_bits.wrapping_sub(geometry.frame_shift) % 64);
-        Format { name, architecture, geometry, masks, levels, root, input_bits: shift, frame_rotation }
+        let upper_half = if geometry.has_upper_half { !low_bits(shift) } else { 0 };
+        Format {
+            name,
+            architecture,
+            geometry,
+            masks,
+            faults_for_flags: false,
+            levels,
+            root,
+            input_bits: shift,
+            frame_rotation,
+            upper_half,
+        }
     }
 
     /// Outlaws combinations of an entry's low six bits: `illegal(bits, leaf)`.
@@ -189,8 +207,8 @@ impl Format {
         let table = |leaf| (0..64).filter(|&bits| illegal(bits, leaf)).map(|bits| 1 << bits).sum();
         for shape in &mut self.levels {
             shape.pointer.illegal_low_bits = table(false);
-            shape.leaf.illegal_low_bits = table(true);
         }
+        self.leaves_mut().for_each(|leaf| leaf.illegal_low_bits = table(true));
     }
 
     /// Makes a leaf withhold a right by a combination of bits: if those of `roles` are each as given.
@@ -347,8 +365,18 @@ impl Format {
         if self.geometry.sign_extended {
             (top_aligned as i64 >> unused) as u64
         } else {
-            top_aligned >> unused
+            top_aligned >> unused | (address as i64 >> 63) as u64 & self.upper_half
         }
+    }
+
+    /// The first address that the second root translates.
+    pub fn upper_half(&self) -> Option<u64> {
+        self.geometry.has_upper_half.then_some(self.upper_half)
+    }
+
+    #[inline(always)]
+    pub fn is_in_upper_half(&self, address: u64) -> bool {
+        address & self.upper_half & 1 << 63 != 0
     }
 
     #[inline(always)]
@@ -465,6 +493,18 @@ impl Format {
     fn entry_of(&self, layout: &Layout, address: u64, rights: Rights) -> u64 {
         let bits = layout.valid | layout.defaults | address.rotate_right(self.frame_rotation) & layout.frame;
         layout.with_rights(bits, Rights::ALL, rights)
+    }
+
+    /// Whether a well-formed entry is as software writes one: a leaf with no bit below its frame number, or a pointer
+    /// without a page's memory type. Hardware ignores these bits, but they tell tables from other data.
+    pub fn is_typical(&self, level: Level, entry: u64) -> bool {
+        let leaf = self.leaf(level);
+        if self.is_leaf(level, entry) {
+            self.architecture != Architecture::Aarch64
+                || entry & self.leaf(Level::LEAF).frame & !leaf.frame == 0
+        } else {
+            entry & leaf.defaults == 0
+        }
     }
 
     /// True in a format without a dirty bit, where a write has nothing to record.

@@ -79,6 +79,12 @@ impl Layout {
         rights.without(self.denied_if_user_writable.when(rights.allow(Rights::USER | Rights::WRITE)))
     }
 
+    /// The bits by which `entry` withholds any of `rights`.
+    pub fn bits_denying(&self, entry: u64, rights: Rights) -> u64 {
+        let denies = |rule: &&Rule| entry & rule.mask == rule.value && rule.denies & rights != Rights::NONE;
+        self.rules.iter().find(denies).map_or(0, |rule| rule.mask)
+    }
+
     /// Whether any entry of this kind could withhold `right`, other than by shutting users out altogether.
     pub fn controls(&self, right: Rights) -> bool {
         let only_by_user_bit = |rule: &Rule| right != Rights::USER && rule.denies.allow(Rights::USER);

@@ -152,11 +152,10 @@ impl Format {
                 "no translation".to_owned(),
                 format!("Give all of {name}, or the table's address, which ends in 000."),
             ),
-            8 | 9 => {
+            8..=10 => {
                 let format = format!("sv{}{suffix}", 39 + 9 * (given - 8));
                 (format.clone(), format!("Set the format to \"{format}\"."))
             }
-            10 => (format!("sv57{suffix}"), "Five levels of RISC-V tables are not modelled.".to_owned()),
             _ => ("reserved".to_owned(), format!("Check that the value is {name}, and is whole.")),
         };
         let message = format!(

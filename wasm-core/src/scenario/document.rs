@@ -3,8 +3,10 @@
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::dump::{DumpRegisters, RamSpec};
+use super::machine_config::Implied;
 use super::reader::{Either, Pairs, read, read_key};
-use super::setup::{Bytes, DumpRegisters, ProcessSpec};
+use super::setup::ProcessSpec;
 use super::spelling::Number;
 use super::{PagerSpec, PreloadedEntry, Program, Scenario, Setup, Stop, TraceStore, ViewName, lanes};
 use crate::input_error::InputError;
@@ -39,9 +41,16 @@ pub struct Document {
     pub(super) machine: Value,
     /// The first one is running at the start.
     pub(super) processes: Option<Vec<ProcessSpec>>,
-    /// A raw dump, in place of processes: physical addresses, each with one entry or a run of bytes.
-    #[cfg_attr(test, schemars(with = "Option<std::collections::BTreeMap<String, Either<Number, Bytes>>>"))]
-    pub(super) memory: Option<Pairs<Either<Number, Bytes>>>,
+    /// A raw dump, in place of processes: physical addresses, each with one entry or a run of bytes. Or a memory image.
+    #[cfg_attr(
+        test,
+        schemars(
+            with = "Option<Either<std::collections::BTreeMap<String, Either<Number, super::dump::Bytes>>, super::ImageSpec>>"
+        )
+    )]
+    pub(super) memory: Option<Value>,
+    /// For a raw dump: the physical memory that it has, which a host can then back. An image says this itself.
+    pub(super) ram: Option<Vec<RamSpec>>,
     /// For a raw dump: the addresses of its root tables.
     pub(super) registers: Option<DumpRegisters>,
     /// For a raw dump: page numbers, each with its frame's number. Their entries are written into the guest's table.
@@ -66,8 +75,9 @@ pub fn compile(value: Value, text: &str, store: &TraceStore) -> Result<Scenario,
     // First, because a newer file may well have keys that this release does not know.
     check_version(&value)?;
     let document: Document = read(&value)?;
-    let setup = Setup::new(&document)?;
-    let lanes = lanes::compile(&document, &setup)?;
+    let setup = Setup::new(&document, store)?;
+    let implied = Implied::by(&setup, &document.program);
+    let lanes = lanes::compile(&document, &setup, &implied)?;
     let program = Program::compile(&document.program, &setup, store)?;
     let Document { title, description, view, seed, preload_tlb, stops, .. } = document;
     let preloaded_tlb = preload_tlb.into_iter().flatten().map(PreloadedEntry::from).collect();
@@ -78,6 +88,7 @@ pub fn compile(value: Value, text: &str, store: &TraceStore) -> Result<Scenario,
         view: view.unwrap_or_default(),
         seed,
         lanes,
+        implied,
         setup,
         preloaded_tlb,
         program,

@@ -3,12 +3,11 @@
 use serde_json::Value;
 
 use super::document::Document;
-use super::machine_config::{MachineConfig, merge};
+use super::machine_config::{Implied, MachineConfig, merge};
 use super::reader::{Pairs, describe, read, read_key, recognize};
 use super::{Scenario, Setup};
 use crate::events::Counters;
 use crate::input_error::{InputError, Segment};
-use crate::paging::ept_keeps_flags;
 use crate::schemes::{Choice, Options, SCHEMES, SchemeInfo, Setting};
 use crate::system::Hosting;
 
@@ -32,7 +31,7 @@ pub struct Lane {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct LaneOutline(String, &'static str, Value);
 
-pub fn compile(document: &Document, setup: &Setup) -> Result<Vec<Lane>, InputError> {
+pub fn compile(document: &Document, setup: &Setup, implied: &Implied) -> Result<Vec<Lane>, InputError> {
     let defaults = match setup {
         Setup::Processes(_) => ["native", "nested", "shadow"].as_slice(),
         Setup::Dump(dump) if dump.registers.host_root.is_some() => &["nested"],
@@ -45,7 +44,7 @@ pub fn compile(document: &Document, setup: &Setup) -> Result<Vec<Lane>, InputErr
 
     let mut lanes: Vec<Lane> = Vec::new();
     for (index, item) in items.iter().enumerate() {
-        let lane = Lane::new(item, &document.machine, setup, vec!["schemes".into(), index.into()])?;
+        let lane = Lane::new(item, &document.machine, implied, vec!["schemes".into(), index.into()])?;
         if lanes.iter().any(|other| other.label == lane.label) {
             let message = format!("Two schemes have the label \"{}\".", lane.label);
             return Err(
@@ -70,7 +69,7 @@ pub fn select(scenario: &Scenario, name: &str) -> Result<Vec<Lane>, InputError> 
     let name = recognize("scheme", name, labels.chain(others))?;
     let lanes: Vec<Lane> = scenario.lanes.iter().filter(|lane| lane.scheme.name == name).cloned().collect();
     if lanes.is_empty() {
-        Ok(vec![Lane::new(&name.into(), &scenario.document["machine"], &scenario.setup, Vec::new())?])
+        Ok(vec![Lane::new(&name.into(), &scenario.document["machine"], &scenario.implied, Vec::new())?])
     } else {
         Ok(lanes)
     }
@@ -96,7 +95,7 @@ impl Lane {
     fn new(
         item: &Value,
         shared_machine: &Value,
-        setup: &Setup,
+        implied: &Implied,
         path: Vec<Segment>,
     ) -> Result<Lane, InputError> {
         let (scheme, label, options) = scheme_of(item).map_err(|error| error.under(&path))?;
@@ -105,14 +104,11 @@ impl Lane {
         if !own_machine.is_null() {
             merge(&mut merged, own_machine);
         }
-        let host_root = if let Setup::Dump(dump) = setup { dump.registers.host_root } else { None };
-        let ept_flags = host_root.and_then(|pointer| ept_keeps_flags(pointer.0));
-        let machine =
-            MachineConfig::new(&merged, (scheme.hosting)(&options), ept_flags).map_err(|error| {
-                let error_is_own = !own_machine.is_null()
-                    && depth_in(own_machine, &error.path) >= depth_in(shared_machine, &error.path);
-                error.at("machine").under(if error_is_own { &path } else { &[] })
-            })?;
+        let machine = MachineConfig::new(&merged, (scheme.hosting)(&options), implied).map_err(|error| {
+            let error_is_own = !own_machine.is_null()
+                && depth_in(own_machine, &error.path) >= depth_in(shared_machine, &error.path);
+            error.at("machine").under(if error_is_own { &path } else { &[] })
+        })?;
         Ok(Lane { label, scheme, options, machine, expect: Vec::new(), path })
     }
 

@@ -5,19 +5,21 @@ use std::rc::Rc;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::Setup;
 use super::caches::{
     CacheSpec, DEFAULT_TLB_ENTRIES, DataCacheSpec, Off, TlbSpec, WalkCacheSpec, data_caches, tlb, walk_cache,
     when_on,
 };
 use super::paging::{GuestSpec, HostSpec, flattened};
 use super::presets::Preset;
+use super::program::any_operation;
 use super::reader::{Either, Pairs, read, read_key, recognize};
 use super::spelling::{Size, whole_number};
 use crate::events::Costs;
 use crate::hardware::{CachePlan, Serves, Shape};
 use crate::input_error::InputError;
 use crate::paging::formats::MAX_PHYSICAL_BITS;
-use crate::paging::{Format, Level};
+use crate::paging::{Format, Level, ept_keeps_flags};
 use crate::system::{Backing, Hosting};
 
 const MAX_CYCLES: u64 = 1_000_000_000;
@@ -115,6 +117,40 @@ pub struct MachineConfig {
     pub described: Value,
 }
 
+/// What the rest of a scenario says of its machine.
+pub struct Implied {
+    /// Keys that apply where the scenario has none.
+    machine: Value,
+    /// Whether a dump's EPT pointer turns accessed and dirty bits on, if it says.
+    ept_flags: Option<bool>,
+    /// It has a second root, or maps something in the upper half.
+    has_upper_half: bool,
+}
+
+impl Implied {
+    pub fn by(setup: &Setup, program: &[Value]) -> Implied {
+        let is_upper = |start: u64| start >> 63 == 1;
+        match setup {
+            Setup::Dump(dump) => Implied {
+                machine: dump.implied_machine(),
+                ept_flags: dump.registers.host_root.and_then(|pointer| ept_keeps_flags(pointer.0)),
+                has_upper_half: dump.registers.kernel_root.is_some(),
+            },
+            Setup::Processes(processes) => Implied {
+                machine: json!({}),
+                ept_flags: None,
+                has_upper_half: processes
+                    .iter()
+                    .flat_map(|process| &process.regions)
+                    .any(|region| is_upper(region.start.0))
+                    || any_operation(program, &|operation| {
+                        whole_number(&operation["start"]).is_ok_and(is_upper)
+                    }),
+            },
+        }
+    }
+}
+
 /// Lays `over` on `base`, key by key.
 pub fn merge(base: &mut Value, over: &Value) {
     match (&mut *base, over) {
@@ -127,17 +163,13 @@ pub fn merge(base: &mut Value, over: &Value) {
 
 impl MachineConfig {
     /// `machine` is the merged value of the key, or null. An emulator has a host of its own, and no nested caches.
-    /// `ept_flags` is whether a dump's EPT pointer turns accessed and dirty bits on, if it says.
-    pub fn new(
-        machine: &Value,
-        hosting: Hosting,
-        ept_flags: Option<bool>,
-    ) -> Result<MachineConfig, InputError> {
+    pub fn new(machine: &Value, hosting: Hosting, implied: &Implied) -> Result<MachineConfig, InputError> {
         let (emulated, flattens) = (hosting.emulated, hosting.flattened);
         let shaped = |paging| if flattens { flattened(paging) } else { paging };
         let preset: Preset = read_key(machine, "preset")?.unwrap_or_default();
         let mut merged = json!({ "tlb": [{ "entries": DEFAULT_TLB_ENTRIES }] });
         merge(&mut merged, &preset.machine());
+        merge(&mut merged, &implied.machine);
         if !machine.is_null() {
             merge(&mut merged, machine);
         }
@@ -148,8 +180,9 @@ impl MachineConfig {
         InputError::unless_within("physicalBits", physical_bits, 4..=MAX_PHYSICAL_BITS)
             .map_err(under("physicalBits"))?;
         let (guest_spec, mut host_spec) = (spec.guest.unwrap_or_default(), spec.host.unwrap_or_default());
-        host_spec.accessed_dirty = host_spec.accessed_dirty.or(ept_flags);
-        let (guest, guest_leaf) = shaped(guest_spec.paging(physical_bits).map_err(under("guest"))?);
+        host_spec.accessed_dirty = host_spec.accessed_dirty.or(implied.ept_flags);
+        let (guest, guest_leaf) =
+            shaped(guest_spec.paging(physical_bits, implied.has_upper_half).map_err(under("guest"))?);
 
         let (host, host_leaf) = shaped(host_spec.paging(physical_bits, emulated).map_err(under("host"))?);
         let (nested_walk_cache, nested_tlb) =

@@ -2,8 +2,10 @@
 
 mod caches;
 mod document;
+mod dump;
 mod edit;
 mod expectation;
+mod images;
 mod lanes;
 mod machine_config;
 mod operation;
@@ -15,6 +17,7 @@ mod setup;
 mod source;
 mod spelling;
 mod stop;
+mod store;
 mod syntax;
 mod traces;
 mod view;
@@ -24,19 +27,22 @@ mod worksheet;
 use std::rc::Rc;
 
 pub use document::VERSION;
+pub use dump::{Dump, DumpRegisters};
 pub use edit::{Edit, Target};
 pub use expectation::AccessExpectation;
+pub use images::{FoundRoot, ImageFacts, ImageFile, ImageSpec, RootSearch};
 pub use lanes::{Lane, LaneOutline};
-pub use machine_config::MachineConfig;
+pub use machine_config::{MachineConfig, merge};
 pub use operation::{Access, Op, Reclaim};
 pub use program::{Action, Program};
 use serde_json::Value;
-pub use setup::{Dump, DumpRegisters, ProcessSpec, RegionSpec, Setup};
+pub use setup::{ProcessSpec, RegionSpec, Setup};
 pub use source::Diagnostic;
 pub use spelling::{Address, Number, Permissions, Size};
 pub use stop::Stop;
+pub use store::{MissingFile, TraceStore};
 pub use syntax::{SyntaxNode, syntax_tree};
-pub use traces::{Touch, Trace, TraceReader, TraceSpec, TraceStore, TraceSummary, inferred_regions};
+pub use traces::{Touch, Trace, TraceReader, TraceSpec, TraceSummary, inferred_regions};
 pub use view::{Location, TreeName, ViewName, ViewRequest, Zoom};
 pub use workload::{OsCall, Pattern, Workload, WorkloadStep};
 pub use worksheet::{PagerSpec, PreloadedEntry};
@@ -68,6 +74,7 @@ pub struct Scenario {
     pub stops: Vec<Stop>,
     /// The file as plain JSON, for a front end to change and open again.
     pub document: Value,
+    implied: machine_config::Implied,
     text: String,
 }
 
@@ -88,6 +95,15 @@ impl Scenario {
         let is_first =
             |index: usize| !all[..index].iter().any(|(earlier, _)| Rc::ptr_eq(earlier, &all[index].0));
         (0..all.len()).filter(|&index| is_first(index)).map(|index| all[index].0.summary.clone()).collect()
+    }
+
+    pub fn dump(&self) -> Option<&Dump> {
+        if let Setup::Dump(dump) = &self.setup { Some(dump) } else { None }
+    }
+
+    /// Whether all that was asked of its image could be read.
+    pub fn check_image(&self) -> Result<(), InputError> {
+        self.dump().and_then(|dump| dump.image.as_ref()).map_or(Ok(()), |file| file.image.check())
     }
 
     /// Finds the place in the file that an error's path names.

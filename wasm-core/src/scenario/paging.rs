@@ -8,8 +8,8 @@ use super::reader::Either;
 use super::spelling::Size;
 use crate::input_error::InputError;
 use crate::memory::HostZones;
-use crate::paging::formats::{self, CustomFormat};
-use crate::paging::{Architecture, Format, Level};
+use crate::paging::formats::{self, CustomFormat, Regime};
+use crate::paging::{Architecture, Format, Level, PageSize, bytes_text};
 use crate::system::Backing;
 
 #[derive(Default, Deserialize)]
@@ -18,10 +18,16 @@ use crate::system::Backing;
 pub struct GuestSpec {
     /// The layout of the guest's tables. The default is "x86-64".
     format: Option<Either<guest::Format, CustomFormat>>,
-    /// For "aarch64": 4, or 3 for addresses of 39 bits.
+    /// For "aarch64": fewer levels make shorter addresses. With 4 KiB pages, 3 gives 39 bits.
     levels: Option<u8>,
+    /// For "aarch64": the size of a small page and of a table. It is "4KiB", "16KiB" or "64KiB".
+    granule: Option<Size>,
+    /// For "aarch64", in place of levels: the width of addresses, which is 64 less TCR's TxSZ. The default is 48.
+    address_bits: Option<u8>,
     /// The format's smallest, or one of its huge sizes.
     page_size: Option<Size>,
+    /// If false, ARM and RISC-V fault where they would set an accessed or a dirty bit. The default is true.
+    accessed_dirty: Option<bool>,
 }
 
 #[derive(Default, Deserialize)]
@@ -30,8 +36,12 @@ pub struct GuestSpec {
 pub struct HostSpec {
     /// The layout of the host's tables. The default is "ept".
     format: Option<Either<host::Format, CustomFormat>>,
-    /// For "aarch64-s2": 4, or 3 for addresses of 40 bits.
+    /// For "aarch64-s2": fewer levels make shorter addresses. With 4 KiB pages, 3 gives 40 bits.
     levels: Option<u8>,
+    /// For "aarch64-s2": the size of a small page and of a table. It is "4KiB", "16KiB" or "64KiB".
+    granule: Option<Size>,
+    /// For "aarch64-s2", in place of levels: the width of guest-physical addresses. The default is 48.
+    address_bits: Option<u8>,
     /// The format's smallest, or one of its huge sizes.
     page_size: Option<Size>,
     /// When guest frames get host frames. The default is "eager".
@@ -59,6 +69,7 @@ mod guest {
         Sv32,
         Sv39,
         Sv48,
+        Sv57,
     }
 }
 
@@ -75,6 +86,7 @@ mod host {
         Stage2,
         Sv39x4,
         Sv48x4,
+        Sv57x4,
         Flat,
     }
 }
@@ -84,28 +96,92 @@ fn real_width(physical_bits: u8) -> u8 {
     physical_bits.max(32)
 }
 
-fn arm_levels(levels: Option<u8>) -> usize {
-    if levels == Some(3) { 3 } else { 4 }
+/// The keys that only AArch64 has a choice of.
+#[derive(Clone, Copy)]
+struct ArmKeys {
+    levels: Option<u8>,
+    granule: Option<Size>,
+    address_bits: Option<u8>,
+}
+
+impl ArmKeys {
+    /// At stage 2 a root may have `extra_bits` more than a table.
+    fn regime(self, physical_bits: u8, extra_bits: u8) -> Result<Regime, InputError> {
+        let bytes = self.granule.map_or(4096, |granule| granule.0);
+        if ![1 << 12, 1 << 14, 1 << 16].contains(&bytes) {
+            let message = format!("AArch64 has no granule of {}.", bytes_text(bytes));
+            return Err(InputError::new(message, "Use 4KiB, 16KiB or 64KiB.").at("granule"));
+        }
+        let granule = PageSize::holding(bytes);
+        let by_levels =
+            self.levels.map_or(48, |levels| granule.0 + levels.clamp(2, 4) * (granule.0 - 3) + extra_bits);
+        let address_bits = self.address_bits.unwrap_or(by_levels.min(48));
+        InputError::unless_within("addressBits", address_bits, 30..=48)
+            .map_err(|error| error.at("addressBits"))?;
+        Ok(Regime { granule, address_bits, physical_bits })
+    }
+
+    /// Refuses those that `format` does not fit.
+    fn check(self, format: &Format) -> Result<(), InputError> {
+        let conflicts = [
+            (
+                "levels",
+                self.levels
+                    .filter(|&levels| levels != format.root_level().0)
+                    .map(|levels| format!("{levels} levels")),
+            ),
+            (
+                "granule",
+                self.granule
+                    .filter(|size| size.0 != format.base_page().bytes())
+                    .map(|size| format!("a granule of {}", bytes_text(size.0))),
+            ),
+            (
+                "addressBits",
+                self.address_bits
+                    .filter(|&bits| bits != format.input_bits())
+                    .map(|bits| format!("addresses of {bits} bits")),
+            ),
+        ];
+        let Some((key, what)) = conflicts.into_iter().find_map(|(key, what)| Some((key, what?))) else {
+            return Ok(());
+        };
+        let hint = match format.architecture {
+            Architecture::Aarch64 => {
+                format!("Its granule and its addresses give it {}.", format.root_level().0)
+            }
+            _ => format!("Remove \"{key}\"; only AArch64 has a choice."),
+        };
+        Err(InputError::new(format!("The {} format cannot have {what}.", format.name), hint).at(key))
+    }
 }
 
 impl GuestSpec {
     /// The format, and the level of the usual page.
-    pub fn paging(&self, physical_bits: u8) -> Result<(Rc<Format>, Level), InputError> {
+    pub fn paging(&self, physical_bits: u8, has_upper_half: bool) -> Result<(Rc<Format>, Level), InputError> {
         use guest::Format::*;
         let width = real_width(physical_bits);
-        let format = match self.format.as_ref().unwrap_or(&Either::Short(LongMode)) {
+        let arm = ArmKeys { levels: self.levels, granule: self.granule, address_bits: self.address_bits };
+        let mut format = match self.format.as_ref().unwrap_or(&Either::Short(LongMode)) {
             Either::Short(LongMode) => formats::long_mode(4, width),
             Either::Short(FiveLevels) => formats::long_mode(5, width),
             Either::Short(TwoLevels) => formats::two_level(),
             Either::Short(Pae) => formats::pae(width),
             Either::Short(Armv7) => formats::armv7(),
-            Either::Short(Aarch64) => formats::aarch64(arm_levels(self.levels), width),
+            Either::Short(Aarch64) => formats::aarch64(arm.regime(width, 0)?, has_upper_half),
             Either::Short(Sv32) => formats::sv32(),
             Either::Short(Sv39) => formats::sv(3, width),
             Either::Short(Sv48) => formats::sv(4, width),
+            Either::Short(Sv57) => formats::sv(5, width),
             Either::Long(custom) => custom.build(physical_bits).map_err(|error| error.at("format"))?,
         };
-        checked(format, self.levels, self.page_size)
+        format.faults_for_flags = self.accessed_dirty == Some(false);
+        if format.faults_for_flags && matches!(format.architecture, Architecture::X86) {
+            let message = "x86 always sets accessed and dirty bits itself.";
+            return Err(InputError::new(message, "Remove this key, or use an ARM or a RISC-V format.")
+                .at("accessedDirty"));
+        }
+        arm.check(&format).and_then(|()| with_page_size(format, self.page_size))
     }
 }
 
@@ -114,8 +190,9 @@ impl HostSpec {
         use host::Format::*;
         let (width, accessed_dirty) = (real_width(physical_bits), self.accessed_dirty.unwrap_or(false));
         if emulated {
-            return checked(formats::long_mode(4, width), None, self.page_size);
+            return with_page_size(formats::long_mode(4, width), self.page_size);
         }
+        let arm = ArmKeys { levels: self.levels, granule: self.granule, address_bits: self.address_bits };
         let format = match self.format.as_ref().unwrap_or(&Either::Short(Ept)) {
             Either::Short(Ept) => formats::ept(4, width, accessed_dirty),
             Either::Short(FiveLevels) => formats::ept(5, width, accessed_dirty),
@@ -123,12 +200,13 @@ impl HostSpec {
                 formats::flat(HostZones::new(1 << width).guest_space().ilog2() as u8, width, accessed_dirty)
             }
             Either::Short(Npt) => formats::npt(width),
-            Either::Short(Stage2) => formats::aarch64_stage_2(arm_levels(self.levels), width),
+            Either::Short(Stage2) => formats::aarch64_stage_2(arm.regime(width, 1)?),
             Either::Short(Sv39x4) => formats::g_stage(3, width),
             Either::Short(Sv48x4) => formats::g_stage(4, width),
+            Either::Short(Sv57x4) => formats::g_stage(5, width),
             Either::Long(custom) => custom.build(physical_bits).map_err(|error| error.at("format"))?,
         };
-        checked(format, self.levels, self.page_size)
+        arm.check(&format).and_then(|()| with_page_size(format, self.page_size))
     }
 }
 
@@ -143,20 +221,7 @@ pub fn flattened((format, leaf): (Rc<Format>, Level)) -> (Rc<Format>, Level) {
     merged.level_of(format.span(leaf).bytes()).map_or((format, leaf), |leaf| (Rc::new(merged), leaf))
 }
 
-fn checked(
-    format: Format,
-    levels: Option<u8>,
-    page_size: Option<Size>,
-) -> Result<(Rc<Format>, Level), InputError> {
-    if let Some(levels) = levels.filter(|&levels| levels != format.root_level().0) {
-        let message = format!("The {} format cannot have {levels} levels.", format.name);
-        let hint = if format.architecture == Architecture::Aarch64 {
-            "Use 3 or 4."
-        } else {
-            "Remove \"levels\"; only AArch64 has a choice."
-        };
-        return Err(InputError::new(message, hint).at("levels"));
-    }
+fn with_page_size(format: Format, page_size: Option<Size>) -> Result<(Rc<Format>, Level), InputError> {
     let level = page_size
         .map_or(Ok(Level::LEAF), |size| format.level_of(size.0))
         .map_err(|error| error.at("pageSize"))?;

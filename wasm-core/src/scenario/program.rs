@@ -9,8 +9,7 @@ use arrayvec::ArrayVec;
 use serde_json::Value;
 
 use super::reader::{read, read_key};
-use super::traces::{Trace, TraceStore};
-use super::{Op, Setup, WorkloadStep};
+use super::{Op, Setup, Trace, TraceStore, WorkloadStep};
 use crate::input_error::{InputError, Segment, excerpt};
 
 const MAX_ACTIONS: u64 = 1_000_000_000;
@@ -300,10 +299,13 @@ impl Program {
     }
 }
 
-/// Whether any of these unchecked operations, or any in their loops, is an `op`.
+/// Whether `test` holds for any of these unchecked operations, or for any in their loops.
+pub fn any_operation(items: &[Value], test: &dyn Fn(&Value) -> bool) -> bool {
+    items
+        .iter()
+        .any(|item| test(item) || item["program"].as_array().is_some_and(|body| any_operation(body, test)))
+}
+
 pub fn mentions(items: &[Value], op: &str) -> bool {
-    items.iter().any(|item| {
-        item["op"].as_str().is_some_and(|name| name.trim().eq_ignore_ascii_case(op))
-            || item["program"].as_array().is_some_and(|body| mentions(body, op))
-    })
+    any_operation(items, &|item| item["op"].as_str().is_some_and(|name| name.trim().eq_ignore_ascii_case(op)))
 }

@@ -1,22 +1,19 @@
 //! What is in memory at the start: processes with regions, or a raw dump.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use serde::Deserialize;
 
-use super::PagerSpec;
 use super::document::Document;
 use super::program::mentions;
-use super::reader::Either;
-use super::spelling::{Number, Permissions, Size, whole_number};
-use crate::input_error::{InputError, excerpt};
+use super::spelling::{Number, Permissions, Size};
+use super::{Dump, TraceStore};
+use crate::input_error::InputError;
 use crate::paging::Format;
 use crate::system::guest::{Extent, MAX_PROCESSES, RegionRequest};
 
 const MAX_COPIED_REGIONS: usize = 1 << 16;
 
-#[derive(Clone, Debug)]
 pub enum Setup {
     Processes(Vec<ProcessSpec>),
     Dump(Dump),
@@ -66,49 +63,20 @@ pub struct RegionSpec {
     /// Mapped onto a device's frames rather than memory.
     #[serde(default)]
     pub device: bool,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-pub struct Bytes {
-    /// Pairs of hex digits, with or without spaces.
-    bytes: String,
-}
-
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct DumpRegisters {
-    /// The guest's CR3, TTBR0 or satp, or the address of its root table. It is guest-physical, if there is a host.
-    pub guest_root: Number,
-    /// The host's EPTP, nCR3, VTTBR or hgatp, or the address of its root table.
-    pub host_root: Option<Number>,
-}
-
-#[derive(Clone, Debug)]
-pub struct DumpItem {
-    /// As the file spells it.
-    pub key: String,
-    /// Little-endian, and for an entry no more than its value needs.
-    pub bytes: Vec<u8>,
-    pub is_entry: bool,
-}
-
-#[derive(Clone, Debug)]
-pub struct Dump {
-    pub memory: BTreeMap<u64, DumpItem>,
-    pub registers: DumpRegisters,
-    /// Each page as the file spells it, its number, and its frame's.
-    pub pages: Vec<(String, u64, u64)>,
-    pub pager: Option<PagerSpec>,
+    /// If false, only the kernel may access it. The default is true.
+    pub user: Option<bool>,
 }
 
 impl Setup {
-    pub(super) fn new(document: &Document) -> Result<Setup, InputError> {
-        let for_dumps = [("pages", document.pages.is_some()), ("pager", document.pager.is_some())];
-        if let Some((key, _)) =
-            for_dumps.into_iter().find(|&(_, given)| given && document.registers.is_none())
+    pub(super) fn new(document: &Document, store: &TraceStore) -> Result<Setup, InputError> {
+        let for_dumps = [
+            ("pages", document.pages.is_some()),
+            ("pager", document.pager.is_some()),
+            ("ram", document.ram.is_some()),
+        ];
+        if let Some((key, _)) = for_dumps
+            .into_iter()
+            .find(|&(_, given)| given && document.registers.is_none() && document.memory.is_none())
         {
             let hint = "Add \"registers\": { \"guestRoot\": … }, and no \"processes\": those have an OS of their own.";
             return Err(InputError::new(format!("Only a raw dump has \"{key}\"."), hint).at(key));
@@ -129,20 +97,7 @@ impl Setup {
                 };
                 return Ok(Setup::Processes(vec![app]));
             }
-            (None, memory, Some(registers)) => {
-                let memory = dump_items(memory.as_ref().map_or(&[], |memory| &memory.0))
-                    .map_err(|error| error.at("memory"))?;
-                let pages = document.pages.iter().flat_map(|pages| &pages.0).map(|(key, frame)| {
-                    let page = whole_number(&key.as_str().into())
-                        .map_err(|error| error.at(key.as_str()).at("pages"))?;
-                    Ok((key.clone(), page, frame.0))
-                });
-                let pages = pages.collect::<Result<_, InputError>>()?;
-                return Ok(Setup::Dump(Dump { memory, registers, pages, pager: document.pager.clone() }));
-            }
-            (None, Some(_), None) => {
-                ("A dump needs its root table.", "Add \"registers\": { \"guestRoot\": … }.", "memory")
-            }
+            (None, Some(_), _) | (None, _, Some(_)) => return Dump::new(document, store).map(Setup::Dump),
             (_, None, None) => (
                 "The scenario has no process.",
                 "Add \"processes\": [{ \"name\": \"app\", \"regions\": [ … ] }], or \"memory\" and \"registers\" for a dump.",
@@ -185,51 +140,6 @@ fn with_copies(processes: &[ProcessSpec], infers: bool) -> Result<Vec<ProcessSpe
     Ok(all)
 }
 
-fn dump_items(items: &[(String, Either<Number, Bytes>)]) -> Result<BTreeMap<u64, DumpItem>, InputError> {
-    let mut memory: BTreeMap<u64, DumpItem> = BTreeMap::new();
-    for (key, contents) in items {
-        let here = |error: InputError| error.at(key.as_str());
-        let address = whole_number(&key.as_str().into()).map_err(here)?;
-        let (bytes, is_entry) = match contents {
-            Either::Short(Number(entry)) => {
-                (entry.to_le_bytes()[..=entry.checked_ilog2().unwrap_or(0) as usize / 8].to_vec(), true)
-            }
-            Either::Long(Bytes { bytes }) => {
-                (hex_bytes(bytes).map_err(|error| here(error.at("bytes")))?, false)
-            }
-        };
-        let before_end = memory.range(..address.saturating_add(bytes.len() as u64)).next_back();
-        if let Some((_, other)) =
-            before_end.filter(|(start, other)| start.saturating_add(other.bytes.len() as u64) > address)
-        {
-            let message = format!("This overlaps what \"{}\" sets.", excerpt(&other.key));
-            return Err(here(InputError::new(message, "Give each byte one value.")));
-        }
-        if !bytes.is_empty() {
-            memory.insert(address, DumpItem { key: key.clone(), bytes, is_entry });
-        }
-    }
-    Ok(memory)
-}
-
-fn hex_bytes(text: &str) -> Result<Vec<u8>, InputError> {
-    let mut bytes = Vec::new();
-    for word in text.split(|letter: char| letter.is_whitespace() || letter == ',') {
-        let digits: Option<Vec<u32>> =
-            word.trim_start_matches("0x").replace('_', "").chars().map(|digit| digit.to_digit(16)).collect();
-        let digits = digits.filter(|digits| digits.len().is_multiple_of(2)).ok_or_else(|| {
-            let message = format!(
-                "\"{}\", after {} bytes, is not whole bytes in hexadecimal.",
-                excerpt(word),
-                bytes.len()
-            );
-            InputError::new(message, "Write two digits per byte, such as \"7f 0d 88\".")
-        })?;
-        bytes.extend(digits.chunks(2).map(|pair| (pair[0] << 4 | pair[1]) as u8));
-    }
-    Ok(bytes)
-}
-
 impl RegionSpec {
     /// Readable and writable, with pages that arrive by demand.
     pub fn plain(name: Rc<str>, start: Number, size: Size) -> RegionSpec {
@@ -242,13 +152,23 @@ impl RegionSpec {
             page_size: None,
             global: false,
             device: false,
+            user: None,
         }
     }
 
     /// Checks the region against the guest's format.
     pub fn request(&self, format: &Format) -> Result<RegionRequest, InputError> {
-        let RegionSpec { name, start: Number(start), size, permissions, populate, page_size, global, device } =
-            self.clone();
+        let RegionSpec {
+            name,
+            start: Number(start),
+            size,
+            permissions,
+            populate,
+            page_size,
+            global,
+            device,
+            user,
+        } = self.clone();
         let leaf_level = page_size
             .map(|size| format.level_of(size.0))
             .transpose()
@@ -261,6 +181,7 @@ impl RegionSpec {
         let key = if format.is_canonical(start) { "size" } else { "start" };
         let extent = Extent::of_pages(format, start, size.0, page).map_err(|error| error.at(key))?;
         let rights = permissions.unwrap_or_default().0;
-        Ok(RegionRequest { name, extent, rights, populate, leaf_level, global, device })
+        let (global, user) = (global || format.is_in_upper_half(start), user.unwrap_or(true));
+        Ok(RegionRequest { name, extent, rights, populate, leaf_level, global, device, user })
     }
 }

@@ -81,6 +81,7 @@ pub struct TableNote {
 #[serde(rename = "Register", rename_all = "camelCase")]
 pub enum RegisterKey {
     GuestRoot,
+    KernelRoot,
     Pdpte0,
     Pdpte1,
     Pdpte2,

@@ -11,7 +11,6 @@ use crate::paging::{Format, Hex, PageSize, Request};
 
 /// One operation cannot be interrupted, so this bounds how long a page can be kept waiting.
 const MAX_WORK: u64 = 1 << 23;
-const MAX_RESIDENT_BYTES: u64 = 3 << 29;
 
 /// The platform as software uses it during one operation: every change is counted and recorded.
 pub struct Context<'a> {
@@ -100,11 +99,7 @@ impl<'a> Context<'a> {
                 format!("This would write more than {MAX_WORK} entries at once, which is the limit.");
             return Err(InputError::new(message, "Use a smaller range or larger pages.").into());
         }
-        if self.hardware.memory.resident_bytes() > MAX_RESIDENT_BYTES {
-            let message = "The tables and written data take more than 1.5 GiB, which is the limit.";
-            return Err(InputError::new(message, "Touch less memory, or use larger pages.").into());
-        }
-        Ok(())
+        Ok(self.check_resident()?)
     }
 
     /// Does `task` with no steps but its exits, and then records how many entries of `layer` it wrote.
@@ -170,6 +165,16 @@ impl<'a> Context<'a> {
     }
 
     pub fn invalidate(&mut self, invalidation: Invalidation) -> Flow {
+        // The upper half is cached under the ASID of every process that has used it.
+        let invalidation = match invalidation {
+            Invalidation::Space { root, .. } if self.upper_half().is_some_and(|(upper, _)| upper == root) => {
+                Invalidation::Everything
+            }
+            Invalidation::Page { address, .. } if self.formats.guest.is_in_upper_half(address.0) => {
+                Invalidation::Page { address, everywhere: true }
+            }
+            other => other,
+        };
         self.hardware.tally.invalidations += 1;
         let dropped = self.hardware.invalidate(invalidation);
         if !matches!(invalidation, Invalidation::Page { .. }) {

@@ -73,11 +73,17 @@ pub struct Host {
 }
 
 impl Platform {
-    /// Gives the machine its hypervisors, with empty tables. `zones` are those of the guest's own.
-    pub fn install_hosts(&mut self, setup: HostSetup, zones: HostZones) -> Result<(), InputError> {
+    /// Gives the machine its hypervisors, with empty tables. `zones` are those of the guest's own, which is to back
+    /// `guest_memory`.
+    pub fn install_hosts(
+        &mut self,
+        setup: HostSetup,
+        zones: HostZones,
+        guest_memory: &[Range<u64>],
+    ) -> Result<(), InputError> {
         let pinned = |zone: &Range<u64>| setup.hosting.pinned_blocks && *zone == self.guest_zones.blocks;
         let demands =
-            self.guest_zones.all().map(|zone| Demand { addresses: zone.clone(), pinned: pinned(zone) });
+            guest_memory.iter().map(|zone| Demand { addresses: zone.clone(), pinned: pinned(zone) });
         let mut host = Host::new(setup.clone(), demands.collect(), zones, self.seed)?;
         self.hardware.registers.host_root = host.allocate_root()?;
         if self.formats.has_outer {

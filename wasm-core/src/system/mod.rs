@@ -2,6 +2,7 @@
 
 mod backend;
 mod backing;
+mod blame;
 mod context;
 mod edit;
 pub mod guest;
@@ -18,6 +19,7 @@ pub use context::Context;
 pub use edit::EntryEdit;
 pub use host::{Backing, Host, HostSetup, Hosting};
 pub use pager::{FreeFrames, Pager};
+pub use placement::PlacedImage;
 pub use platform::{Path, Platform, Visit};
 pub use reclaim::HostChange;
 pub use tables::TableEditor;

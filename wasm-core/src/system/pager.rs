@@ -58,7 +58,7 @@ impl Pager<'_, '_> {
         let (format, root) = (self.format(), self.cx.guest_root(self.cx.running_space().root, address));
         let at = self.reach(root, Level::LEAF)?;
         let entry = format.leaf_entry(Level::LEAF, frame << format.base_page().0, Rights::ALL);
-        self.store(at, with_permissions(&format, Level::LEAF, entry, Rights::ALL))
+        self.store(at, with_permissions(&format, Level::LEAF, entry, Rights::ALL, true))
     }
 }
 

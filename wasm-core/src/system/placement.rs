@@ -6,8 +6,8 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use crate::input_error::InputError;
-use crate::memory::{HostZones, Pool};
-use crate::paging::PageSize;
+use crate::memory::{Frame, HostZones, Image, Pool, Underlay};
+use crate::paging::{Hpa, PageSize};
 
 /// A range of a guest's physical addresses, which its host backs from one pool.
 #[derive(Clone, Debug)]
@@ -130,5 +130,17 @@ impl Placement {
             .iter()
             .find(|own| (own.pages.start << self.page.0..own.pages.end << self.page.0) == *zone);
         own.map_or(0..0, |own| own.pool.extents(own.pool.capacity()))
+    }
+}
+
+/// A guest's image, as it lies in the frames that its host has given it.
+pub struct PlacedImage {
+    pub image: Rc<Image>,
+    pub placement: Placement,
+}
+
+impl Underlay for PlacedImage {
+    fn frame(&self, address: Hpa) -> Option<Rc<Frame>> {
+        self.image.frame(Hpa(self.placement.page_at(address.0)?))
     }
 }

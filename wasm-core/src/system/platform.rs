@@ -3,8 +3,11 @@ use arrayvec::ArrayVec;
 use super::{AddressSpace, Host};
 use crate::events::{Cause, Failure, Fault, Layer, TableRef, Verdict};
 use crate::hardware::{Hardware, Mmu, report, verdict_on};
+use crate::input_error::InputError;
 use crate::memory::{GuestZones, HostZones};
 use crate::paging::{Format, Formats, Gpa, Gva, Hpa, MAX_LEVELS, PageSize, Request, Rights, Space};
+
+const MAX_RESIDENT_BYTES: u64 = 3 << 29;
 
 /// Everything beneath the guest OS that all schemes share. Its methods count and record nothing.
 #[derive(Clone)]
@@ -58,6 +61,14 @@ impl Platform {
     #[inline(always)]
     pub fn mmu<'a, R>(&'a mut self, recorder: &'a mut R) -> Mmu<'a, R> {
         Mmu { hardware: &mut self.hardware, formats: &self.formats, recorder }
+    }
+
+    pub fn check_resident(&self) -> Result<(), InputError> {
+        if self.hardware.memory.resident_bytes() <= MAX_RESIDENT_BYTES {
+            return Ok(());
+        }
+        let message = "The tables and written data take more than 1.5 GiB, which is the limit.";
+        Err(InputError::new(message, "Touch less memory, or use larger pages."))
     }
 
     /// Whether the tables of `layer` are only a record, which costs nothing and takes no steps.
@@ -141,9 +152,21 @@ impl Platform {
         )
     }
 
+    /// The root register's table for `address`.
+    pub fn root_for(&self, address: Gva) -> Gpa {
+        let registers = &self.hardware.registers;
+        let is_selected = self.formats.guest.is_in_upper_half(address.0) == registers.in_upper_half;
+        if is_selected { registers.guest_root } else { registers.other_root }
+    }
+
+    /// The root of the upper half, and its first address.
+    pub fn upper_half(&self) -> Option<(Gpa, Gva)> {
+        self.formats.guest.upper_half().map(|start| (self.root_for(Gva(start)), Gva(start)))
+    }
+
     /// In the address space that is running.
     pub fn guest_path(&self, address: Gva) -> Path {
-        self.path(&self.formats.guest, self.guest_root(self.hardware.registers.guest_root, address))
+        self.path(&self.formats.guest, self.guest_root(self.root_for(address), address))
     }
 
     /// The failure of `request`, as the architecture reports it.

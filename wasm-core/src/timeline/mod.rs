@@ -1,6 +1,7 @@
 //! Running a program, going to any step of it, and looking at the machine there.
 
 mod checkpoints;
+mod excerpt;
 mod listings;
 mod overview;
 mod run;

@@ -9,7 +9,7 @@ use super::{Run, Timeline};
 use crate::events::Price;
 use crate::hardware::Shape;
 use crate::input_error::InputError;
-use crate::paging::{Architecture, Format, Level, PageSize};
+use crate::paging::{Architecture, Format, Hex, Level, PageSize};
 use crate::scenario::{Diagnostic, Lane, LaneOutline, MachineConfig, Setup, Stop, TraceSummary, ViewName};
 use crate::system::Backing;
 
@@ -31,6 +31,8 @@ pub struct FormatInfo {
     pub entry_bytes: u8,
     pub architecture: Architecture,
     pub root_in_registers: bool,
+    /// The first address that TTBR1 translates.
+    pub upper_half: Option<Hex>,
     /// Smallest first: that of level 1, then of level 2.
     pub page_sizes: Vec<PageSize>,
     /// The level of the machine's usual page.
@@ -49,6 +51,7 @@ impl FormatInfo {
             entry_bytes: geometry.entry_bytes,
             architecture: format.architecture,
             root_in_registers: geometry.root_in_registers,
+            upper_half: format.upper_half().map(Hex),
             page_sizes: format.leaf_levels().map(|level| format.span(level)).collect(),
             leaf_level,
         }

@@ -149,6 +149,7 @@ impl Run {
         };
         let written = writes(&self.machine);
         let outcome = self.machine.perform(&action, count, recorder)?;
+        scenario.check_image()?;
         self.action += count;
         self.effort += count + writes(&self.machine).saturating_sub(written);
 

@@ -68,6 +68,10 @@ impl Timeline {
         Ok(timeline)
     }
 
+    pub fn scenario(&self) -> &Scenario {
+        &self.cursor.scenario
+    }
+
     /// Starts a move, in place of any unfinished one. `work` carries it out.
     pub fn begin(&mut self, goal: Move) {
         let last = self.cursor.scenario.program.actions.saturating_sub(1);

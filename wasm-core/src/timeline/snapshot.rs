@@ -223,7 +223,7 @@ impl Timeline {
     /// The running process, unless the step writes another's table, as `fork` and `exit` do.
     pub(super) fn owner(&self, focus: Gva) -> (Option<Rc<str>>, Gpa) {
         let platform = &self.present.platform;
-        let Some(os) = &self.present.os else { return (None, platform.hardware.registers.guest_root) };
+        let Some(os) = &self.present.os else { return (None, platform.root_for(focus)) };
         let written = self.past().find_map(|event| match event {
             Event::TableWrite { table, .. } if table.layer == Layer::Guest => Some(table.address),
             _ => None,
@@ -234,9 +234,7 @@ impl Timeline {
         });
         match writer {
             Some(process) => (Some(process.name.clone()), process.space.root),
-            None => {
-                (os.running().map(|process| process.name.clone()), platform.hardware.registers.guest_root)
-            }
+            None => (os.running().map(|process| process.name.clone()), platform.root_for(focus)),
         }
     }
 

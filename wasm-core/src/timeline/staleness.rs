@@ -31,7 +31,7 @@ impl Machine {
         if self.tlb_is_stale_for(address) {
             return Some(StaleCopy::Tlb);
         }
-        let tree = scheme.tree(platform, platform.hardware.registers.guest_root);
+        let tree = scheme.tree(platform, platform.root_for(address));
         let tree = tree.filter(|tree| !tree.layer.is_physical() && !platform.is_record(Layer::Guest))?;
         let copy = platform.path(&tree.format, tree.root_for(address.0));
         let physical = copy.output()?;
@@ -58,7 +58,8 @@ impl Machine {
         let own_root = spaces
             .find(|space| space.asid == entry.asid && entry.asid != registers.asid)
             .map(|space| space.root);
-        let root = own_root.unwrap_or(registers.guest_root);
+        let own_root = own_root.filter(|_| !platform.formats.guest.is_in_upper_half(address.0));
+        let root = own_root.unwrap_or(platform.root_for(address));
         let now = if entry.layer == Layer::Host {
             platform.backing_in(Layer::Host, address.0).map(|backed| (backed.physical.0, backed.rights))
         } else if entry.layer == Layer::Guest {

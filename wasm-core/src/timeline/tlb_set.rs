@@ -67,7 +67,7 @@ impl Machine {
             slots.truncate(MOST_WAYS);
             slots.sort_unstable();
         }
-        let has_several = self.spaces().nth(1).is_some();
+        let has_several = self.os.as_ref().is_some_and(|os| os.runnable().nth(1).is_some());
         let slots = slots.into_iter().map(|slot| {
             let entry = part.entries.held(slot).map(|(key, entry)| {
                 let page = entry.size.base(key);

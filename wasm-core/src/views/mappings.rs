@@ -5,10 +5,10 @@ use std::ops::ControlFlow;
 use serde::Serialize;
 
 use super::reader::TreeReader;
-use crate::events::{Layer, TableRef, Verdict};
+use crate::events::{TableRef, Verdict};
 use crate::input_error::InputError;
 use crate::machine::Machine;
-use crate::paging::{Hex, Level, Rights};
+use crate::paging::{Gva, Hex, Level, Rights};
 
 const MOST_MAPPINGS: usize = 1 << 20;
 const MOST_ENTRIES: u64 = 1 << 27;
@@ -43,10 +43,7 @@ struct Lister<'a> {
 impl Machine {
     /// Of the running address space.
     pub fn mappings(&self) -> Result<Vec<Mapping>, InputError> {
-        let is_running = self.os.as_ref().is_none_or(|os| os.running().is_some());
-        let reader =
-            self.reader(Layer::Guest, self.platform.hardware.registers.guest_root).filter(|_| is_running);
-        match reader.map_or((Vec::new(), true), |reader| reader.mappings(MOST_MAPPINGS, MOST_ENTRIES)) {
+        match self.first_mappings(MOST_MAPPINGS, MOST_ENTRIES) {
             (mappings, true) => Ok(mappings),
             _ => Err(InputError::new(
                 format!(
@@ -55,6 +52,20 @@ impl Machine {
                 "If tables point to one another in a loop, check the root's address.",
             )),
         }
+    }
+
+    /// The lowest `most` of each half, as far as reading that many `entries` finds them; and whether those are all.
+    pub fn first_mappings(&self, most: usize, entries: u64) -> (Vec<Mapping>, bool) {
+        let (platform, mut found, mut is_complete) = (&self.platform, Vec::new(), true);
+        let is_running = self.os.as_ref().is_none_or(|os| os.running().is_some());
+        for start in [0].into_iter().chain(platform.formats.guest.upper_half()).filter(|_| is_running) {
+            let root = platform.guest_root(platform.root_for(Gva(start)), Gva(start));
+            let (mappings, is_all) =
+                TreeReader { platform, format: platform.formats.guest.clone(), root }.mappings(most, entries);
+            found.extend(mappings);
+            is_complete &= is_all;
+        }
+        (found, is_complete)
     }
 }
 

@@ -61,14 +61,17 @@ impl Machine {
     /// The tree of `layer`; for a layer that processes have, the one of the process at `root`.
     pub fn reader(&self, layer: Layer, root: Gpa) -> Option<TreeReader<'_>> {
         let platform = &self.platform;
+        let upper =
+            platform.upper_half().filter(|&(upper, _)| upper == root && root != platform.root_for(Gva(0)));
+        let start = upper.filter(|_| !layer.is_physical()).map_or(Gva(0), |(_, start)| start);
         let (format, root) = match layer {
-            Layer::Guest => (platform.formats.guest.clone(), platform.guest_root(root, Gva(0))),
+            Layer::Guest => (platform.formats.guest.clone(), platform.guest_root(root, start)),
             Layer::Host | Layer::Outer => {
                 platform.formats.host.clone().zip(platform.physical_root(layer, 0))?
             }
             _ => {
                 let tree = self.scheme.get().tree(platform, root).filter(|tree| tree.layer == layer)?;
-                (tree.format.clone(), tree.root_for(0))
+                (tree.format.clone(), tree.root_for(start.0))
             }
         };
         Some(TreeReader { platform, format, root })
@@ -78,6 +81,13 @@ impl Machine {
 impl<'a> TreeReader<'a> {
     pub fn path(&self, address: u64) -> Path {
         self.platform.path(&self.format, self.root.for_input(address))
+    }
+
+    /// Whether `address` is among those that the tree translates.
+    pub fn covers(&self, address: u64) -> bool {
+        let format = &self.format;
+        format.is_canonical(address)
+            && format.is_in_upper_half(address) == format.is_in_upper_half(self.root.input.0)
     }
 
     pub fn verdict(&self, level: Level, entry: u64) -> Verdict {

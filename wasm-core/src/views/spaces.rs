@@ -8,11 +8,13 @@ use super::reader::TreeReader;
 use super::xv6;
 use crate::events::Layer;
 use crate::machine::Machine;
-use crate::paging::{Gpa, Hex, Rights};
+use crate::paging::{Gpa, Gva, Hex, Rights};
 use crate::system::guest::{Extent, Process, Region};
 
+const FEW_REGIONS: usize = 16;
 const MOST_REGIONS: usize = 64;
 /// A dump's tables are read this far to find its regions.
+const MOST_MAPPINGS: usize = 2048;
 const MOST_ENTRIES: u64 = 1 << 17;
 
 pub struct GuestSpace<'a> {
@@ -45,7 +47,9 @@ impl Machine {
     pub fn spaces(&self) -> impl Iterator<Item = GuestSpace<'_>> {
         let processes =
             self.os.iter().flat_map(|os| &os.processes).map(|process| (Some(&**process), process.space.root));
-        let dumped = self.os.is_none().then_some((None, self.platform.hardware.registers.guest_root));
+        let lower = self.platform.root_for(Gva(0));
+        let upper = self.platform.upper_half().map(|(root, _)| root).filter(|&root| root != lower);
+        let dumped = upper.into_iter().chain([lower]).filter(|_| self.os.is_none()).map(|root| (None, root));
         processes.chain(dumped).filter_map(|(process, root)| {
             Some(GuestSpace {
                 process,
@@ -63,10 +67,14 @@ impl Machine {
 
 impl GuestSpace<'_> {
     pub fn name(&self) -> Option<Rc<str>> {
-        self.process.map(|process| process.name.clone())
+        let format = &self.reader.format;
+        let half = format
+            .upper_half()
+            .map(|_| if format.is_in_upper_half(self.reader.root.input.0) { "TTBR1" } else { "TTBR0" });
+        self.process.map(|process| process.name.clone()).or(half.map(Rc::from))
     }
 
-    /// The largest, or of a dump's the lowest.
+    /// The largest. A dump with only a few has them in order of address.
     pub fn regions(&self) -> Vec<NamedExtent> {
         match self.process {
             Some(process) => process
@@ -75,7 +83,14 @@ impl GuestSpace<'_> {
                 .take(MOST_REGIONS)
                 .map(|region| named(process, region))
                 .collect(),
-            None => self.implied().to_vec(),
+            None => {
+                let mut regions = self.implied().to_vec();
+                if regions.len() > FEW_REGIONS {
+                    regions.sort_by_key(|region| std::cmp::Reverse(region.extent.bytes()));
+                }
+                regions.truncate(MOST_REGIONS);
+                regions
+            }
         }
     }
 
@@ -83,11 +98,10 @@ impl GuestSpace<'_> {
     pub fn region_in(&self, extent: Extent) -> Option<NamedExtent> {
         match self.process {
             Some(process) => process.regions.overlapping(extent).next().map(|region| named(process, region)),
-            None => self
-                .implied()
-                .iter()
-                .rfind(|own| own.extent.start <= extent.last && extent.start <= own.extent.last)
-                .cloned(),
+            None => {
+                let below_end = self.implied().partition_point(|own| own.extent.start <= extent.last);
+                self.implied()[..below_end].last().filter(|own| extent.start <= own.extent.last).cloned()
+            }
         }
     }
 
@@ -102,7 +116,7 @@ impl GuestSpace<'_> {
 
     fn implied(&self) -> &[NamedExtent] {
         self.implied.get_or_init(|| {
-            let (mappings, _) = self.reader.mappings(MOST_REGIONS, MOST_ENTRIES);
+            let (mappings, _) = self.reader.mappings(MOST_MAPPINGS, MOST_ENTRIES);
             let (parts, mut regions) = (xv6::parts(&self.reader, &mappings), Vec::new());
             for mapping in mappings {
                 let mut start = Some(mapping.start.0);
@@ -120,7 +134,12 @@ impl GuestSpace<'_> {
     }
 }
 
-fn named(process: &Process, Region { name, extent, rights, .. }: &Region) -> NamedExtent {
+fn named(process: &Process, Region { name, extent, rights, user, .. }: &Region) -> NamedExtent {
     let base = process.regions.named(name).map_or(extent.start, |whole| whole.start.min(extent.start));
-    NamedExtent { name: Some(name.clone()), extent: *extent, rights: *rights | Rights::USER, base }
+    NamedExtent {
+        name: Some(name.clone()),
+        extent: *extent,
+        rights: *rights | Rights::USER.when(*user),
+        base,
+    }
 }

@@ -11,7 +11,7 @@ use super::rows::{Flags, Run, RunKind, folded};
 use super::uses::{Use, Uses};
 use super::{GuestSpace, PageName, Spot, Step};
 use crate::events::{Event, Layer, TableRef, Verdict};
-use crate::paging::{Gpa, Hex};
+use crate::paging::{Gpa, Gva, Hex};
 use crate::scenario::TreeName;
 use crate::schemes::{HashedTable, TableNote};
 
@@ -152,7 +152,7 @@ impl Step<'_> {
         let focus = if layer.is_physical() { focus } else { Some(self.focus.0) };
         let opened = open.iter().filter(|(space, _)| *space == input_of(&machine.platform.formats, layer));
         let addresses = focus.into_iter().chain(opened.map(|&(_, address)| address));
-        let addresses = addresses.filter(|&address| reader.format.is_canonical(address)).collect();
+        let addresses = addresses.filter(|&address| reader.covers(address)).collect();
         let is_lit = focus.is_some() && root == self.root;
         let builder = TreeBuilder { step: self, uses, reader, space, addresses, is_lit };
 
@@ -173,7 +173,8 @@ impl Step<'_> {
         Some(TreeView {
             choice: choice.clone(),
             owner: builder.space.as_ref().and_then(GuestSpace::name),
-            loaded: layer.is_physical() || root == machine.platform.hardware.registers.guest_root,
+            loaded: layer.is_physical()
+                || root == machine.platform.root_for(Gva(builder.reader.root.input.0)),
             census: builder.reader.census().0,
             nodes: if hashed.is_empty() { builder.nodes(root, rows) } else { Vec::new() },
             names: starts

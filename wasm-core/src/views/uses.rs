@@ -92,12 +92,16 @@ impl<'a> Uses<'a> {
         {
             return table_or_free(tree.layer, tree.frames, address);
         }
-        let Some(os) = &self.machine.os else { return self.in_dump(spot) };
+        if self.machine.os.is_none() && (platform.host.is_none() || space != Space::HostPhysical) {
+            return self.in_dump(spot);
+        }
         let layer = [Layer::Guest, Layer::Host, Layer::Outer]
             .into_iter()
             .find(|layer| layer.space(&platform.formats) == space);
         match layer.map(|layer| (layer, platform.hypervisor(layer))) {
-            Some((Layer::Guest, _)) => self.in_guest(os, address),
+            Some((Layer::Guest, _)) => {
+                self.machine.os.as_ref().map_or(Use::Unknown, |os| self.in_guest(os, address))
+            }
             Some((layer, Some(host))) => self.in_host(layer, host, spot),
             _ => address
                 .checked_sub(platform.ram_base())
@@ -184,6 +188,14 @@ impl<'a> Uses<'a> {
             zones.push(zone(space, &os.frames.devices, Use::Device));
             zones.extend((!platform.tables_replaced).then(|| tables(Layer::Guest, &os.frames.tables.frames)));
         }
+        let space = if platform.host.is_some() { Space::GuestPhysical } else { Space::HostPhysical };
+        let holds = Use::Area { name: "RAM".to_owned(), kind: AreaKind::Other };
+        zones.extend(self.machine.ram.iter().map(|ram| Zone {
+            space,
+            addresses: ram.clone(),
+            holds: holds.clone(),
+            frames: None,
+        }));
         zones.extend(self.areas.iter().map(|area| Zone {
             space: area.space,
             addresses: area.addresses.clone(),

@@ -1,6 +1,7 @@
 //! Tests through the crate's public surface. They are one binary, so that it links once.
 
 mod agile;
+mod architectures;
 mod asap;
 mod data_caches;
 mod dmt;
@@ -12,6 +13,7 @@ mod folded;
 mod formats;
 mod hardware;
 mod host;
+mod images;
 mod model;
 mod os;
 mod properties;

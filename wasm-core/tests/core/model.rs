@@ -88,7 +88,7 @@ fn harmless() -> impl Strategy<Value = Value> {
 /// A format's name, its number of levels, and its first huge size.
 pub type Paging = (&'static str, usize, u64);
 
-pub const GUESTS: [Paging; 10] = [
+pub const GUESTS: [Paging; 11] = [
     ("x86-64", 4, 2 << 20),
     ("x86-64-la57", 5, 2 << 20),
     ("x86-32", 2, 4 << 20),
@@ -99,9 +99,10 @@ pub const GUESTS: [Paging; 10] = [
     ("sv32", 2, 4 << 20),
     ("sv39", 3, 2 << 20),
     ("sv48", 4, 2 << 20),
+    ("sv57", 5, 2 << 20),
 ];
 
-pub const HOSTS: [Paging; 8] = [
+pub const HOSTS: [Paging; 9] = [
     ("ept", 4, 2 << 20),
     ("ept-5", 5, 2 << 20),
     ("npt", 4, 2 << 20),
@@ -110,6 +111,7 @@ pub const HOSTS: [Paging; 8] = [
     ("sv39x4", 3, 2 << 20),
     ("sv48x4", 4, 2 << 20),
     ("flat", 1, PAGE),
+    ("sv57x4", 5, 2 << 20),
 ];
 
 pub fn machines() -> impl Strategy<Value = Value> {
@@ -124,6 +126,9 @@ pub fn machines() -> impl Strategy<Value = Value> {
             "asids": asids,
             "fragmentation": (["none", "4KiB", "8KiB"][seed as usize % 3]),
         });
+        if !guest.0.starts_with("x86") {
+            machine["guest"]["accessedDirty"] = (seed % 2 == 0).into();
+        }
         if caches {
             let levels = |(_, levels, _): Paging| vec![2; levels - 1];
             let replacement = ["lru", "fifo", "plru", "random"][seed as usize % 4];
@@ -194,10 +199,26 @@ pub fn scenario(steps: &[Step], schemes: Value, machine: Value, flattened: bool)
         .for_each(|step| model.apply(step));
     let processes =
         json!([{ "name": "first", "regions": [region(0, true), region(1, false), region(2, false)] }]);
-    (
-        json!({ "schemes": schemes, "machine": machine, "processes": processes, "program": model.program }),
-        model.answers,
-    )
+    let mut document =
+        json!({ "schemes": schemes, "machine": machine, "processes": processes, "program": model.program });
+    if machine["guest"]["format"] == "aarch64" && machine["guest"]["levels"] == 4 {
+        move_to_upper_half(&mut document);
+    }
+    (document, model.answers)
+}
+
+/// Puts the global region, and every address in it, under TTBR1.
+fn move_to_upper_half(value: &mut Value) {
+    for key in ["start", "address"] {
+        if let Some(address) = value[key].as_u64().filter(|&address| address >= REGIONS[2]) {
+            value[key] = format!("{:#x}", address | 0xffff << 48).into();
+        }
+    }
+    match value {
+        Value::Object(fields) => fields.values_mut().for_each(move_to_upper_half),
+        Value::Array(items) => items.iter_mut().for_each(move_to_upper_half),
+        _ => {}
+    }
 }
 
 impl Model {

@@ -8,7 +8,8 @@ import { cautionsFor, pageAddress } from "../../panels/cautions.ts";
 import { Dialog } from "../../panels/Dialog.tsx";
 import { presentView, setDrawer } from "../../state/navigation.ts";
 import { usePreferences, useTheme } from "../../state/preferences.ts";
-import { useOverview, useSource } from "../../state/session.ts";
+import { useOverview } from "../../state/session.ts";
+import { useShareable } from "../../state/sharing.ts";
 import { Copyable } from "../../ui/Copyable.tsx";
 import { Downloads } from "./Downloads.tsx";
 import { Player } from "./Player.tsx";
@@ -16,7 +17,7 @@ import { hosts } from "./snippets.ts";
 import { usePlayback } from "./use-playback.ts";
 
 export default function EmbedDialog({ onClose }: { onClose(): void }): ReactElement {
-  const source = useSource();
+  const { value: source } = useShareable();
   const overview = useOverview();
   const theme = useTheme();
   const radix = usePreferences((state) => state.radix);
@@ -27,8 +28,8 @@ export default function EmbedDialog({ onClose }: { onClose(): void }): ReactElem
   const { walkthrough } = useStore(playback.store);
 
   const view = { ...presentView(), at: undefined };
-  const [hash, appHash] = [embedKeys(look, everyStep), {}].map((keys) =>
-    hashOf({ ...source, inside: false }, view, keys),
+  const [hash, appHash] = [embedKeys(look, everyStep), {}].map(
+    (keys) => source && hashOf({ ...source, inside: false }, view, keys),
   );
   const link = hash && pageAddress() + hash;
   const plugin = new URL("pagewalk-reveal.js", location.href).href;

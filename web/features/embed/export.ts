@@ -6,6 +6,7 @@ import type { Pixels } from "../../../lib/slides/export/gif.ts";
 import { pngWidth, stillSize } from "../../../lib/slides/export/stills.ts";
 import type { Walkthrough } from "../../../lib/slides/walkthrough.ts";
 import { ownMarkup } from "../../state/own-page.ts";
+import { withoutImage } from "../../state/sharing.ts";
 import { download } from "../../ui/download.ts";
 
 export async function drawn(
@@ -43,7 +44,14 @@ export async function downloadExport(
   request: ExportRequest,
   warn: ExportHost["warn"],
 ): Promise<void> {
-  const files = await filesOf(walkthrough, request, { png, pixels, singleFile, hasSystemFonts: true, warn });
+  const files = await filesOf(walkthrough, request, {
+    png,
+    pixels,
+    singleFile,
+    shareable: withoutImage,
+    hasSystemFonts: true,
+    warn,
+  });
   if (files.length === 1 && files[0]) return download(files[0].name, files[0], "application/octet-stream");
   const entries = await Promise.all(files.map(async (file) => [file.name, new Uint8Array(await file.arrayBuffer())]));
   download(

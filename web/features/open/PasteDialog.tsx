@@ -8,7 +8,7 @@ export default function PasteDialog({ onClose }: { onClose(): void }): ReactElem
   return (
     <Dialog title="Paste some text" onClose={onClose}>
       <label className="pasting">
-        A scenario, a trace, a /proc/PID/maps listing, OSTEP’s paging homework, or what xv6’s vmprint prints
+        A scenario, a trace, a crash report, OSTEP’s homework, or what gdb, WinDbg, QEMU, pmap or xv6’s vmprint prints
         <textarea value={text} rows={14} spellCheck={false} onChange={(event) => setText(event.target.value)} />
       </label>
       <button

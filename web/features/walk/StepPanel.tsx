@@ -87,7 +87,7 @@ function Details({ event }: { event: Event }): ReactElement {
     case "cache-hit":
       return <CacheGlance key={event.cache} cache={event.cache} />;
     case "fault":
-      return <FaultCode fault={event} byHost={event.layer === "host"} />;
+      return <FaultCode fault={event} blame={event.blame} byHost={event.layer === "host"} />;
     case "done":
       return <AccessSummary outcome={event.outcome} />;
     case "inject":

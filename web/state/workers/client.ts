@@ -1,7 +1,7 @@
 import { wrap } from "comlink";
-import type { Services } from "../../../lib/engine/services.ts";
 import init from "../../../wasm-core/pkg/pagewalk_core.js";
 import { coreBytes, newWorker } from "./bundled.ts";
+import type { WorkerServices } from "./services.ts";
 
 type Asynchronous<T> = {
   [Method in keyof T]: T[Method] extends (...args: infer Args) => infer Result
@@ -10,7 +10,7 @@ type Asynchronous<T> = {
 };
 
 /** One copy of the core. */
-export type Started = { [Name in keyof Services]: Asynchronous<Services[Name]> } & { stop(): void };
+export type Started = { [Name in keyof WorkerServices]: Asynchronous<WorkerServices[Name]> } & { stop(): void };
 export type Engine = Started["engine"];
 
 let loading: Promise<Uint8Array> | undefined;
@@ -29,8 +29,8 @@ export async function startEngine(): Promise<Started> {
 function inWorker(core: Uint8Array): Promise<Started> {
   return new Promise((resolve, reject) => {
     const worker = newWorker();
-    const { engine, lockstep, sampler, snapshots } = wrap(worker) as unknown as Started;
-    const ready = (): void => resolve({ engine, lockstep, sampler, snapshots, stop: () => worker.terminate() });
+    const { engine, images, lockstep, sampler, snapshots } = wrap(worker) as unknown as Started;
+    const ready = (): void => resolve({ engine, images, lockstep, sampler, snapshots, stop: () => worker.terminate() });
     worker.addEventListener("error", (event) => {
       event.preventDefault();
       reject(event);
@@ -41,7 +41,7 @@ function inWorker(core: Uint8Array): Promise<Started> {
 }
 
 async function onThisThread(): Promise<Started> {
-  const services = new (await import("../../../lib/engine/services.ts")).Services();
+  const services = new (await import("./services.ts")).WorkerServices();
   const stop = (): void => {
     for (const service of Object.values(services)) service.cancel();
   };

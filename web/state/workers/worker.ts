@@ -1,11 +1,11 @@
 import { expose } from "comlink";
-import { Services } from "../../../lib/engine/services.ts";
 import init from "../../../wasm-core/pkg/pagewalk_core.js";
+import { WorkerServices } from "./services.ts";
 
 /** The first message holds the core. */
 async function start({ data }: MessageEvent<Uint8Array>): Promise<void> {
   await init({ module_or_path: data });
-  expose(new Services());
+  expose(new WorkerServices());
   postMessage("ready");
 }
 

@@ -59,6 +59,7 @@ impl CustomFormat {
             highest_leaf: Level(if self.huge_bit.is_some() { self.index_bits.len() as u8 } else { 1 }),
             sign_extended: false,
             root_in_registers: false,
+            has_upper_half: false,
         };
         let frame_end = self.frame_shift + output_bits - self.offset_bits;
         Ok(Format::new("custom", Architecture::Custom, geometry, |level, leaf| {

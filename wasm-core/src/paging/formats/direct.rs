@@ -38,10 +38,12 @@ pub fn agile(guest: &Format) -> Format {
 
 /// The guest keeps it, so hardware marks it as it would the guest's own table.
 pub fn twin(guest: &Format) -> Format {
-    direct("twin", guest, |leaf| {
+    let mut format = direct("twin", guest, |leaf| {
         let marks = [(guest.masks.accessed != 0, ACCESSED), (leaf && guest.masks.dirty != 0, DIRTY)];
         marks.into_iter().filter_map(|(wanted, field)| wanted.then_some(field)).collect()
-    })
+    });
+    format.faults_for_flags = guest.faults_for_flags;
+    format
 }
 
 fn direct(name: &'static str, guest: &Format, extra_fields: impl Fn(bool) -> Vec<Field>) -> Format {

@@ -1,5 +1,6 @@
 //! The formats themselves. Each lists its fields, and `Format::new` derives the rest.
 
+mod aarch64;
 mod arm;
 mod custom;
 mod direct;
@@ -7,7 +8,8 @@ mod ept;
 mod riscv;
 mod x86;
 
-pub use arm::{DOMAIN, aarch64, aarch64_stage_2, armv7};
+pub use aarch64::{Regime, aarch64, aarch64_stage_2};
+pub use arm::{DOMAIN, armv7};
 pub use custom::CustomFormat;
 pub use direct::{agile, guest_size_in, shadow, twin, with_guest_size};
 pub use ept::{ept, flat, flattened_ept};

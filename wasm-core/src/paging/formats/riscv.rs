@@ -1,8 +1,8 @@
-//! The RISC-V privileged specification's Sv32, Sv39 and Sv48, and the hypervisor extension's G-stage.
-//! Hardware sets A and D; SUM is on and MXR off.
+//! The RISC-V privileged specification's Sv32 to Sv57 with Svnapot, and the hypervisor extension's G-stage.
+//! SUM is on and MXR off.
 
 use super::x86::{ACCESSED, DIRTY, GLOBAL, nine_bit_levels};
-use crate::paging::{Architecture, Field, Format, Geometry, Level, Rights, Role};
+use crate::paging::{Architecture, Field, Format, Geometry, Level, PageSize, Rights, Role};
 
 const READ: Field =
     Field::bit("R", 1, Role::Read, "Readable. With R, W and X all 0 the entry points to a table.");
@@ -10,6 +10,9 @@ const WRITE: Field = Field::bit("W", 2, Role::Write, "Writable. W without R is i
 const EXECUTE: Field = Field::bit("X", 3, Role::Execute, "Executable.");
 const KIND: Field =
     Field::span("XWR", 1, 4, Role::Huge, "All 0 in a pointer. Any right makes the entry a leaf.");
+const NAPOT: Field = Field::bit("N", 63, Role::Other, "A 64 KiB page, whose entry is repeated 16 times.");
+const NAPOT_SIZE: Field =
+    Field::span("size", 10, 14, Role::Other, "With N, 1000 means 64 KiB. Other values are reserved.");
 const FRAME_SHIFT: u8 = 10;
 
 pub fn sv32() -> Format {
@@ -19,7 +22,7 @@ pub fn sv32() -> Format {
 
 pub fn sv(levels: usize, physical_bits: u8) -> Format {
     first_stage(
-        if levels == 3 { "sv39" } else { "sv48" },
+        ["sv39", "sv48", "sv57"][levels - 3],
         Geometry { sign_extended: true, ..nine_bit_levels(levels, physical_bits) },
     )
 }
@@ -28,7 +31,7 @@ pub fn sv(levels: usize, physical_bits: u8) -> Format {
 pub fn g_stage(levels: usize, physical_bits: u8) -> Format {
     let mut geometry = nine_bit_levels(levels, physical_bits);
     geometry.index_bits[0] += 2;
-    stage(if levels == 3 { "sv39x4" } else { "sv48x4" }, geometry)
+    stage(["sv39x4", "sv48x4", "sv57x4"][levels - 3], geometry)
 }
 
 fn first_stage(name: &'static str, geometry: Geometry) -> Format {
@@ -78,6 +81,12 @@ fn stage(name: &'static str, geometry: Geometry) -> Format {
         }
         fields
     });
+    if entry_bits == 64 {
+        let flags = format.leaf(Level::LEAF).fields.iter().filter(|field| field.low < FRAME_SHIFT).copied();
+        let own = [NAPOT_SIZE, Field::frame(14, frame_end, true), Field::reserved(frame_end, 63), NAPOT];
+        let pattern = (NAPOT.mask() | NAPOT_SIZE.mask(), NAPOT.mask() | 0b1000 << NAPOT_SIZE.low);
+        format.add_repeated_leaf(Level::LEAF, pattern, PageSize(16), flags.chain(own).collect());
+    }
     format.forbid(&|bits, leaf| {
         leaf && (KIND.value_in(bits) == 0 || WRITE.value_in(bits) > READ.value_in(bits))
     });

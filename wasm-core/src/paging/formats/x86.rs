@@ -90,6 +90,7 @@ pub(super) fn nine_bit_levels(levels: usize, physical_bits: u8) -> Geometry {
         highest_leaf: Level(3),
         sign_extended: false,
         root_in_registers: false,
+        has_upper_half: false,
     }
 }
 

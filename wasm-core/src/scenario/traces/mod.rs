@@ -11,7 +11,6 @@ mod recognition;
 mod regions;
 mod words;
 
-use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -21,10 +20,8 @@ pub use self::dialects::Dialect;
 pub use self::reader::TraceReader;
 pub use self::regions::inferred_regions;
 use super::spelling::Size;
-use crate::input_error::{InputError, excerpt};
 use crate::paging::{AccessKind, Gva, Mode, Request};
 
-const MAX_TRACES: usize = 64;
 /// Records are kept in blocks of this many, so that a growing trace is never copied.
 const BLOCK: usize = 1 << 16;
 
@@ -128,37 +125,5 @@ impl Trace {
                 bytes: details >> 2,
             };
         }
-    }
-}
-
-/// The traces that have been read. It notes the one that a scenario last missed, for the caller to read and try again.
-#[derive(Default)]
-pub struct TraceStore {
-    traces: Vec<(TraceSpec, Rc<Trace>)>,
-    missing: RefCell<Option<TraceSpec>>,
-}
-
-impl TraceStore {
-    pub fn take_missing(&self) -> Option<TraceSpec> {
-        self.missing.take()
-    }
-
-    pub fn add(&mut self, spec: TraceSpec, trace: Trace) {
-        self.traces.push((spec, Rc::new(trace)));
-    }
-
-    /// Lets go of the traces that no open scenario has.
-    pub fn tidy(&mut self) {
-        self.traces.retain(|(_, trace)| Rc::strong_count(trace) > 1);
-    }
-
-    pub(super) fn find(&self, spec: &TraceSpec) -> Result<Rc<Trace>, InputError> {
-        if let Some((_, trace)) = self.traces.iter().find(|(held, _)| held == spec) {
-            return Ok(trace.clone());
-        }
-        InputError::unless_within("The number of traces", self.traces.len() + 1, 1..=MAX_TRACES)?;
-        self.missing.replace(Some(spec.clone()));
-        let message = format!("The trace \"{}\" is not at hand.", excerpt(&spec.file));
-        Err(InputError::new(message, "Open or drop it together with the scenario."))
     }
 }

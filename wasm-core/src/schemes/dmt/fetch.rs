@@ -8,7 +8,7 @@ use super::{Dmt, gtea};
 use crate::events::{
     Actor, EntryRead, Event, Failure, Halt, Layer, Recorder, SchemeStep, Site, TableRef, Trap, Verdict,
 };
-use crate::hardware::{End, Location, Mmu, Translation, flags_for, verdict_on};
+use crate::hardware::{End, Location, Mmu, Translation, judge};
 use crate::paging::formats::MAX_PHYSICAL_BITS;
 use crate::paging::{Format, Gpa, Hex, Level, Request, Rights, Space};
 
@@ -167,9 +167,8 @@ impl<R: Recorder> Fetcher<'_, '_, R> {
         );
         // The levels above are never read, so they neither restrict the access nor get their A bits.
         let rights = format.rights_under(Rights::ALL, level, entry);
-        let verdict = verdict_on(format, level, entry, || rights.allow(needs));
-        let marks =
-            if format.is_leaf(level, entry) { flags_for(format.leaf(level), verdict, needs) } else { 0 };
+        let (verdict, flags) = judge(format, level, entry, rights, needs);
+        let marks = if format.is_leaf(level, entry) { flags } else { 0 };
         let marked =
             if entry & marks == marks { entry } else { self.mmu.mark(format, location, entry, marks) };
         if marked != entry && space != Space::HostPhysical {

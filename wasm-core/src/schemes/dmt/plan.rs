@@ -229,6 +229,7 @@ mod tests {
             populated: false,
             global: false,
             device: false,
+            user: true,
         }
     }
 

@@ -9,7 +9,7 @@ use super::steps::{CuckooProbe, CuckooStep, EcptStep};
 use super::table::{Place, WAYS};
 use super::walk_tables::{LEVELS, WAY, WalkTableCache, header_of, size_bit};
 use crate::events::{Cause, Failure, Flow, Layer, Recorder, SchemeStep, Site, Trap, Verdict};
-use crate::hardware::{End, Location, Mmu, Translation, flags_for, verdict_on};
+use crate::hardware::{End, Location, Mmu, Translation, judge};
 use crate::memory::Memory;
 use crate::paging::{Gpa, Hex, Hpa, Level, Request, Rights};
 
@@ -115,8 +115,7 @@ impl LayerTables {
                 let entry = slot.map(|slot| slot.entries[place]).filter(|&entry| format.is_present(entry));
                 if let Some(entry) = entry {
                     let rights = format.rights_under(Rights::ALL, level, entry);
-                    let verdict = verdict_on(format, level, entry, || rights.allow(needs));
-                    let marks = flags_for(format.leaf(level), verdict, needs);
+                    let (verdict, marks) = judge(format, level, entry, rights, needs);
                     let word =
                         Location { physical: location.physical.wrapping_add(8 * place as u64), ..location };
                     let held = hardware.memory.peek(word.physical, 8);

@@ -11,6 +11,7 @@ pub use steps::{EmulatorStep, Handover, SignalCause};
 use super::listing::add_word_rows;
 use super::{Area, AreaKind, Focus, Listing, WordKey};
 use crate::events::{Actor, Cause, EntryRead, Event, Failure, Flow, Layer, SchemeStep, Trap, Verdict};
+use crate::hardware::judge;
 use crate::input_error::InputError;
 use crate::paging::{Field, Format, Gpa, Gva, Hex, Hpa, Hva, Level, PageSize, Request, Rights, Role};
 use crate::system::{AddressSpace, Bare, Context, EntryEdit, Hosting, Platform, Visit};
@@ -33,6 +34,9 @@ pub fn check_emulated_guest(guest: &Format) -> Result<(), InputError> {
             guest.name,
             guest.input_bits()
         )
+    } else if guest.upper_half().is_some() {
+        "An emulator has one window for each address space, and no second one for TTBR1's addresses."
+            .to_owned()
     } else if guest.base_page() < PAGE {
         format!(
             "An emulator maps its guest in the host's pages of {PAGE}, and this guest's are {}.",
@@ -130,9 +134,10 @@ impl Mmt {
     /// Walks the guest's table, and then this one. It sets no A or D bit.
     pub fn walk(&self, cx: &mut Context, request: Request) -> Result<GuestPage, Trap> {
         let (format, path) = (cx.formats.guest.clone(), cx.guest_path(request.address));
-        let (allowed, mut rights) = (path.rights.allow(request.needs()), Rights::ALL);
-        for &Visit { table, entry, verdict } in &path.visits {
+        let (mut verdict, mut rights) = (Verdict::Absent, Rights::ALL);
+        for &Visit { table, entry, .. } in &path.visits {
             rights = format.rights_under(rights, table.level, entry);
+            verdict = judge(&format, table.level, entry, rights, request.needs()).0;
             cx.record(Event::EntryRead(EntryRead {
                 by: Actor::Emulator,
                 table,
@@ -142,24 +147,17 @@ impl Mmt {
                 value: Hex(entry),
                 marked: Hex(entry),
                 rights,
-                verdict: if !allowed && matches!(verdict, Verdict::Page { .. }) {
-                    Verdict::Denied
-                } else {
-                    verdict
-                },
+                verdict,
                 group: 0,
                 teas: 0,
                 in_register: false,
             }))?;
         }
-        let Visit { table, entry, verdict } = path.last();
-        let Some(address) = path.output().filter(|_| allowed).map(Gpa) else {
-            let cause = match verdict {
-                Verdict::Absent => Cause::Absent,
-                Verdict::Malformed => Cause::Malformed,
-                _ => Cause::Denied,
-            };
-            return Err(Failure::Page { layer: Layer::Guest, level: table.level, cause }.into());
+        let Visit { table, entry, .. } = path.last();
+        let Some(address) = path.output().filter(|_| matches!(verdict, Verdict::Page { .. })).map(Gpa) else {
+            return Err(
+                Failure::Page { layer: Layer::Guest, level: table.level, cause: verdict.cause() }.into()
+            );
         };
         let found = self.look_up(cx, address);
         EmulatorStep::Mmt { address, found }.record(cx)?;

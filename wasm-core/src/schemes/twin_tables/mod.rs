@@ -92,7 +92,7 @@ impl Twins {
     /// Gives the address space at `root` twins for all its tables.
     pub fn build(&mut self, cx: &mut Context, root: Gpa) -> Flow {
         let table = cx.guest_root(root, Default::default());
-        self.touch_below(cx, table)?;
+        self.touch_below(cx, table, &mut BTreeSet::new())?;
         cx.in_one_step(self.tables.writer, Layer::Twin, |cx| self.twin_of(cx, table, root).map(drop))
     }
 
@@ -101,7 +101,7 @@ impl Twins {
         if !self.twins.contains_key(&key_of(at)) {
             return Ok(());
         }
-        self.touch(cx, at)?;
+        self.touch(cx, at, &mut BTreeSet::new())?;
         self.copy(cx, at, cx.load(&cx.formats.guest, at))
     }
 
@@ -170,13 +170,13 @@ impl Twins {
         cx.back_page(&mut self.arrays, Layer::Host, address)
     }
 
-    /// Touches all that the guest entry `at` newly maps.
-    fn touch(&mut self, cx: &mut Context, at: TableRef) -> Flow {
+    /// Touches all that the guest entry `at` newly maps. Tables that loop or alias are `seen` once.
+    fn touch(&mut self, cx: &mut Context, at: TableRef, seen: &mut BTreeSet<MirrorKey>) -> Flow {
         let guest = cx.formats.guest.clone();
         cx.spend(1)?;
         match guest.meaning(at.level, cx.load(&guest, at)) {
             Meaning::Table(table) if !self.twins.contains_key(&key_of(at.below(table))) => {
-                self.touch_below(cx, at.below(table))
+                self.touch_below(cx, at.below(table), seen)
             }
             Meaning::Page(frame) => {
                 let (bytes, step) = (guest.span(at.level).bytes(), cx.smallest_backing().bytes());
@@ -186,13 +186,12 @@ impl Twins {
         }
     }
 
-    fn touch_below(&mut self, cx: &mut Context, table: TableRef) -> Flow {
-        // Nobody would back a dump's frames.
-        if cx.host.is_none() {
-            Ok(())
-        } else {
-            self.tables.entries(table).try_for_each(|at| self.touch(cx, at))
+    fn touch_below(&mut self, cx: &mut Context, table: TableRef, seen: &mut BTreeSet<MirrorKey>) -> Flow {
+        // Nobody would back the frames of a dump that has a host of its own.
+        if cx.host.is_none() || !seen.insert(key_of(table)) {
+            return Ok(());
         }
+        self.tables.entries(table).try_for_each(|at| self.touch(cx, at, seen))
     }
 
     /// The twin tables of one address space, or of all.

@@ -2,9 +2,10 @@
 
 use super::Kernel;
 use super::regions::Region;
-use crate::events::{Event, Flow, Handling, Verdict};
-use crate::paging::{Level, Request, Rights};
-use crate::system::{Path, TableEditor};
+use crate::events::{Event, Flow, Handling, TableRef, Verdict};
+use crate::hardware::flags_for;
+use crate::paging::{Level, Mode, Request, Rights};
+use crate::system::{Path, TableEditor, Visit};
 
 impl Kernel<'_, '_> {
     /// Returns whether the access should be tried again.
@@ -32,21 +33,34 @@ impl Kernel<'_, '_> {
             }
             // The fault has dropped what the caches held. Only PAE's registers can still be stale.
             (Handling::Spurious, _) => self.cx.load_root_entries(),
+            (Handling::SetFlags, _) => {}
             _ => return Ok(false),
         }
-        Ok(true)
+        match self.missing_flags(&self.cx.guest_path(address), request) {
+            Some((at, flags)) => self.store(at, self.load(at) | flags).map(|()| true),
+            None => Ok(true),
+        }
+    }
+
+    /// The leaf, and the bits that it lacks for `request`, where hardware does not set them.
+    fn missing_flags(&self, path: &Path, request: Request) -> Option<(TableRef, u64)> {
+        let (format, Visit { table, entry, verdict }) = (&self.cx.formats.guest, path.last());
+        let flags = flags_for(format.layout(table.level, entry), verdict, request.needs()) & !entry;
+        (format.faults_for_flags && flags != 0).then_some((table, flags))
     }
 
     fn diagnose(&self, region: Option<&Region>, path: &Path, request: Request) -> Handling {
         let Some(region) = region else { return Handling::NoRegion };
-        if !region.rights.allow(request.kind.right()) {
+        if !region.rights.allow(request.kind.right()) || !region.user && request.mode == Mode::User {
             return Handling::Forbidden;
         }
         let last = path.last();
         match last.verdict {
             Verdict::Absent if last.entry == 0 => Handling::Allocate,
             Verdict::Absent => Handling::Restore,
-            Verdict::Page { .. } if path.rights.allow(request.needs()) => Handling::Spurious,
+            Verdict::Page { .. } if path.rights.allow(request.needs()) => {
+                self.missing_flags(path, request).map_or(Handling::Spurious, |_| Handling::SetFlags)
+            }
             Verdict::Page { address, .. } if (path.rights | Rights::WRITE).allow(request.needs()) => {
                 match self.os.frames.sharers.get(&address.0) {
                     Some(1) => Handling::Reuse,

@@ -21,7 +21,12 @@ pub struct Kernel<'a, 'b> {
 
 impl<'a, 'b> Kernel<'a, 'b> {
     pub fn new(os: &'a mut GuestOs, backend: &'a mut dyn Backend, cx: &'a mut Context<'b>) -> Kernel<'a, 'b> {
-        Kernel { subject: os.running.unwrap_or(0), os, backend, cx }
+        let upper = cx
+            .hardware
+            .registers
+            .in_upper_half
+            .then(|| os.processes.iter().position(|process| process.is_kernel));
+        Kernel { subject: upper.flatten().or(os.running).unwrap_or(0), os, backend, cx }
     }
 
     pub(super) fn process(&self) -> &Process {

@@ -14,15 +14,16 @@ use crate::system::TableEditor;
 impl Kernel<'_, '_> {
     /// Gives the region to `process`, or to all if it is global.
     pub fn map(&mut self, process: usize, request: &RegionRequest) -> Flow {
-        let RegionRequest { name, extent, rights, populate, leaf_level, global, device } = request.clone();
+        let RegionRequest { name, extent, rights, populate, leaf_level, global, device, user } =
+            request.clone();
         let leaf_level = if device { Level::LEAF } else { leaf_level.unwrap_or(self.os.leaf_level) };
         let populated = populate && rights != Rights::NONE;
         self.os.regions_made += 1;
         let id = self.os.regions_made;
         let mut region =
-            Region { name, id, extent, rights, leaf_level, levels: 0, populated, global, device };
+            Region { name, id, extent, rights, leaf_level, levels: 0, populated, global, device, user };
         region.expect_pages(&self.format());
-        for process in if global { 0..self.os.processes.len() } else { process..process + 1 } {
+        for process in self.holders_of(&region, process) {
             self.in_process(process, |kernel| {
                 kernel.check_free(&region).map_err(|error| error.at("start"))?;
                 kernel.process_mut().regions.add(region.clone());
@@ -33,6 +34,14 @@ impl Kernel<'_, '_> {
         Ok(())
     }
 
+    /// The processes whose tables have a region of `process`.
+    pub(super) fn holders_of(&self, region: &Region, process: usize) -> Vec<usize> {
+        let is_upper = self.cx.formats.guest.is_in_upper_half(region.extent.start);
+        let all =
+            (0..self.os.processes.len()).filter(|&other| self.os.processes[other].is_kernel == is_upper);
+        if region.global { all.collect() } else { vec![process] }
+    }
+
     pub fn unmap(&mut self, extent: Extent) -> Flow {
         self.change(extent, &mut |kernel, piece| kernel.clear_leaves(&piece))
     }
@@ -40,7 +49,7 @@ impl Kernel<'_, '_> {
     pub fn protect(&mut self, extent: Extent, rights: Rights) -> Flow {
         let format = self.format();
         self.change(extent, &mut |kernel, piece| {
-            let range = piece.extent.range();
+            let (range, user) = (piece.extent.range(), piece.user);
             kernel.process_mut().regions.put_back(Region { rights, ..piece });
             kernel.for_each_leaf(kernel.root(0), range, &mut |kernel, at, entry| {
                 let copy_on_write = kernel.os.frames.sharers.contains_key(&format.page_in(at.level, entry));
@@ -51,6 +60,7 @@ impl Kernel<'_, '_> {
                         at.level,
                         entry,
                         rights.without(Rights::WRITE.when(copy_on_write)),
+                        user,
                     ),
                 )
             })

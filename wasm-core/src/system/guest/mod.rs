@@ -30,6 +30,8 @@ pub struct Process {
     pub space: AddressSpace,
     pub parent: Option<Rc<str>>,
     pub regions: Regions,
+    /// It never runs, and only holds the tables of AArch64's upper half.
+    pub is_kernel: bool,
     /// The level of each, by address. They are listed so that exit frees just these however the entries were tampered with.
     pub tables: BTreeMap<u64, u64>,
 }
@@ -63,6 +65,11 @@ impl GuestOs {
 
     pub fn running(&self) -> Option<&Process> {
         Some(&self.processes[self.running?])
+    }
+
+    /// The numbers of those that can run.
+    pub fn runnable(&self) -> impl Iterator<Item = usize> {
+        (0..self.processes.len()).filter(|&process| !self.processes[process].is_kernel)
     }
 
     pub fn table_bytes(&self) -> u64 {

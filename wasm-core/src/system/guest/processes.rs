@@ -36,9 +36,18 @@ impl Kernel<'_, '_> {
             space,
             parent: None,
             regions: Regions::default(),
+            is_kernel: false,
             tables,
         }));
         Ok(self.os.processes.len() - 1)
+    }
+
+    /// Gives the upper half its tables, and loads their root.
+    pub fn create_upper_half(&mut self) -> Flow {
+        let number = self.create("the kernel".into(), Some(0))?;
+        let kernel = Rc::make_mut(&mut self.os.processes[number]);
+        (kernel.is_kernel, self.cx.hardware.registers.other_root) = (true, kernel.space.root);
+        Ok(())
     }
 
     pub fn switch_to(&mut self, process: usize) -> Flow {
@@ -80,7 +89,8 @@ impl Kernel<'_, '_> {
         self.foresee_writes(leaving.regions.iter(), 1)?;
         if self.os.running == Some(process) {
             let parent = leaving.parent.as_deref().and_then(|parent| self.os.find(Some(parent)).ok());
-            match parent.or((0..self.os.processes.len()).find(|&other| other != process)) {
+            let successor = parent.or(self.os.runnable().find(|&other| other != process));
+            match successor {
                 Some(next) => self.switch_to(next)?,
                 None => self.os.running = None,
             }

@@ -21,8 +21,9 @@ impl Extent {
         let last = start.checked_add(bytes - 1).filter(same_half).ok_or_else(|| {
             let sign_extended = format.geometry.sign_extended;
             let highest = (1u64 << (format.input_bits() - u8::from(sign_extended))) - 1;
+            let has_upper_half = sign_extended || format.upper_half().is_some();
             let upper_half =
-                if sign_extended { format!(", or from {:#x} up", !highest) } else { String::new() };
+                if has_upper_half { format!(", or from {:#x} up", !highest) } else { String::new() };
             let message = format!(
                 "{} from {start:#x} is not all within the {} format's addresses.",
                 bytes_text(bytes),
@@ -57,6 +58,8 @@ pub struct RegionRequest {
     pub leaf_level: Option<Level>,
     pub global: bool,
     pub device: bool,
+    /// Otherwise only the kernel may access it.
+    pub user: bool,
 }
 
 /// A mapping, or the piece of one that `protect` or `unmap` left.
@@ -73,6 +76,8 @@ pub struct Region {
     pub populated: bool,
     pub global: bool,
     pub device: bool,
+    /// Otherwise only the kernel may access it.
+    pub user: bool,
 }
 
 impl Region {
@@ -120,18 +125,25 @@ impl Region {
     /// An entry for `frame`. Under a region without rights it keeps the frame, but allows nothing.
     pub fn leaf(&self, format: &Format, level: Level, frame: u64) -> u64 {
         let entry = format.leaf(level).with_global(format.leaf_entry(level, frame, Rights::ALL), self.global);
-        with_permissions(format, level, entry, self.rights)
+        with_permissions(format, level, entry, self.rights, self.user)
     }
 }
 
-pub fn with_permissions(format: &Format, level: Level, entry: u64, rights: Rights) -> u64 {
+/// Without `user`, the rights are the kernel's alone.
+pub fn with_permissions(format: &Format, level: Level, entry: u64, rights: Rights, user: bool) -> u64 {
+    let modes = match format.architecture {
+        _ if user => Rights::BOTH_MODES,
+        // With both of its AP bits at 0, the kernel would have no access either.
+        Architecture::Armv7 => Rights::KERNEL_EXECUTE | Rights::USER_WRITE,
+        _ => Rights::KERNEL_EXECUTE,
+    };
     let allowing = |rights| format.leaf(level).with_rights(format.revived(level, entry), Rights::ALL, rights);
     match format.architecture {
-        _ if rights != Rights::NONE => allowing(rights | Rights::BOTH_MODES),
+        _ if rights != Rights::NONE => allowing(rights | modes),
         // An absent section could not be told from an absent pointer, and the AP bits can say "no access".
         Architecture::Armv7 => allowing(Rights::NONE),
         // It stays readable, as that is what makes it a leaf under RISC-V.
-        _ => allowing(Rights::READ | Rights::BOTH_MODES) & !format.masks.present,
+        _ => allowing(Rights::READ | modes) & !format.masks.present,
     }
 }
 

@@ -17,7 +17,7 @@ impl Kernel<'_, '_> {
             self.unmap(Extent { start: extent.last + 1, last: old.last })?;
         }
         self.os.regions_made += 1;
-        for process in if end.global { 0..self.os.processes.len() } else { self.subject..self.subject + 1 } {
+        for process in self.holders_of(&end, self.subject) {
             self.in_process(process, |kernel| {
                 kernel.process_mut().regions.rename(name, extent);
                 if extent.last > old.last {

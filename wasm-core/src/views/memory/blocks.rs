@@ -148,7 +148,8 @@ impl Builder<'_> {
         let whole = match lowest.space {
             Space::GuestVirtual if is_distant => {
                 let lower_half = (1 << (format.input_bits() - u8::from(format.geometry.sign_extended))) - 1;
-                Some(Extent { start: 0, last: if highest.last > lower_half { u64::MAX } else { lower_half } })
+                let start = format.upper_half().filter(|&upper| upper <= lowest.start).unwrap_or(0);
+                Some(Extent { start, last: if highest.last > lower_half { u64::MAX } else { lower_half } })
             }
             Space::GuestVirtual | Space::HostVirtual => None,
             _ => Some(Extent { start: 0, last: u64::MAX }),
@@ -167,7 +168,7 @@ impl Builder<'_> {
         blocks.extend(rest.map(|region| self.fold(Span { start: next, last: region.last, ..*highest })));
         blocks.reverse();
         let running = process
-            .is_some_and(|space| space.root == self.step.machine.platform.hardware.registers.guest_root);
+            .is_some_and(|space| space.process.is_some_and(|process| !process.is_kernel) && space.root == self.step.machine.platform.hardware.registers.guest_root);
         BlockGroup { name: self.group_name(*lowest), running, blocks }
     }
 

@@ -110,9 +110,7 @@ impl Builder<'_> {
         } else {
             focus
         };
-        let reader = machine
-            .reader(layer, self.spaces[group].root)
-            .filter(|reader| reader.format.is_canonical(input))?;
+        let reader = machine.reader(layer, self.spaces[group].root).filter(|reader| reader.covers(input))?;
         Some(reader.path(input).last().table)
     }
 
@@ -131,13 +129,14 @@ impl Builder<'_> {
     /// The guest's own translation in one of the processes shown, on `machine`.
     pub(super) fn hop(&self, machine: &Machine, group: usize, address: u64) -> Option<Hop> {
         let reader = machine.space_at(self.spaces[group].root)?.reader;
-        Hop::along(&machine.platform, &reader.path(address)).filter(|_| reader.format.is_canonical(address))
+        Hop::along(&machine.platform, &reader.path(address)).filter(|_| reader.covers(address))
     }
 
     /// In every process that has it.
     fn add_page(&self, draft: &mut Draft, address: u64) {
         let (step, format) = (self.step, &self.step.machine.platform.formats.guest);
-        for (group, space) in self.spaces.iter().enumerate().filter(|_| format.is_canonical(address)) {
+        for (group, space) in self.spaces.iter().enumerate().filter(|(_, space)| space.reader.covers(address))
+        {
             let [now, before] = [step.machine, step.before].map(|machine| self.hop(machine, group, address));
             let size = now.and_then(|hop| hop.size).unwrap_or(format.base_page());
             let page = Span { group, ..Span::page((Space::GuestVirtual, address), size) };

@@ -113,9 +113,16 @@ function Paging({ side, name }: { side: "guest" | "host"; name: string }): React
       <Field path={[...own, "pageSize"]} fallback="smallest" />
       {side === "host" && <Field path={[...own, "backing"]} />}
       {(chosen.startsWith("aarch64") || valueAt(document, [...own, "levels"]) !== undefined) && (
-        <Field path={[...own, "levels"]} fallback="4" />
+        <>
+          <Field path={[...own, "levels"]} fallback="as needed" />
+          <Field path={[...own, "granule"]} fallback="4KiB" />
+          <Field path={[...own, "addressBits"]} fallback="48" />
+        </>
       )}
       {side === "host" && <Field path={[...own, "accessedDirty"]} label="EPT keeps accessed and dirty bits" />}
+      {side === "guest" && /^(aarch64|sv)/.test(chosen) && (
+        <Field path={[...own, "accessedDirty"]} label="Hardware sets accessed and dirty bits" />
+      )}
       {isCustom && <CustomFormat path={path} />}
     </Group>
   );

@@ -1,7 +1,7 @@
 import { type ReactElement, useState } from "react";
 import { InputError } from "../../../../lib/engine/errors.ts";
 import type { Diagnostic } from "../../../../lib/engine/generated.ts";
-import { listIn, objectIn } from "../../../../lib/engine/json.ts";
+import { imageIn, listIn, objectIn } from "../../../../lib/engine/json.ts";
 import { freshName, freshRegion } from "../../../../lib/scenario/blanks.ts";
 import { dumpText, memoryIn } from "../../../../lib/scenario/import/hex-dump.ts";
 import type { Path } from "../../../../lib/scenario/paths.ts";
@@ -34,7 +34,10 @@ export function MemoryForm(): ReactElement {
     return (
       <>
         <Group name="Root tables">
-          <Fields path={["registers"]} keys={["guestRoot", "hostRoot"]} />
+          <Fields
+            path={["registers"]}
+            keys={["guestRoot", ...(overview.lane.guest.architecture === "aarch64" ? ["kernelRoot"] : []), "hostRoot"]}
+          />
         </Group>
         <Group name="As a worksheet gives them">
           <Field
@@ -48,7 +51,13 @@ export function MemoryForm(): ReactElement {
           <Field path={["pager", "frames"]} label="Pager’s free frames" fallback="none" />
           <Field path={["pager", "from"]} label="Then every frame from" fallback="none" />
         </Group>
-        <HexDump />
+        {imageIn(document) === undefined ? (
+          <HexDump />
+        ) : (
+          <Group name="Memory image">
+            <Fields path={["memory"]} keys={["file", "base"]} />
+          </Group>
+        )}
       </>
     );
   const names = listIn(document.processes).map((process) => String(objectIn(process).name));
@@ -96,7 +105,7 @@ function Region({ path }: { path: Path }): ReactElement {
       <Field path={[...path, "name"]} label="Region" />
       <Fields path={path} keys={["size", "permissions", "start"]} />
       <Field path={[...path, "populate"]} />
-      <MoreFields name="More" path={path} keys={["pageSize", "global", "device"]} />
+      <MoreFields name="More" path={path} keys={["pageSize", "global", "device", "user"]} />
     </>
   );
 }

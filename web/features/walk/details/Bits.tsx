@@ -16,10 +16,12 @@ interface Props {
   /** What to say when no bit is pointed at. */
   meaning: string;
   startsOpen?: boolean;
+  /** The bits that made an access fault. */
+  guilty?: bigint;
 }
 
 /** A word's fields by name. The flags that matter are always shown, and every bit on request. */
-export function Bits({ word, tone, meaning, startsOpen = false }: Props): ReactElement {
+export function Bits({ word, tone, meaning, startsOpen = false, guilty = 0n }: Props): ReactElement {
   const say = useNotation();
   const [open, setOpen] = useState(startsOpen);
   const [pointed, setPointed] = useState<Field>();
@@ -36,13 +38,21 @@ export function Bits({ word, tone, meaning, startsOpen = false }: Props): ReactE
       type="button"
       aria-label={`${field.name}, bit ${bit}, is ${bitsOf(word.value, bit, 1)}`}
       aria-pressed={bitsOf(word.value, bit, 1) === 1n}
+      data-guilty={bitsOf(guilty, bit, 1) === 1n || undefined}
       onClick={() => flipBit(word, bit)}
       {...pointAt(field)}
     >
       {String(bitsOf(word.value, bit, 1))}
     </button>
   );
-  const shown = open ? fields : fields.filter((field) => !passive.includes(field.role));
+  // Of a wide field, only the guilty bits have room.
+  const narrowed = (field: Field): Field[] => {
+    const own = bitsOf(guilty, field.low, field.width);
+    if (own === 0n) return passive.includes(field.role) ? [] : [field];
+    const highest = field.low + own.toString(2).length - 1;
+    return [field.role === "reserved" ? { ...field, name: `${highest}`, low: highest, width: 1 } : field];
+  };
+  const shown = open ? fields : fields.flatMap(narrowed);
   return (
     <div className={`bits ${tone}`}>
       <p className="subheading">

@@ -1,14 +1,17 @@
 //! The only code that knows about JavaScript. Values cross as JSON; a thrown string is a `Diagnostic`.
 
+mod files;
+
 use std::rc::Rc;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::wasm_bindgen;
 
+use self::files::TraceStoreHandle;
 use crate::events::{Event, Site};
 use crate::input_error::InputError;
-use crate::scenario::{self, Diagnostic, Lane, Scenario, TraceReader, TraceStore};
+use crate::scenario::{self, Diagnostic, Lane, Scenario};
 use crate::schemes::SCHEMES;
 use crate::timeline::{Move, Run, StepQuery, Timeline};
 
@@ -20,6 +23,10 @@ const EVENTS_PER_SLICE: usize = 4096;
 
 fn encode(value: impl Serialize) -> Json {
     serde_json::to_string(&value).expect("transfer types are plain data")
+}
+
+fn thrown(error: InputError) -> Json {
+    encode(Diagnostic::from(error))
 }
 
 fn decode<T: DeserializeOwned>(json: &str) -> Thrown<T> {
@@ -41,48 +48,6 @@ pub fn syntax_tree(text: &str) -> Thrown<Json> {
 #[wasm_bindgen(js_name = memoryBytes)]
 pub fn memory_bytes() -> f64 {
     core::arch::wasm32::memory_size(0) as f64 * 65536.0
-}
-
-/// The traces that have been read, and the one that is being read.
-#[wasm_bindgen]
-#[derive(Default)]
-pub struct TraceStoreHandle {
-    store: TraceStore,
-    reader: Option<TraceReader>,
-}
-
-#[wasm_bindgen]
-impl TraceStoreHandle {
-    #[wasm_bindgen(constructor)]
-    pub fn new() -> TraceStoreHandle {
-        TraceStoreHandle::default()
-    }
-
-    /// If a scenario was refused for want of a trace, starts on that one and returns the name of its file.
-    #[wasm_bindgen(js_name = beginMissing)]
-    pub fn begin_missing(&mut self) -> Option<String> {
-        let spec = self.store.take_missing()?;
-        let file = spec.file.to_string();
-        self.reader = Some(TraceReader::new(spec));
-        Some(file)
-    }
-
-    pub fn push(&mut self, text: &str, share: f64) -> Thrown<()> {
-        self.reader.as_mut().map_or(Ok(()), |reader| reader.push(text, share).map_err(encode))
-    }
-
-    pub fn finish(&mut self) -> Thrown<()> {
-        if let Some(reader) = self.reader.take() {
-            let (spec, trace) = reader.finish().map_err(encode)?;
-            self.store.add(spec, trace);
-        }
-        Ok(())
-    }
-
-    pub fn tidy(&mut self) {
-        self.reader = None;
-        self.store.tidy();
-    }
 }
 
 /// A parsed scenario, and the lanes of it that were asked for.
@@ -134,8 +99,7 @@ impl ScenarioHandle {
     }
 
     fn lane(&self, number: usize) -> Thrown<Lane> {
-        InputError::unless_within("The lane", number, 0..=self.lanes.len() - 1)
-            .map_err(|error| encode(Diagnostic::from(error)))?;
+        InputError::unless_within("The lane", number, 0..=self.lanes.len() - 1).map_err(thrown)?;
         Ok(self.lanes[number].clone())
     }
 }
@@ -177,7 +141,17 @@ impl RunHandle {
     }
 
     pub fn mappings(&self) -> Thrown<Json> {
-        self.0.machine.mappings().map(encode).map_err(|error| encode(Diagnostic::from(error)))
+        self.0.machine.mappings().map(encode).map_err(thrown)
+    }
+
+    /// The first few, of tables that may be anything.
+    #[wasm_bindgen(js_name = firstMappings)]
+    pub fn first_mappings(&self, most: usize) -> Json {
+        encode(self.0.machine.first_mappings(most, 1 << 19).0)
+    }
+
+    pub fn excerpt(&self) -> Thrown<Json> {
+        self.0.clone().excerpt().map(encode).map_err(encode)
     }
 
     pub fn report(&self) -> Json {
@@ -230,7 +204,8 @@ impl TimelineHandle {
     }
 
     pub fn view(&self, request: &str) -> Thrown<Json> {
-        Ok(encode(self.0.view(&decode(request)?)))
+        let view = self.0.view(&decode(request)?);
+        self.0.scenario().check_image().map(|()| encode(view)).map_err(thrown)
     }
 
     pub fn frame(&self, location: &str) -> Thrown<Json> {
