@@ -87,7 +87,7 @@ export function MemoryBlock({ placed, hasSeveral }: { placed: PlacedBlock; hasSe
         </Label>
       )}
       {height > 40 && (
-        <Label at={[x + padding, middle + 18]} anchor="start" size={11.5}>
+        <Label at={[x + padding, middle + 18]} anchor="start" size={11.5} inverse={isSolid}>
           {clipped(textWidth(second, 11.5) > width ? second.replace(/,? from .*/, "") : second, width - padding, 11.5)}
         </Label>
       )}
