@@ -157,7 +157,6 @@ test("a read through a stale shadow entry says so", async ({ walk, page }) => {
 });
 
 test("a slow link shows no other scenario, and times out; one that names only a screen opens it", async ({
-  walk,
   page,
   site,
 }) => {

@@ -1,5 +1,6 @@
 // What QEMU's monitor lists of an address space: `info tlb` on x86, and `info mem` on x86 and RISC-V.
 
+import { greatest } from "d3-array";
 import { refuse } from "../../engine/errors.ts";
 import { counted, countText } from "../../engine/quantities.ts";
 import type { Conversion, Line } from "./lines.ts";
@@ -30,7 +31,11 @@ interface Leaf {
 }
 
 function dumpOf(shape: Shape, leaves: Leaf[], assumed: string[]): Conversion {
-  const highest = leaves.reduce((most, { entry }) => (shape.frameIn(entry) > most ? shape.frameIn(entry) : most), 0n);
+  const highest =
+    greatest(
+      leaves.map(({ entry }) => shape.frameIn(entry)),
+      (a, b) => Number(a - b),
+    ) ?? 0n;
   const tables = new TableBuilder(shape, shape.entryBytes === 4 ? 0xfe80_0000n : ((highest >> 30n) + 1n) << 30n);
   for (const { line, address, height, entry } of leaves)
     if (!tables.map(address, height, entry)) refuseLine(line, "overlaps an earlier page", "Give one listing.");

@@ -29,7 +29,7 @@ function tellIndex({ layer, index, size, address, gtea }: TeaIndex, say: Notatio
     : `${page}, which is past the end of gTEA ${gtea.id}. The fetch stops.`;
 }
 
-export function tellFetch({ table: { layer, level }, verdict, teas }: EntryRead, say: Notation): string {
+export function tellFetch({ table: { layer }, verdict, teas }: EntryRead, say: Notation): string {
   const opening = `One read of the ${whose(layer, say)}TEA`;
   switch (verdict.is) {
     case "page":
