@@ -167,8 +167,10 @@ impl Builder<'_> {
         let rest = region_at(highest.last).filter(|region| region.last > highest.last);
         blocks.extend(rest.map(|region| self.fold(Span { start: next, last: region.last, ..*highest })));
         blocks.reverse();
-        let running = process
-            .is_some_and(|space| space.process.is_some_and(|process| !process.is_kernel) && space.root == self.step.machine.platform.hardware.registers.guest_root);
+        let running = process.is_some_and(|space| {
+            space.process.is_some_and(|process| !process.is_kernel)
+                && space.root == self.step.machine.platform.hardware.registers.guest_root
+        });
         BlockGroup { name: self.group_name(*lowest), running, blocks }
     }
 
