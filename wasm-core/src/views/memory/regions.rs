@@ -121,7 +121,7 @@ impl Builder<'_> {
     fn rows_for(&self, span: Span) -> f64 {
         let page = self.step.machine.platform.formats.guest.base_page();
         let doublings = page.number(span.bytes()).max(1).ilog2();
-        (1.0 + f64::from(doublings) / 10.0).min(3.5) * (self.rows / 19.0).min(1.0).max(0.6) + 0.4
+        (1.0 + f64::from(doublings) / 10.0).min(3.5) * (self.rows / 19.0).clamp(0.6, 1.0) + 0.4
     }
 }
 
