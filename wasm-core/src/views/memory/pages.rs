@@ -203,7 +203,8 @@ impl Builder<'_> {
         let hops = |address| [platform, before].map(|platform| Hop::from(platform, (span.space, address)));
         let first = hops(span.start);
         marks.entry = first[0].and_then(|hop| hop.entry);
-        let size = first[0].or(first[1]).and_then(|hop| hop.size);
+        // A huge page may begin below the guest's memory, and still hold the present access.
+        let size = first[0].or(first[1]).or_else(|| hops(span.start + lit?)[0]).and_then(|hop| hop.size);
         let Some(size) = size.filter(|size| size.base(span.start) != size.base(span.last)) else {
             return self.add_hop(draft, span, first, lit);
         };
