@@ -64,7 +64,7 @@ test("each architecture names its own bits and fault codes", async ({ walk, page
   await walk.open("formats/3-aarch64-dump");
   await walk.stepTo("is a leaf");
   await walk.button("AP2, bit 7, is 0").click();
-  await walk.stepTo("raises a page fault");
+  await walk.stepTo("That is a page fault");
   await expect(page.getByLabel("Current step")).toContainText("Syndrome (ESR)0x9200_004f");
 
   await walk.open("formats/1-architectures", "PAE on EPT");

@@ -79,7 +79,7 @@ test("lanes are copied, set up and removed, and two stand side by side", async (
   await expect(region(page, "Right stage")).toContainText("The read completes");
   await expect(region(page, "Left stage")).toContainText("Step 10 of 28");
   await region(page, "Left stage").getByRole("button", { name: "Open in Walk" }).click();
-  await expect(walk.counter("references")).toHaveText("8");
+  await expect(walk.counter("references")).toHaveText(["8"]);
 });
 
 test("a sweep says where the ranking flips, and which value was refused", async ({ walk, page }) => {

@@ -25,6 +25,7 @@ const presses = {
   "17-flat": ["0x1000: Read"],
   "18-cuckoo": ["heap+0x400000000: Read"],
   "19-prefetch": ["heap+0x416000: Read"],
+  "20-real-machine": ["0x401000: Write"],
 };
 
 for (const path of jsonFilesIn("scenarios/lessons")) {

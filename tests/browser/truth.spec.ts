@@ -141,7 +141,7 @@ test("a bit flipped behind the walk leads back to its entry, and the fault count
   await expect(walk.sentence).toContainText("The guest L3 entry is not present");
   await expect(walk.counter("guestFaults")).toHaveText("0");
   await page.getByRole("button", { name: "Next step" }).click();
-  await expect(walk.sentence).toContainText("raises a page fault");
+  await expect(walk.sentence).toContainText("entry has P = 0, so it is not present. That is a page fault");
   await expect(walk.counter("guestFaults")).toHaveText("1");
 });
 
