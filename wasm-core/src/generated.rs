@@ -13,8 +13,8 @@ use ts_rs::{Config, TS, TypeVisitor};
 
 use crate::events::{Costs, Counters, Fault, StepFacts};
 use crate::scenario::{
-    Address, Document, ExpectedFault, FoundRoot, Fragmentation, ImageFacts, Interval, MachineSpec, Number,
-    Off, Pattern, Permissions, Size, SyntaxNode,
+    Address, Document, ExpectedFault, FoundRoot, Fragmentation, FrameCount, ImageFacts, Interval, MAX_CORES,
+    MachineSpec, Number, Off, Pattern, Permissions, Size, SyntaxNode,
 };
 use crate::schemes::{AnyStep, Listing, SCHEMES, SchemeInfo, Setting};
 use crate::timeline::{EntryDetail, Overview, Progress, Reading, Report, Snapshot, StepKind};
@@ -60,6 +60,7 @@ fn json_schema_is_fresh() {
     for operation in schema["definitions"]["Op"]["oneOf"].as_array_mut().expect("operations are alternatives")
     {
         operation["properties"]["say"] = json!({ "description": "A caption.", "type": "string" });
+        operation["properties"]["core"] = json!({ "description": "The core that performs it. The default is 0.", "type": "integer", "minimum": 0, "maximum": MAX_CORES - 1 });
         operation["additionalProperties"] = false.into();
     }
     // VS Code reads these two, and otherwise underlines every comment.
@@ -89,6 +90,7 @@ spelled_as! {
     Address { "description": "\"0x…\", a decimal, or \"region+offset\".", "type": ["integer", "string"] },
     Permissions { "description": "Letters from \"rwx\", or \"none\".", "type": "string" },
     Interval { "anyOf": [{ "type": "integer", "minimum": 1 }, { "enum": [false, "off", "none"] }] },
+    FrameCount { "anyOf": [{ "type": "integer", "minimum": 1 }, { "enum": [false, "off", "none", "unlimited"] }] },
     Fragmentation { "description": "A size, or \"none\".", "anyOf": [{ "type": ["integer", "string"] }, { "const": false }] },
     Off { "enum": [false, "off", "none"] },
     ExpectedFault { "anyOf": [{ "type": "boolean" }, { "enum": Fault::NAMES }] },

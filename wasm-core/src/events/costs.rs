@@ -19,6 +19,10 @@ enum Cost {
     Signal,
     Mmap,
     WalkCacheHit,
+    SwapIn,
+    SwapOut,
+    Ipi,
+    PageCopy,
     /// The first of four, in the order of `Supplier`.
     Level1,
 }
@@ -33,11 +37,13 @@ pub struct Price {
     pub source: &'static str,
 }
 
+const COPY_BYTES: u64 = 4096;
 const XEON: &str = "With data caches only. From Table 3 of the DMT paper.";
+const DISK: &str = "A modelling choice: 100 µs at 2 GHz, as for an SSD.";
 const CHOICE: &str = "A modelling choice.";
 
 /// In the order of `Cost`.
-const DEFAULTS: [Price; 17] = [
+const DEFAULTS: [Price; 21] = [
     Price {
         key: "instruction",
         label: "Instruction",
@@ -81,6 +87,15 @@ const DEFAULTS: [Price; 17] = [
     },
     Price { key: "mmap", label: "mmap, or a call to ESPT’s module", cycles: 2_000, source: CHOICE },
     Price { key: "walkCacheHit", label: "Hit in a walk cache", cycles: 0, source: CHOICE },
+    Price { key: "swapIn", label: "Page read from disk", cycles: 200_000, source: DISK },
+    Price { key: "swapOut", label: "Page written to disk", cycles: 200_000, source: DISK },
+    Price { key: "ipi", label: "Interrupt between cores", cycles: 2_000, source: CHOICE },
+    Price {
+        key: "pageCopy",
+        label: "4 KiB copied by the host",
+        cycles: 6_600,
+        source: "A modelling choice: a link of 10 Gbit/s, at 2 GHz.",
+    },
     Price { key: "level1", label: "Read from the first cache level", cycles: 4, source: XEON },
     Price { key: "level2", label: "Read from the second level", cycles: 14, source: XEON },
     Price { key: "level3", label: "Read from the third level", cycles: 54, source: XEON },
@@ -110,6 +125,10 @@ impl Costs {
         for (supplier, count) in counts[Cost::Level1 as usize..].iter_mut().enumerate() {
             *count = references[supplier] + data[supplier];
         }
+        counts[Cost::SwapIn as usize] = tally.swap_ins;
+        counts[Cost::SwapOut as usize] = tally.swap_outs;
+        counts[Cost::Ipi as usize] = tally.ipis;
+        counts[Cost::PageCopy as usize] = tally.bytes_copied.div_ceil(COPY_BYTES);
         counts[Cost::GuestFault as usize] = tally.guest_faults;
         counts[Cost::Invalidation as usize] = tally.invalidations;
         counts[Cost::TableWrite as usize] = tally.writes.iter().sum();
@@ -131,8 +150,12 @@ impl Costs {
         [0, 1, 2, 3].map(|supplier| self.0[Cost::Level1 as usize + supplier].cycles)
     }
 
+    pub fn of_copying(&self, bytes: u64) -> u64 {
+        self.0[Cost::PageCopy as usize].cycles.saturating_mul(bytes.div_ceil(COPY_BYTES))
+    }
+
     /// The same cycles, by what they were spent on.
-    pub fn causes(&self, tally: &Tally) -> [(&'static str, u64); 6] {
+    pub fn causes(&self, tally: &Tally) -> [(&'static str, u64); 8] {
         use Cost::*;
         let spent: Vec<u64> = self.spent(tally).map(|(_, cycles)| cycles).collect();
         let sum =
@@ -144,9 +167,11 @@ impl Costs {
             ("instructions", sum(&[Instruction])),
             ("data", self.waiting(tally.profile.data_waits())),
             ("references", sum(&[Reference, WalkCacheHit]).saturating_add(waited)),
-            ("updates", sum(&[GuestFault, Invalidation, TableWrite, TwinLookup])),
+            ("updates", sum(&[GuestFault, Invalidation, TableWrite, TwinLookup, Ipi])),
             ("exits", sum(&[Exit, EmulatingExit, Hypercall, NestedExit])),
             ("emulator", sum(&[Signal, Mmap])),
+            ("disk", sum(&[SwapIn, SwapOut])),
+            ("copies", sum(&[PageCopy])),
         ]
     }
 
@@ -171,9 +196,9 @@ impl Costs {
 fn cost_of(reason: ExitReason) -> Option<Cost> {
     use ExitReason::*;
     Some(match reason {
-        Fill | Dirty | TableWrite | Backing => Cost::EmulatingExit,
+        Fill | Dirty | TableWrite | Backing | WriteProtected | LogFull => Cost::EmulatingExit,
         Inject | Unsync | Switch | Invalidate | Flush | HostFault | ModeSwitch | TptFault | HostAction
-        | TeaFault => Cost::Exit,
+        | TeaFault | SendIpi | ReceiveIpi | VmSwitch => Cost::Exit,
         Hypercall => Cost::Hypercall,
         Forward => Cost::NestedExit,
         // The forwarded exit's price is for the whole round trip.

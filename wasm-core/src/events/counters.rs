@@ -23,6 +23,12 @@ pub struct Counters {
     pub table_writes: u64,
     pub table_bytes: u64,
     pub cycles: u64,
+    pub evictions: u64,
+    pub swap_ins: u64,
+    pub swap_outs: u64,
+    pub ipis: u64,
+    pub pages_merged: u64,
+    pub pages_copied: u64,
 }
 
 impl Counters {
@@ -40,11 +46,17 @@ impl Counters {
             table_writes: tally.writes.iter().sum(),
             table_bytes: memory_use.iter().map(|(_, bytes)| bytes).sum(),
             cycles: costs.spent(tally).fold(0, |sum, (_, cycles)| sum.saturating_add(cycles)),
+            evictions: tally.evictions,
+            swap_ins: tally.swap_ins,
+            swap_outs: tally.swap_outs,
+            ipis: tally.ipis,
+            pages_merged: tally.pages_merged,
+            pages_copied: tally.pages_copied,
         }
     }
 
     /// Each counter under the name that `expect` uses.
-    pub fn named(&self) -> [(&'static str, u64); 12] {
+    pub fn named(&self) -> [(&'static str, u64); 18] {
         [
             ("accesses", self.accesses),
             ("tlbMisses", self.tlb_misses),
@@ -58,6 +70,12 @@ impl Counters {
             ("tableWrites", self.table_writes),
             ("tableBytes", self.table_bytes),
             ("cycles", self.cycles),
+            ("evictions", self.evictions),
+            ("swapIns", self.swap_ins),
+            ("swapOuts", self.swap_outs),
+            ("ipis", self.ipis),
+            ("pagesMerged", self.pages_merged),
+            ("pagesCopied", self.pages_copied),
         ]
     }
 }

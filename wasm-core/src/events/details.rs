@@ -48,6 +48,8 @@ pub enum Handling {
     RepairTwin,
     /// A raw dump's pager takes its next free frame.
     BringIn,
+    /// The page was evicted, and its entry holds a swap slot.
+    SwapIn,
     NoFreeFrame,
 }
 
@@ -60,6 +62,12 @@ pub enum Invalidation {
         address: Gva,
         everywhere: bool,
     },
+    /// One page of an address space that need not be running, as INVPCID names it.
+    PageOf {
+        address: Gva,
+        root: Gpa,
+        asid: u16,
+    },
     Space {
         root: Gpa,
         asid: u16,
@@ -70,7 +78,20 @@ pub enum Invalidation {
 impl Invalidation {
     /// Why it exits, under a scheme that traps it.
     pub fn exit_reason(self) -> ExitReason {
-        if matches!(self, Invalidation::Page { .. }) { ExitReason::Invalidate } else { ExitReason::Flush }
+        if self.page().is_some() { ExitReason::Invalidate } else { ExitReason::Flush }
+    }
+
+    /// None for a flush.
+    pub fn page(self) -> Option<Gva> {
+        match self {
+            Invalidation::Page { address, .. } | Invalidation::PageOf { address, .. } => Some(address),
+            Invalidation::Space { .. } | Invalidation::Everything => None,
+        }
+    }
+
+    /// Whether it reaches every address space of its VM.
+    pub fn is_global(self) -> bool {
+        matches!(self, Invalidation::Page { everywhere: true, .. } | Invalidation::Everything)
     }
 }
 
@@ -139,7 +160,11 @@ pub enum Call {
         address: Gva,
         bytes: u64,
     },
-    Migrate,
+    Migrate {
+        phase: Option<Phase>,
+    },
+    Merge,
+    Idle,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -149,4 +174,23 @@ pub enum HostChangeKind {
     Reclaim,
     Balloon,
     Migrate,
+    /// Pages move to a frame that they share.
+    Merge,
+    /// A merged page gets a frame to itself.
+    Unshare,
+    /// Pages keep their frames, but their next writes are to be logged.
+    Protect,
+}
+
+/// A part of a live migration.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, serde::Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub enum Phase {
+    /// Copies every page, and starts to log writes.
+    Start,
+    /// Copies the pages that were written since.
+    Round,
+    /// Stops the guest, copies the rest, and moves it.
+    Finish,
 }

@@ -1,8 +1,10 @@
+use std::rc::Rc;
+
 use serde::Serialize;
 
 use super::{
-    Actor, Blame, CacheId, Call, Cause, EntryRead, ExitReason, Fault, Handling, HostChangeKind, Invalidation,
-    Layer, Outcome, SchemeEvent, Subject, TableRef, TlbVerdict, Verdict,
+    Actor, Blame, CacheId, Call, Cause, EntryRead, ExitReason, Fault, Handling, HostChangeKind, HostStep,
+    Invalidation, Ipi, Layer, Outcome, PagingStep, SchemeEvent, Subject, TableRef, TlbVerdict, Verdict,
 };
 use crate::paging::{AccessKind, Gpa, Gva, Hex, Hpa, Level, Mode, PageSize};
 
@@ -106,6 +108,14 @@ pub enum Event {
         layer: Layer,
         entries: u64,
     },
+    Paging(PagingStep),
+    Ipi(Ipi),
+    Host(HostStep),
+    /// The hypervisor loads another VM's state into the core.
+    VmSwitch {
+        vm: Rc<str>,
+        vpid: u16,
+    },
     /// A poke changed a word that is not reached through a table.
     Poke {
         target: &'static str,
@@ -127,7 +137,7 @@ pub enum Event {
 impl Event {
     #[inline(always)]
     pub(super) fn owns_memory(&self) -> bool {
-        matches!(self, Event::Call(_) | Event::Fault { .. } | Event::Scheme(_))
+        matches!(self, Event::Call(_) | Event::Fault { .. } | Event::VmSwitch { .. } | Event::Scheme(_))
     }
 
     /// The table that it reads or writes, and for a scheme's step whatever else that names.
@@ -137,6 +147,7 @@ impl Event {
             | Event::TableWrite { table, .. }
             | Event::TableFill { table, .. } => Subject { table: Some(*table), ..Subject::default() },
             Event::Scheme(step) => step.facts().subject,
+            Event::Paging(step) => Subject { address: step.address, ..Subject::default() },
             _ => Subject::default(),
         }
     }

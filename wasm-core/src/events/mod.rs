@@ -4,6 +4,7 @@ mod costs;
 mod counters;
 mod details;
 mod event;
+mod machine_steps;
 mod outcome;
 mod profile;
 mod recorder;
@@ -13,8 +14,9 @@ mod tally;
 
 pub use costs::{Costs, Price};
 pub use counters::{Breakdowns, Counters, MemoryUse, Parts};
-pub use details::{Call, Handling, HostChangeKind, Invalidation, TlbVerdict};
+pub use details::{Call, Handling, HostChangeKind, Invalidation, Phase, TlbVerdict};
 pub use event::Event;
+pub use machine_steps::{HostStep, Ipi, IpiCause, IpiStage, Paging, PagingStep, Policy};
 pub use outcome::{Cause, ExitReason, Failure, Fault, Outcome};
 pub use profile::{Profile, Site, SiteCount, Supplier};
 pub use recorder::{Flow, Halt, Listener, Recorder, Silent, Trap};

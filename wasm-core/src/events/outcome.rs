@@ -130,14 +130,44 @@ pub enum ExitReason {
     Resume,
     /// The inner hypervisor passes a hypercall on to the outer one.
     Cascade,
+    /// The guest writes to its interrupt controller.
+    SendIpi,
+    ReceiveIpi,
+    /// The core leaves one VM for another.
+    VmSwitch,
+    /// A write to a page that is merged, or whose writes are logged.
+    WriteProtected,
+    /// Hardware's log of written pages has no room left.
+    LogFull,
 }
 
 impl ExitReason {
-    pub const ALL: [ExitReason; 18] = {
+    pub const ALL: [ExitReason; 23] = {
         use ExitReason::*;
         [
-            Fill, Dirty, Inject, TableWrite, Unsync, Switch, Invalidate, Flush, Backing, HostFault,
-            ModeSwitch, TptFault, Hypercall, HostAction, TeaFault, Forward, Resume, Cascade,
+            Fill,
+            Dirty,
+            Inject,
+            TableWrite,
+            Unsync,
+            Switch,
+            Invalidate,
+            Flush,
+            Backing,
+            HostFault,
+            ModeSwitch,
+            TptFault,
+            Hypercall,
+            HostAction,
+            TeaFault,
+            Forward,
+            Resume,
+            Cascade,
+            SendIpi,
+            ReceiveIpi,
+            VmSwitch,
+            WriteProtected,
+            LogFull,
         ]
     };
 }

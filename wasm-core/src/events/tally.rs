@@ -26,6 +26,14 @@ pub struct Tally {
     pub mode_switches: u64,
     pub writes: [u64; Layer::ALL.len()],
     pub invalidations: u64,
+    pub evictions: u64,
+    pub swap_ins: u64,
+    pub swap_outs: u64,
+    pub ipis: u64,
+    pub pages_merged: u64,
+    pub pages_copied: u64,
+    /// Of those pages, leaving out a migration that is made all at once and takes no time.
+    pub bytes_copied: u64,
     /// What an emulator pays for: signals, system calls, and the instructions that the guest's accesses become.
     pub signals: u64,
     pub system_calls: u64,
@@ -35,7 +43,8 @@ pub struct Tally {
     pub profile: Profile,
     /// How often the counters have been reset.
     pub resets: u64,
-    before_reset: Activity,
+    /// What the present VM's activity differs by from these counts.
+    offset: Activity,
 }
 
 /// What a hypervisor can sample. Resetting the counters does not disturb it.
@@ -48,7 +57,7 @@ pub struct Activity {
 }
 
 impl Tally {
-    pub fn new(before_reset: Activity) -> Tally {
+    pub fn new(offset: Activity) -> Tally {
         Tally {
             accesses: 0,
             computed: 0,
@@ -67,13 +76,20 @@ impl Tally {
             mode_switches: 0,
             writes: Default::default(),
             invalidations: 0,
+            evictions: 0,
+            swap_ins: 0,
+            swap_outs: 0,
+            ipis: 0,
+            pages_merged: 0,
+            pages_copied: 0,
+            bytes_copied: 0,
             signals: 0,
             system_calls: 0,
             host_instructions: 0,
             own: Default::default(),
             profile: Profile::default(),
             resets: 0,
-            before_reset,
+            offset,
         }
     }
 
@@ -96,13 +112,33 @@ impl Tally {
         self.walk_lengths[references as usize % WALK_LENGTHS] += 1;
     }
 
-    /// Since the machine started.
+    /// The present VM's, since it started.
     pub fn activity(&self) -> Activity {
+        self.offset.combined(self.counted(), u64::wrapping_add)
+    }
+
+    /// Another VM runs from here on, which had come this far.
+    pub fn resume(&mut self, activity: Activity) {
+        self.offset = activity.combined(self.counted(), u64::wrapping_sub);
+    }
+
+    fn counted(&self) -> Activity {
         Activity {
-            instructions: self.before_reset.instructions + self.accesses + self.computed,
-            tlb_misses: self.before_reset.tlb_misses + self.tlb_misses,
-            guest_faults: self.before_reset.guest_faults + self.guest_faults,
-            exits: self.before_reset.exits + self.exits.iter().sum::<u64>(),
+            instructions: self.accesses + self.computed,
+            tlb_misses: self.tlb_misses,
+            guest_faults: self.guest_faults,
+            exits: self.exits.iter().sum(),
+        }
+    }
+}
+
+impl Activity {
+    fn combined(self, other: Activity, by: fn(u64, u64) -> u64) -> Activity {
+        Activity {
+            instructions: by(self.instructions, other.instructions),
+            tlb_misses: by(self.tlb_misses, other.tlb_misses),
+            guest_faults: by(self.guest_faults, other.guest_faults),
+            exits: by(self.exits, other.exits),
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::cursor::Slot;
 use super::{Cursor, Location, Lookup, Walker};
 use crate::events::{Layer, Recorder, Silent, Verdict};
-use crate::paging::{Format, Layout, Rights, Space};
+use crate::paging::{Format, Gpa, Layout, Rights, Space};
 
 /// The accessed and dirty bits that an entry gets from a walk that `needs` these rights.
 #[inline(always)]
@@ -23,6 +23,7 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
             return entry;
         }
         let marked = self.mark(lookup.format, slot.location, entry, flags);
+        self.log_if_dirtied(slot.table.layer, lookup.address, marked & !entry);
         if let Some(table) = slot.table.address_beneath().filter(|_| marked != entry) {
             self.mark_backing_dirty(slot.table.layer, table + slot.offset());
         }
@@ -39,11 +40,22 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
         entry | flags
     }
 
+    /// SDM vol. 3, "Page-Modification Logging". `set` are the bits just set in the entry that translates `address`.
+    #[inline(always)]
+    pub fn log_if_dirtied(&mut self, layer: Layer, address: u64, set: u64) {
+        if let Some(log) = &mut self.hardware.page_log
+            && layer == Layer::Host
+            && set & self.formats.of(true).masks.dirty != 0
+        {
+            log.push(Gpa(address));
+        }
+    }
+
     /// Setting a bit in the entry of `layer` at `address` is a store, which the table beneath records in its D bit.
     #[cold]
     #[inline(never)]
     pub fn mark_backing_dirty(&mut self, layer: Layer, address: u64) {
-        let (format, registers) = (self.formats.of(true), self.hardware.registers);
+        let (format, registers) = (self.formats.of(true), self.hardware.cpu.registers);
         // Where reading a table counts as a write, D is set already. A folded table has it set by an exit.
         if format.masks.dirty == 0
             || format.needs_for_tables().allow(Rights::WRITE)

@@ -1,6 +1,6 @@
 //! A cache's entry as one word with named bits, so that it can be inspected and poked like any other.
 
-use super::{Hardware, Pointer, TlbPart, Translation};
+use super::{Cpu, Hardware, Pointer, TlbPart, Translation};
 use crate::events::CacheId;
 use crate::input_error::InputError;
 use crate::paging::{Field, Hpa, Level, Rights, Role};
@@ -72,23 +72,21 @@ impl Hardware {
     ) -> Result<Option<(u64, u64)>, InputError> {
         let mut words = None;
         let mut apply = |old| change(old).inspect(|&new| words = Some((old, new)));
-        let asid = self.registers.asid;
-        let (parts, asid_of_parts, levels): (&mut [TlbPart], _, &mut [_]) = match cache {
-            CacheId::Tlb => (&mut self.tlb.parts, asid, &mut []),
-            CacheId::NestedTlb => (self.nested_tlb.0.as_mut_slice(), 0, &mut []),
-            CacheId::WalkCache => (&mut [], 0, &mut self.walk_cache.levels),
-            CacheId::NestedWalkCache => (&mut [], 0, &mut self.nested_walk_cache.levels),
+        let Cpu { registers, tlb, nested_tlb, walk_cache, nested_walk_cache, .. } = &mut self.cpu;
+        let (parts, levels, tag): (&mut [TlbPart], &mut [_], _) = match cache {
+            CacheId::Tlb => (&mut tlb.parts, &mut [], registers.tag()),
+            CacheId::NestedTlb => (nested_tlb.0.as_mut_slice(), &mut [], registers.vm_tag()),
+            CacheId::WalkCache => (&mut [], &mut walk_cache.levels, registers.tag()),
+            CacheId::NestedWalkCache => (&mut [], &mut nested_walk_cache.levels, registers.vm_tag()),
         };
         for part in parts {
-            if let Some((_, slot)) = part.find(address, asid_of_parts) {
+            if let Some((_, slot)) = part.find(address, tag) {
                 let entry = part.entries.value_mut(slot);
                 entry.set_word(apply(entry.word())?);
             }
         }
         for cached in levels.iter_mut().filter(|cached| level.is_none_or(|level| level == cached.level)) {
-            if let Some((_, slot)) =
-                cached.find(address, |pointer| cache == CacheId::NestedWalkCache || pointer.asid == asid)
-            {
+            if let Some((_, slot)) = cached.find(address, |pointer| pointer.tag == tag) {
                 let pointer = cached.entries.value_mut(slot);
                 (pointer.table, pointer.rights) = unpacked(apply(pointer.word())?, pointer.rights);
             }

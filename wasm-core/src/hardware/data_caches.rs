@@ -47,6 +47,11 @@ impl DataCaches {
         self.parts.iter().map(|part| part.plan.shape.entries as u64 * 16).sum()
     }
 
+    /// A third level is all the cores', so it goes with whichever is at work.
+    pub(super) fn take_shared_level(&mut self) -> Vec<DataCache> {
+        self.parts.split_off(self.parts.partition_point(|part| part.plan.level < Supplier::Level3))
+    }
+
     pub fn clear(&mut self) {
         for part in &mut self.parts {
             part.lines.drop_where(|_, ()| true);
@@ -74,7 +79,7 @@ impl Hardware {
     #[inline(always)]
     pub fn meter(&mut self, site: Site, address: Hpa, beside: Option<u64>) {
         self.tally.profile.count(site, beside.is_some());
-        if self.data_caches.is_on() {
+        if self.cpu.data_caches.is_on() {
             self.wait_for(site, address, beside);
         }
     }
@@ -82,10 +87,10 @@ impl Hardware {
     #[inline(never)]
     fn wait_for(&mut self, site: Site, address: Hpa, beside: Option<u64>) {
         let step = beside.unwrap_or(self.tally.sequential_references());
-        let mut supplier = self.data_caches.read(address, false);
-        if self.data_caches.timing.is_on {
+        let mut supplier = self.cpu.data_caches.read(address, false);
+        if self.cpu.data_caches.timing.is_on {
             let hidden;
-            (supplier, hidden) = self.data_caches.timing.demand(site, address, supplier);
+            (supplier, hidden) = self.cpu.data_caches.timing.demand(site, address, supplier);
             self.tally.profile.hide(site, supplier, hidden);
         }
         self.tally.profile.wait(step, site, supplier);
@@ -94,7 +99,7 @@ impl Hardware {
     /// Prices the program's own access, line by line. A write costs what a read does.
     #[inline(always)]
     pub fn meter_data(&mut self, address: Hpa, bytes: u64, kind: AccessKind) {
-        if self.data_caches.is_on() {
+        if self.cpu.data_caches.is_on() {
             self.wait_for_data(address, bytes, kind);
         }
     }
@@ -102,7 +107,7 @@ impl Hardware {
     #[inline(never)]
     fn wait_for_data(&mut self, address: Hpa, bytes: u64, kind: AccessKind) {
         for line in LINE.number(address.0)..=LINE.number(address.0 + bytes - 1) {
-            let supplier = self.data_caches.read(Hpa(line << LINE.0), kind == AccessKind::Execute);
+            let supplier = self.cpu.data_caches.read(Hpa(line << LINE.0), kind == AccessKind::Execute);
             self.tally.profile.wait_for_data(self.tally.sequential_references() + 1, supplier);
         }
     }

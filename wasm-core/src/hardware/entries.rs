@@ -88,9 +88,9 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
     #[inline(never)]
     fn read_root_register(&mut self, lookup: Lookup, table: Cursor) -> Flow<End> {
         let (format, level, at) = (lookup.format, table.level, table.table_for(lookup.address));
-        let Hardware { registers, memory, .. } = &*self.hardware;
+        let Hardware { cpu, memory, .. } = &*self.hardware;
         let entry = match table.layer {
-            Layer::Guest => registers.root_entries[at.index(format) as usize],
+            Layer::Guest => cpu.registers.root_entries[at.index(format) as usize],
             _ => memory.peek(Hpa(at.entry_address(format)), format.entry_bytes()),
         };
         let (rights, verdict) = (format.rights_in(level, entry), verdict_on(format, level, entry, || true));

@@ -3,6 +3,7 @@
 mod accessed_dirty;
 mod associative;
 mod cached_words;
+mod cpu;
 mod cursor;
 mod data_caches;
 mod entries;
@@ -17,6 +18,7 @@ mod walks;
 pub use accessed_dirty::flags_for;
 pub use associative::{Associative, Replacement, Shape};
 pub use cached_words::{POINTER_FIELDS, TRANSLATION_FIELDS};
+pub use cpu::{Cpu, Registers, Tag};
 pub use cursor::{Cursor, End, Location, Lookup};
 pub use data_caches::{CachePlan, DataCache, DataCaches, LINE};
 pub use entries::{judge, verdict_on};
@@ -26,80 +28,59 @@ pub use tlb::{NestedTlb, Serves, Tlb, TlbPart, Translation};
 pub use walk_cache::{Pointer, WalkCache};
 pub use walker::{Mmu, Walker};
 
-use crate::events::{Invalidation, Tally};
+use crate::events::Tally;
 use crate::memory::Memory;
-use crate::paging::{Gpa, Gva, Hpa};
+use crate::paging::Gpa;
 
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Registers {
-    /// With two halves, the root that the latest address has selected. The other one waits in `other_root`.
-    pub guest_root: Gpa,
-    pub other_root: Gpa,
-    pub in_upper_half: bool,
-    /// Under two hypervisors this is an mPA, and only software walks from it.
-    pub host_root: Hpa,
-    pub outer_root: Hpa,
-    pub asid: u16,
-    /// PAE's four root entries, as they were when the root was last loaded.
-    pub root_entries: [u64; 4],
-}
-
-/// A cache that is off has no entries.
+/// Memory, and the cores around it.
 #[derive(Clone)]
 pub struct Hardware {
     pub memory: Memory,
-    pub registers: Registers,
-    pub tlb: Tlb,
-    pub walk_cache: WalkCache,
-    pub nested_walk_cache: WalkCache,
-    pub nested_tlb: NestedTlb,
-    pub data_caches: DataCaches,
+    /// The core that is at work.
+    pub cpu: Cpu,
+    /// The rest, in order of number.
+    pub others: Vec<Cpu>,
+    /// While page-modification logging is on: the guest's addresses whose host entries have got their D bit.
+    pub page_log: Option<Vec<Gpa>>,
     pub tally: Tally,
 }
 
 impl Hardware {
-    /// Follows the SDM's "Invalidation of TLBs and Paging-Structure Caches". Returns the TLB entries dropped.
-    pub fn invalidate(&mut self, invalidation: Invalidation) -> u64 {
-        match invalidation {
-            Invalidation::Page { address, everywhere } => {
-                let asid = self.registers.asid;
-                self.walk_cache.drop_where(|pointer| everywhere || pointer.asid == asid);
-                self.tlb.drop_page(address, (!everywhere).then_some(asid))
-            }
-            Invalidation::Space { asid, .. } => {
-                self.walk_cache.drop_where(|pointer| pointer.asid == asid);
-                self.tlb.drop_where(|entry| entry.asid == asid && !entry.global)
-            }
-            Invalidation::Everything => {
-                self.walk_cache.drop_where(|_| true);
-                self.tlb.drop_where(|_| true)
-            }
+    /// All start as the first does, and idle.
+    pub fn add_cores(&mut self, count: u8) {
+        let mut idle = Cpu { is_busy: false, ..self.cpu.clone() };
+        idle.data_caches.take_shared_level();
+        self.others = (1..count).map(|number| Cpu { number, ..idle.clone() }).collect();
+    }
+
+    /// Makes core `number` the one at work.
+    pub fn enter(&mut self, number: u8) {
+        let Some(position) = self.others.iter().position(|cpu| cpu.number == number) else { return };
+        let mut next = self.others.remove(position);
+        next.data_caches.parts.extend(self.cpu.data_caches.take_shared_level());
+        if !next.is_busy {
+            // Its own mean nothing, and may name tables that are gone.
+            next.registers = self.cpu.registers;
+        }
+        let previous = std::mem::replace(&mut self.cpu, next);
+        self.others.insert(self.others.partition_point(|cpu| cpu.number < previous.number), previous);
+    }
+
+    pub fn cores(&mut self) -> impl Iterator<Item = &mut Cpu> {
+        std::iter::once(&mut self.cpu).chain(&mut self.others)
+    }
+
+    /// Drops entries of every core's walk caches.
+    pub fn drop_pointers(&mut self, doomed: &dyn Fn(&Pointer) -> bool) {
+        for cpu in self.cores() {
+            cpu.walk_cache.drop_where(doomed);
+            cpu.nested_walk_cache.drop_where(doomed);
         }
     }
 
-    /// A page fault drops all that is cached for its address (SDM vol. 3, 4.10.4.1), so a stale entry faults once.
-    pub fn drop_for_page_fault(&mut self, address: Gva) {
-        let asid = self.registers.asid;
-        self.tlb.drop_page(address, Some(asid));
-        self.walk_cache.drop_path(address.0, |pointer| pointer.asid == asid);
-    }
-
-    /// An EPT violation does the same for its gPA (SDM vol. 3, "Operations that Invalidate Cached Mappings").
-    pub fn drop_for_host_fault(&mut self, address: Gpa) {
-        self.nested_tlb.drop_page(address);
-        self.nested_walk_cache.drop_path(address.0, |_| true);
-    }
-
-    /// Drops entries of both walk caches.
-    pub fn drop_pointers(&mut self, doomed: &dyn Fn(&Pointer) -> bool) {
-        self.walk_cache.drop_where(doomed);
-        self.nested_walk_cache.drop_where(doomed);
-    }
-
-    /// Also what INVEPT does: every cache holds something that came from the host table.
-    pub fn clear_caches(&mut self) -> u64 {
-        self.nested_walk_cache.drop_where(|_| true);
-        self.nested_tlb.clear();
-        self.invalidate(Invalidation::Everything)
+    /// Drops what any core's walk cache has of an address space in the present VM.
+    pub fn drop_pointers_of(&mut self, asid: u16) {
+        let tag = Tag { asid, ..self.cpu.registers.tag() };
+        self.cores().for_each(|cpu| cpu.walk_cache.drop_where(|pointer| pointer.tag == tag));
     }
 }

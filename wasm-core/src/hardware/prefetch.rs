@@ -84,9 +84,9 @@ impl Timing {
 impl Hardware {
     /// Starts to bring a line into the data caches. It is no reference, and nothing waits for it.
     pub fn prefetch(&mut self, site: Site, address: Hpa) {
-        if self.data_caches.is_on() {
-            let supplier = self.data_caches.read(address, false);
-            let timing = &mut self.data_caches.timing;
+        if self.cpu.data_caches.is_on() {
+            let supplier = self.cpu.data_caches.read(address, false);
+            let timing = &mut self.cpu.data_caches.timing;
             timing.spans.push(Span { prefetch: true, ..timing.span(site, address, supplier) });
         }
     }

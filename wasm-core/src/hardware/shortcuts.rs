@@ -1,7 +1,7 @@
 //! How a walk uses and fills the walk caches.
 
 use super::cursor::Slot;
-use super::{Cursor, Hardware, Lookup, Pointer, WalkCache, Walker};
+use super::{Cpu, Cursor, Hardware, Lookup, Pointer, WalkCache, Walker};
 use crate::events::{CacheId, Event, Flow, Layer, Recorder};
 use crate::paging::{Hex, Hpa, Level, Rights, Space};
 
@@ -13,17 +13,18 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
             return Ok(root);
         }
         let nested = self.is_nested(root.layer);
-        let Hardware { walk_cache, nested_walk_cache, tally, registers, .. } = &mut *self.hardware;
+        let Hardware { cpu: Cpu { walk_cache, nested_walk_cache, registers, .. }, tally, .. } =
+            &mut *self.hardware;
         let (cache, hits, hit) = if nested {
             (
                 CacheId::NestedWalkCache,
                 &mut tally.nested_walk_cache_hits,
-                nested_walk_cache.look_up(address, |_| true),
+                nested_walk_cache.look_up(address, |pointer| pointer.tag == registers.vm_tag()),
             )
         } else {
             let hit = walk_cache.look_up(address, |pointer| {
                 // A twin walk and a nested walk of one process share no entries.
-                pointer.asid == registers.asid
+                pointer.tag == registers.tag()
                     && (pointer.layer == Layer::Twin) == (root.layer == Layer::Twin)
             });
             (CacheId::WalkCache, &mut tally.walk_cache_hits, hit)
@@ -66,13 +67,14 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
     /// Caches the way to the table at `at`, whose address is host-physical.
     #[inline(always)]
     pub fn remember(&mut self, address: u64, at: Cursor) {
-        let asid = self.hardware.registers.asid;
+        let registers = &self.hardware.cpu.registers;
+        let tag = if self.is_nested(at.layer) { registers.vm_tag() } else { registers.tag() };
         let pointer = Pointer {
             table: Hpa(at.table),
             own_address: at.own_address,
             rights: at.rights,
             layer: at.layer,
-            asid,
+            tag,
         };
         self.cache_for(at.layer).fill(at.level.above(), address, pointer);
     }
@@ -80,9 +82,9 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
     #[inline(always)]
     fn cache_for(&mut self, layer: Layer) -> &mut WalkCache {
         if self.is_nested(layer) {
-            &mut self.hardware.nested_walk_cache
+            &mut self.hardware.cpu.nested_walk_cache
         } else {
-            &mut self.hardware.walk_cache
+            &mut self.hardware.cpu.walk_cache
         }
     }
 

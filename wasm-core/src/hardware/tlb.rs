@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Associative, Shape};
+use super::{Associative, Shape, Tag};
 use crate::events::Layer;
 use crate::paging::{AccessKind, Gpa, Gva, Hpa, PageSize, Request, Rights};
 
@@ -21,7 +21,7 @@ pub struct Translation {
     pub host_rights: Rights,
     pub dirty: bool,
     pub global: bool,
-    pub asid: u16,
+    pub tag: Tag,
     /// The table in which the walk found its leaf.
     pub layer: Layer,
 }
@@ -53,8 +53,8 @@ impl Translation {
     }
 
     #[inline(always)]
-    fn belongs_to(&self, asid: u16) -> bool {
-        self.asid == asid || self.global
+    pub fn belongs_to(&self, tag: Tag) -> bool {
+        self.tag == tag || self.global && self.tag.vpid == tag.vpid
     }
 }
 
@@ -95,12 +95,12 @@ impl TlbPart {
 
     /// The set and slot of the entry that translates `address`.
     #[inline(always)]
-    pub fn find(&self, address: u64, asid: u16) -> Option<(usize, usize)> {
+    pub fn find(&self, address: u64, tag: Tag) -> Option<(usize, usize)> {
         let mut sizes = self.sizes;
         while sizes != 0 {
             let size = PageSize(sizes.trailing_zeros() as u8);
             let set = self.entries.set_of(size.number(address));
-            if let Some(slot) = self.entries.find(set, key(address, size), |entry| entry.belongs_to(asid)) {
+            if let Some(slot) = self.entries.find(set, key(address, size), |entry| entry.belongs_to(tag)) {
                 return Some((set, slot));
             }
             sizes &= sizes - 1;
@@ -109,19 +109,19 @@ impl TlbPart {
     }
 
     #[inline(always)]
-    fn look_up(&mut self, address: u64, asid: u16) -> Option<&mut Translation> {
-        let (set, slot) = self.find(address, asid)?;
+    fn look_up(&mut self, address: u64, tag: Tag) -> Option<&mut Translation> {
+        let (set, slot) = self.find(address, tag)?;
         Some(self.entries.use_slot(set, slot))
     }
 
     /// Serves requests until one needs more than a hit on a page of the smallest size, and returns how many it served.
     /// Knowing the size and the ways makes this loop about twice as fast as `look_up`.
     #[inline(always)]
-    pub fn serve_run(&mut self, requests: impl Iterator<Item = Request>, asid: u16) -> usize {
+    pub fn serve_run(&mut self, requests: impl Iterator<Item = Request>, tag: Tag) -> usize {
         match self.entries.shape.ways {
             _ if self.sizes == 0 => 0,
-            4 => self.serve_run_in::<4>(requests, asid),
-            8 => self.serve_run_in::<8>(requests, asid),
+            4 => self.serve_run_in::<4>(requests, tag),
+            8 => self.serve_run_in::<8>(requests, tag),
             _ => 0,
         }
     }
@@ -130,7 +130,7 @@ impl TlbPart {
     fn serve_run_in<const WAYS: usize>(
         &mut self,
         requests: impl Iterator<Item = Request>,
-        asid: u16,
+        tag: Tag,
     ) -> usize {
         let size = PageSize(self.sizes.trailing_zeros() as u8);
         let mut served = 0;
@@ -140,7 +140,7 @@ impl TlbPart {
             else {
                 break;
             };
-            if !(self.takes(request.kind) && entry.belongs_to(asid) && entry.suffices(request.needs())) {
+            if !(self.takes(request.kind) && entry.belongs_to(tag) && entry.suffices(request.needs())) {
                 break;
             }
             self.entries.use_slot(set, slot);
@@ -164,10 +164,10 @@ impl TlbPart {
     /// As `insert`, for a page that may be cached already.
     fn refresh(&mut self, address: u64, entry: Translation) -> Option<u64> {
         let covers = |key, held: &Translation| {
-            held.size.base(key) == held.size.base(address) && held.belongs_to(entry.asid)
+            held.size.base(key) == held.size.base(address) && held.belongs_to(entry.tag)
         };
         self.entries.drop_where(|key, held| covers(key, held) && held.size != entry.size);
-        match self.look_up(address, entry.asid) {
+        match self.look_up(address, entry.tag) {
             Some(held) => {
                 *held = entry;
                 None
@@ -186,11 +186,11 @@ pub struct Tlb {
 impl Tlb {
     /// A hit fills the levels above it and leaves those below untouched.
     #[inline(always)]
-    pub fn look_up(&mut self, address: Gva, kind: AccessKind, asid: u16) -> Option<(u8, Translation)> {
+    pub fn look_up(&mut self, address: Gva, kind: AccessKind, tag: Tag) -> Option<(u8, Translation)> {
         for number in 0..self.parts.len() {
             let part = &mut self.parts[number];
             if part.takes(kind)
-                && let Some(&mut entry) = part.look_up(address.0, asid)
+                && let Some(&mut entry) = part.look_up(address.0, tag)
             {
                 fill_parts(&mut self.parts[..number], address, kind, entry);
                 return Some((number as u8, entry));
@@ -212,11 +212,10 @@ impl Tlb {
         parts.fold(None, |_, part| part.refresh(address.0, entry)).map(Gva)
     }
 
-    /// Drops every piece of the guest page that holds `address`, in one address space or in all.
-    pub fn drop_page(&mut self, address: Gva, asid: Option<u16>) -> u64 {
-        let doomed = |key: u64, entry: &Translation| {
-            entry.guest_size.number(key ^ address.0) == 0 && asid.is_none_or(|asid| entry.belongs_to(asid))
-        };
+    /// Drops every piece of the guest page that holds `address`, in the address spaces that are `reached`.
+    pub fn drop_page(&mut self, address: Gva, reached: impl Fn(&Translation) -> bool) -> u64 {
+        let doomed =
+            |key: u64, entry: &Translation| entry.guest_size.number(key ^ address.0) == 0 && reached(entry);
         self.parts.iter_mut().map(|part| part.entries.drop_where(doomed)).sum()
     }
 
@@ -248,9 +247,9 @@ pub struct NestedTlb(pub Option<TlbPart>);
 impl NestedTlb {
     /// An entry that cannot serve the access is as good as none: the host table decides.
     #[inline(always)]
-    pub fn look_up(&mut self, address: Gpa, needs: Rights) -> Result<Translation, NestedMiss> {
+    pub fn look_up(&mut self, address: Gpa, tag: Tag, needs: Rights) -> Result<Translation, NestedMiss> {
         let part = self.0.as_mut().ok_or(NestedMiss::Absent)?;
-        let entry = *part.look_up(address.0, 0).ok_or(NestedMiss::Absent)?;
+        let entry = *part.look_up(address.0, tag).ok_or(NestedMiss::Absent)?;
         if entry.suffices(needs) { Ok(entry) } else { Err(NestedMiss::Insufficient) }
     }
 
@@ -263,15 +262,11 @@ impl NestedTlb {
         };
     }
 
-    pub fn drop_page(&mut self, address: Gpa) {
+    /// Drops those of one VM's pages that are `doomed`, by their start and size.
+    pub fn drop_where(&mut self, tag: Tag, doomed: impl Fn(u64, PageSize) -> bool) {
         if let Some(part) = &mut self.0 {
-            part.entries.drop_where(|key, entry| entry.size.number(key ^ address.0) == 0);
-        }
-    }
-
-    pub fn clear(&mut self) {
-        if let Some(part) = &mut self.0 {
-            part.entries.drop_where(|_, _| true);
+            part.entries
+                .drop_where(|key, entry| entry.tag == tag && doomed(entry.size.base(key), entry.size));
         }
     }
 }

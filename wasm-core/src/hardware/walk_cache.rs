@@ -1,6 +1,6 @@
 //! Caches of the pointers between tables, which let a walk start part-way down.
 
-use super::{Associative, Shape};
+use super::{Associative, Shape, Tag};
 use crate::events::Layer;
 use crate::paging::{Format, Hpa, Level, PageSize, Rights};
 
@@ -13,7 +13,7 @@ pub struct Pointer {
     pub rights: Rights,
     /// The tree that the table belongs to, and so the mode in which the walk goes on.
     pub layer: Layer,
-    pub asid: u16,
+    pub tag: Tag,
 }
 
 /// Stands in for the entries of one level.

@@ -1,7 +1,7 @@
 //! Whole translations, made of radix walks: one-dimensional, and nested.
 
 use super::tlb::NestedMiss;
-use super::{Cursor, End, Location, Lookup, Translation, Walker};
+use super::{Cursor, End, Location, Lookup, Tag, Translation, Walker};
 use crate::events::{CacheId, Cause, Event, Failure, Flow, Layer, Recorder, Trap, Verdict};
 use crate::paging::{Format, Gpa, Hex, Hpa, Level, Request, Rights, Space};
 
@@ -19,7 +19,7 @@ impl End {
                 host_rights: Rights::ALL,
                 dirty: format.is_dirty(self.entry),
                 global: format.leaf(self.level).is_global(self.entry),
-                asid: 0,
+                tag: Tag::default(),
                 layer,
             }),
             verdict => Err(verdict.cause()),
@@ -52,7 +52,7 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
         let format = &*self.formats.guest;
         self.one_dimension(
             Lookup::of(request, format),
-            Cursor::root(Layer::Guest, format, self.hardware.registers.guest_root.0, Space::HostPhysical),
+            Cursor::root(Layer::Guest, format, self.hardware.cpu.registers.guest_root.0, Space::HostPhysical),
         )
     }
 
@@ -86,7 +86,7 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
         Cursor::root(
             Layer::Guest,
             &self.formats.guest,
-            self.hardware.registers.guest_root.0,
+            self.hardware.cpu.registers.guest_root.0,
             Space::GuestPhysical,
         )
     }
@@ -96,7 +96,7 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
         Cursor::root(
             Layer::Host,
             self.formats.of(true),
-            self.hardware.registers.host_root.0,
+            self.hardware.cpu.registers.host_root.0,
             Layer::Host.space(self.formats),
         )
     }
@@ -161,8 +161,9 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
         if !format.is_canonical(address.0) {
             return Err(failure(Cause::Absent, root.level, Rights::NONE).into());
         }
+        let tag = self.hardware.cpu.registers.vm_tag();
         let held = match if HARDWARE {
-            self.hardware.nested_tlb.look_up(address, needs)
+            self.hardware.cpu.nested_tlb.look_up(address, tag, needs)
         } else {
             Err(NestedMiss::Absent)
         } {
@@ -188,7 +189,7 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
         let end = self.direct(Lookup { format, address: address.0, needs, serves }, start)?;
         let page = end.page(format, root.layer).map_err(|cause| failure(cause, end.level, end.rights))?;
         if HARDWARE {
-            self.hardware.nested_tlb.fill(address, page, held);
+            self.hardware.cpu.nested_tlb.fill(address, Translation { tag, ..page }, held);
         }
         Ok(page)
     }

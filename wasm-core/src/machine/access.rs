@@ -1,14 +1,12 @@
 //! One access: the TLB, the walk, and any faults and retries.
 
 use super::Machine;
-use crate::events::{
-    Cause, Event, ExitReason, Failure, Fault, Flow, Halt, Layer, Outcome, Recorder, TlbVerdict, Trap,
-};
+use crate::events::{Cause, Event, Failure, Fault, Flow, Halt, Layer, Outcome, Recorder, TlbVerdict, Trap};
 use crate::hardware::Translation;
 use crate::paging::{Gpa, Gva, Hex, Hpa, Level, Mode, Request};
 use crate::schemes::Resolution;
 use crate::system::guest::Kernel;
-use crate::system::{Context, Pager};
+use crate::system::{Context, Pager, Remedy};
 
 /// Far more than backing every table and faulting at every level takes. Only tampered tables get here.
 const MAX_RETRIES: usize = 32;
@@ -37,10 +35,10 @@ impl AccessBytes {
 }
 
 impl Machine {
-    /// An access that stores nothing.
+    /// An access that stores nothing, and that nobody listens to.
     #[inline(always)]
     pub(super) fn touch<R: Recorder>(&mut self, request: Request, bytes: u64, recorder: &mut R) -> Flow {
-        if recorder.is_listening() || bytes > 1 && self.on_first_page(request.address, bytes) < bytes {
+        if bytes > 1 && self.on_first_page(request.address, bytes) < bytes {
             return self
                 .access(request, bytes.min(self.platform.smallest_page().bytes()), None, recorder)
                 .map(drop);
@@ -83,6 +81,7 @@ impl Machine {
             }
             Err(fault) => Outcome::Faulted { address, fault },
         };
+        self.settle(recorder)?;
         recorder.record(Event::Done { access: kind, outcome })?;
         Ok(outcome)
     }
@@ -110,6 +109,10 @@ impl Machine {
                 Err(fault) => return Ok(Err(fault)),
             }
             self.platform.hardware.meter_data(*physical, length, request.kind);
+            if self.platform.watches_accesses() {
+                let has_second_page = *address == request.address && length < bytes;
+                self.note_use(Request { address: *address, ..request }, *physical, has_second_page);
+            }
         }
         Ok(Ok(AccessBytes { pieces, on_first_page }))
     }
@@ -126,7 +129,7 @@ impl Machine {
             placed.pieces.into_iter().zip([placed.on_first_page, bytes - placed.on_first_page])
         {
             if let Some(guest_physical) = cx.guest_path(address).output().filter(|_| length > 0) {
-                self.scheme.get_mut().before_data_write(cx, Gpa(guest_physical), length)?;
+                self.vm.scheme.get_mut().before_data_write(cx, Gpa(guest_physical), length)?;
             }
         }
         for (offset, byte) in (0..bytes).zip(value.to_le_bytes().into_iter().chain(std::iter::repeat(0))) {
@@ -161,7 +164,7 @@ impl Machine {
         let request = if self.platform.formats.emulated { self.emulate(request, recorder)? } else { request };
         let (address, retry) = (request.address, attempt == Attempt::Retry);
         let hardware = &mut self.platform.hardware;
-        match hardware.tlb.look_up(address, request.kind, hardware.registers.asid) {
+        match hardware.cpu.tlb.look_up(address, request.kind, hardware.cpu.registers.tag()) {
             Some((part, entry)) if entry.suffices(request.needs()) => {
                 hardware.tally.tlb_hits += 1;
                 let (physical, size) = (entry.physical(address.0), entry.size);
@@ -185,7 +188,7 @@ impl Machine {
     #[cold]
     fn emulate(&mut self, request: Request, recorder: &mut dyn Recorder) -> Result<Request, Trap> {
         let address =
-            self.scheme.get_mut().emulate(&mut Context::new(&mut self.platform, recorder), request)?;
+            self.vm.scheme.get_mut().emulate(&mut Context::new(&mut self.platform, recorder), request)?;
         Ok(Request { address: Gva(address.0), mode: Mode::User, ..request })
     }
 
@@ -232,21 +235,21 @@ impl Machine {
         let Request { address, kind, .. } = request;
         self.select_half(address).map_err(Halt::from)?;
         let before = self.platform.hardware.tally.references();
-        let walked = self.scheme.walk(&mut self.platform.mmu(recorder), request);
+        let walked = self.vm.scheme.walk(&mut self.platform.mmu(recorder), request);
         let hardware = &mut self.platform.hardware;
         let entry = Translation {
-            asid: hardware.registers.asid,
+            tag: hardware.cpu.registers.tag(),
             ..walked.inspect_err(|trap| {
                 hardware.tally.failed_walks += u64::from(matches!(trap, Trap::Failed(_)))
             })?
         };
         hardware.tally.count_walk(hardware.tally.references() - before);
         let evicted = if cached {
-            hardware.tlb.refresh(address, kind, entry)
+            hardware.cpu.tlb.refresh(address, kind, entry)
         } else {
-            hardware.tlb.fill(address, kind, entry)
+            hardware.cpu.tlb.fill(address, kind, entry)
         };
-        if !hardware.tlb.parts.is_empty() {
+        if !hardware.cpu.tlb.parts.is_empty() {
             recorder.record(Event::TlbFill {
                 address,
                 frame: entry.frame,
@@ -267,7 +270,8 @@ impl Machine {
         recorder: &mut R,
     ) -> Flow<Result<Hpa, Fault>> {
         self.select_half(request.address)?;
-        let mut retries = 0..MAX_RETRIES;
+        // Logging and eviction add a fault for each page on the way.
+        let mut retries = 0..if self.platform.watches_accesses() { 4 * MAX_RETRIES } else { MAX_RETRIES };
         loop {
             let failure = match trap {
                 Trap::Failed(failure) => failure,
@@ -278,6 +282,7 @@ impl Machine {
             if let Some(failure) = unmended {
                 return Ok(Err(self.platform.report(failure, request)));
             }
+            self.settle_host_frames(recorder)?;
             match self.try_once(request, Attempt::Retry, recorder) {
                 Ok(physical) => return Ok(Ok(physical)),
                 Err(next) => trap = next,
@@ -292,13 +297,13 @@ impl Machine {
         failure: Failure,
         recorder: &mut dyn Recorder,
     ) -> Flow<Option<Failure>> {
-        let (cx, scheme) = (&mut Context::new(&mut self.platform, recorder), self.scheme.get_mut());
+        let (cx, scheme) = (&mut Context::new(&mut self.platform, recorder), self.vm.scheme.get_mut());
         if let Failure::Host { address, .. } = failure {
-            cx.hardware.drop_for_host_fault(address);
+            cx.hardware.cpu.drop_for_host_fault(address);
         }
         // Only an emulator knows which of its own addresses has faulted.
         if !cx.formats.emulated && !matches!(failure, Failure::Host { for_table: true, .. }) {
-            cx.hardware.drop_for_page_fault(request.address);
+            cx.hardware.cpu.drop_for_page_fault(request.address);
         }
         let (layer, cause) = failure.culprit().unzip();
         let raised = if cx.formats.emulated && layer == Some(Layer::Host) {
@@ -310,8 +315,10 @@ impl Machine {
         let faults_before = cx.hardware.tally.guest_faults;
         cx.hardware.tally.guest_faults += u64::from(match failure {
             Failure::NonCanonical | Failure::Page { layer: Layer::Guest, .. } => true,
-            // On a dump, a twin's fault may turn out to be the host's.
-            Failure::Page { layer: Layer::Twin, .. } => self.os.is_some(),
+            // On a dump or during a migration, a twin's fault may turn out to be the host's.
+            Failure::Page { layer: Layer::Twin, .. } => {
+                self.vm.os.is_some() && cx.logged_write(request).is_none()
+            }
             _ => false,
         });
         let blame = cx.is_listening().then(|| cx.blame(failure, request)).flatten().map(Box::new);
@@ -323,20 +330,18 @@ impl Machine {
             Resolution::Pass(failure) => failure,
         };
         let mended = if let Failure::Host { layer, .. } = failure {
-            let unbacked = cx.unbacked(failure);
-            let reason = if unbacked.is_some() { ExitReason::Backing } else { ExitReason::HostFault };
-            let mut mend = |cx: &mut Context| {
-                unbacked.map_or(Ok(()), |(layer, address)| cx.back_page(scheme, layer, address))
-            };
+            let remedy = cx.remedy(failure);
+            let reason = Remedy::exit_reason(remedy);
+            let mut mend = |cx: &mut Context| remedy.map_or(Ok(()), |remedy| cx.mend(scheme, remedy));
             if layer == Layer::Outer {
                 cx.exit(reason).and_then(|()| mend(cx))?
             } else {
                 cx.in_host(reason, mend)?
             }
-            unbacked.is_some()
+            remedy.is_some()
         } else {
             cx.hardware.tally.guest_faults = faults_before + 1;
-            match (&mut self.os, &mut self.pager, failure) {
+            match (&mut self.vm.os, &mut self.vm.pager, failure) {
                 (Some(os), _, Failure::Page { .. }) => Kernel::new(os, scheme, cx).handle_fault(request)?,
                 (_, Some(free), Failure::Page { .. }) => {
                     Pager { free, backend: scheme, cx }.handle_fault(request.address)?

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Machine;
 use super::preload::{BATCH, PRELOAD_ABOVE_BYTES};
 use crate::events::{Flow, Recorder};
-use crate::hardware::Hardware;
+use crate::hardware::{Cpu, Hardware};
 use crate::paging::{AccessKind, Gva};
 use crate::scenario::Touch;
 use crate::system::Context;
@@ -38,8 +38,14 @@ impl Machine {
 
     #[inline(always)]
     fn touch_all<R: Recorder>(&mut self, mut touches: &[Touch], recorder: &mut R) -> Flow {
+        if recorder.is_listening() || self.platform.watches_accesses() {
+            let page = self.platform.smallest_page().bytes();
+            return touches.iter().try_for_each(|touch| {
+                self.access(touch.request(), page.min(touch.bytes.into()), None, recorder).map(drop)
+            });
+        }
         while !touches.is_empty() {
-            let hits = if recorder.is_listening() { 0 } else { self.leading_hits(touches) };
+            let hits = self.leading_hits(touches);
             // Where hits are rare, looking for a run of them before each access would only cost time.
             let end = if hits == 0 { touches.len() } else { touches.len().min(hits + 1) };
             for touch in &touches[hits..end] {
@@ -54,14 +60,15 @@ impl Machine {
     #[inline(always)]
     fn leading_hits(&mut self, touches: &[Touch]) -> usize {
         let page = self.platform.smallest_page();
-        let Hardware { tlb, data_caches, registers, tally, .. } = &mut self.platform.hardware;
+        let Hardware { cpu: Cpu { tlb, data_caches, registers, .. }, tally, .. } =
+            &mut self.platform.hardware;
         if self.platform.formats.emulated || data_caches.is_on() {
             return 0;
         }
         let on_one_page =
             move |touch: &&Touch| page.offset(touch.address.0) + u64::from(touch.bytes) <= page.bytes();
         let requests = touches.iter().take_while(on_one_page).map(Touch::request);
-        let hits = tlb.parts.first_mut().map_or(0, |part| part.serve_run(requests, registers.asid));
+        let hits = tlb.parts.first_mut().map_or(0, |part| part.serve_run(requests, registers.tag()));
         tally.accesses += hits as u64;
         tally.tlb_hits += hits as u64;
         hits

@@ -1,21 +1,27 @@
 //! Building a machine and setting it up, which is free of charge.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::rc::Rc;
 
 use super::dump::{check_dump_suits, load_dump, load_pages};
 use super::preloaded_tlb::preload_tlb;
+use super::vms::{ParkedVm, Vm};
 use super::{Clock, Machine};
-use crate::events::{Flow, Halt, Silent, Tally};
-use crate::hardware::{DataCaches, Hardware, NestedTlb, Serves, Tlb, TlbPart, WalkCache};
-use crate::memory::{GuestZones, HostZones, Memory};
-
+use crate::events::{Activity, Flow, Halt, Silent, Tally};
+use crate::hardware::{Cpu, DataCaches, Hardware, NestedTlb, Registers, Serves, Tlb, TlbPart, WalkCache};
 use crate::input_error::{InputError, Segment};
+use crate::memory::{GuestZones, HostZones, Memory, Share};
 use crate::paging::{Formats, Gva};
-use crate::scenario::{Lane, MachineConfig, ProcessSpec, Program, Scenario, Setup, inferred_regions};
+use crate::scenario::{
+    FrameLimit, Lane, MachineConfig, ProcessSpec, Program, Scenario, Setup, inferred_regions, vms_of,
+};
 use crate::schemes::check_emulated_guest;
-use crate::system::guest::{GuestOs, Kernel};
-use crate::system::{AddressSpace, Bare, Context, HostSetup, Platform};
+use crate::system::guest::{GuestOs, Kernel, name_taken};
+use crate::system::{
+    AddressSpace, Bare, Context, FreeFrames, GuestPaging, HostFrames, HostSetup, Platform, Residents,
+    VmMemory,
+};
 
 impl Machine {
     pub fn boot(scenario: &Scenario, lane: &Lane) -> Result<Machine, InputError> {
@@ -28,54 +34,116 @@ impl Machine {
                 InputError::new(message, "Use depth 1, or the host format \"ept\".").under(&lane.path)
             );
         }
+        let vms = match &scenario.setup {
+            Setup::Processes(processes) => vms_of(processes),
+            Setup::Dump(_) => vec![("main".into(), Vec::new())],
+        };
+        check_features(scenario, lane, vms.len())?;
         let mut platform = bare_platform(lane, scenario.seed);
-        let (mut pager, mut given_roots) = (None, Vec::new());
-        let (mut os, spaces) = match &scenario.setup {
-            Setup::Processes(processes) => {
-                let os = start_os(&mut platform, lane, processes, &scenario.program)?;
-                let spaces: Vec<_> = os.processes.iter().map(|process| process.space).collect();
-                (Some(os), spaces)
-            }
-            Setup::Dump(dump) => {
-                check_dump_suits(lane)?;
-                given_roots = load_dump(&mut platform, lane, dump)?;
-                pager = load_pages(&mut platform, dump)?;
-                let running = platform.running_space();
-                let upper = platform.upper_half().map(|(root, _)| AddressSpace { root, ..running });
-                (
-                    None,
-                    [running].into_iter().chain(upper.filter(|upper| upper.root != running.root)).collect(),
-                )
-            }
-        };
-        let scheme = set_up(&mut platform, &lane.path, |cx| {
-            let mut scheme = (lane.scheme.start)(&lane.options, cx)?;
-            spaces.into_iter().try_for_each(|space| scheme.get_mut().space_created(cx, space, None))?;
-            if let Some(os) = &mut os {
-                (0..os.processes.len())
-                    .try_for_each(|process| Kernel::new(os, scheme.get_mut(), cx).announce(process))?;
-            }
-            Ok(scheme)
-        })?;
+        let (mut parked, mut given_roots) = (Vec::new(), Vec::new());
+        for (vpid, (name, processes)) in vms.iter().enumerate() {
+            let mut memory = vm_memory(lane, scenario.seed, Share::new(vpid, vms.len()));
+            platform.exchange(&mut memory);
+            platform.hardware.cpu.registers = Registers { vpid: vpid as u16, ..Registers::default() };
+            let (os, pager) = match &scenario.setup {
+                Setup::Processes(_) => {
+                    (Some(start_os(&mut platform, lane, processes, &scenario.program)?), None)
+                }
+                Setup::Dump(dump) => {
+                    given_roots = load_dump(&mut platform, lane, dump)?;
+                    (None, load_pages(&mut platform, lane, dump)?)
+                }
+            };
+            let mut vm = start_scheme(&mut platform, lane, name.clone(), os, pager)?;
+            vm.os.iter_mut().filter(|_| vpid > 0).for_each(GuestOs::leave_core);
+            platform.exchange(&mut memory);
+            parked.push(ParkedVm {
+                vm,
+                memory,
+                registers: platform.hardware.cpu.registers,
+                activity: Activity::default(),
+            });
+        }
+        let mut first = parked.remove(0);
+        platform.exchange(&mut first.memory);
+        platform.hardware.cpu.registers = first.registers;
+        platform.hardware.add_cores(lane.machine.cores);
         preload_tlb(&mut platform, &scenario.preloaded_tlb)?;
-        let last_address = match &scenario.setup {
-            Setup::Processes(processes) => {
-                Gva(processes[0].regions.first().map_or(0, |region| region.start.0))
-            }
-            Setup::Dump(_) => Gva(0),
-        };
-        Ok(Machine {
+        let first_region = vms[0].1.first().and_then(|process| process.regions.first());
+        let mut machine = Machine {
             platform,
-            scheme,
-            os,
-            pager,
+            vm: first.vm,
+            parked,
             given_roots,
             ram: scenario.dump().map_or(Rc::default(), |dump| dump.ram.as_slice().into()),
             costs: Rc::new(lane.machine.costs.clone()),
             clock: Clock::new(lane.machine.interval),
-            last_address,
-        })
+            last_address: Gva(first_region.map_or(0, |region| region.start.0)),
+        };
+        machine.settle(&mut Silent).map_err(|halt| refusal(halt, &lane.path))?;
+        machine.platform.hardware.tally = Tally::new(Activity::default());
+        machine.look_ahead(&scenario.program)?;
+        Ok(machine)
     }
+}
+
+/// Refuses cores, VMs and short memory where there is no software to manage them.
+fn check_features(scenario: &Scenario, lane: &Lane, vms: usize) -> Result<(), InputError> {
+    let machine = &lane.machine;
+    let used = [
+        (machine.cores > 1, "several cores", "\"cores\""),
+        (machine.frames.is_some(), "a limit on frames", "\"frames\""),
+        (machine.host_frames.is_some(), "a limit on the host's frames", "the host's \"frames\""),
+        (vms > 1, "several VMs", "\"vm\""),
+    ];
+    if let Setup::Processes(processes) = &scenario.setup {
+        let mut names = BTreeSet::new();
+        if let Some(process) = processes.iter().find(|process| !names.insert(&process.name)) {
+            return Err(name_taken(&process.name).at(process.origin).at("processes"));
+        }
+    }
+    let (message, hint) = match (used.into_iter().find(|&(is_used, ..)| is_used), scenario.dump()) {
+        (Some((_, what, key)), Some(_)) => (
+            format!("A raw dump has no OS to manage {what}."),
+            format!(
+                "Remove {key}, or describe \"processes\". A dump's \"pager\" evicts once it has a \"replacement\"."
+            ),
+        ),
+        (Some((_, what, key)), None) if lane.hosting().emulated => (
+            format!(
+                "An emulator walks in software, sets no A or D bits and is one process of its host, so it cannot have {what}."
+            ),
+            format!("Remove {key}, or use a scheme with a hardware walk."),
+        ),
+        (None, Some(_)) => return check_dump_suits(lane),
+        _ => return Ok(()),
+    };
+    Err(InputError::new(message, hint).under(&lane.path))
+}
+
+fn start_scheme(
+    platform: &mut Platform,
+    lane: &Lane,
+    name: Rc<str>,
+    mut os: Option<GuestOs>,
+    pager: Option<FreeFrames>,
+) -> Result<Vm, InputError> {
+    let running = platform.running_space();
+    let upper = platform.upper_half().map(|(root, _)| AddressSpace { root, ..running });
+    let spaces: Vec<_> = match &os {
+        Some(os) => os.processes.iter().map(|process| process.space).collect(),
+        None => [running].into_iter().chain(upper.filter(|upper| upper.root != running.root)).collect(),
+    };
+    let scheme = set_up(platform, &lane.path, |cx| {
+        let mut scheme = (lane.scheme.start)(&lane.options, cx)?;
+        spaces.into_iter().try_for_each(|space| scheme.get_mut().space_created(cx, space, None))?;
+        if let Some(os) = &mut os {
+            (0..os.processes.len())
+                .try_for_each(|process| Kernel::new(os, scheme.get_mut(), cx).announce(process))?;
+        }
+        Ok(scheme)
+    })?;
+    Ok(Vm { name, scheme, os, pager })
 }
 
 /// Runs one task of set-up, whose errors belong at `path`.
@@ -84,17 +152,22 @@ pub(super) fn set_up<T>(
     path: &[Segment],
     task: impl FnOnce(&mut Context) -> Flow<T>,
 ) -> Result<T, InputError> {
-    Context::new(platform, &mut Silent).for_free(task).map_err(|halt| match halt {
+    Context::new(platform, &mut Silent).for_free(task).map_err(|halt| refusal(halt, path))
+}
+
+fn refusal(halt: Halt, path: &[Segment]) -> InputError {
+    match halt {
         Halt::Refused(error) => error.under(path),
         Halt::Paused => unreachable!("nothing listens to set-up"),
-    })
+    }
 }
 
 fn bare_platform(lane: &Lane, seed: u64) -> Platform {
     let MachineConfig { guest, host, tlb, walk_cache, nested_walk_cache, nested_tlb, .. } = &lane.machine;
     let virtualized = lane.is_virtualized();
-    let hardware = Hardware {
-        memory: Memory::default(),
+    let cpu = Cpu {
+        number: 0,
+        is_busy: true,
         registers: Default::default(),
         tlb: Tlb { parts: tlb.iter().map(|&(shape, serves)| TlbPart::new(shape, serves, seed)).collect() },
         walk_cache: WalkCache::new(if lane.hosting().emulated { host } else { guest }, walk_cache, seed),
@@ -103,18 +176,20 @@ fn bare_platform(lane: &Lane, seed: u64) -> Platform {
             nested_tlb.filter(|_| virtualized).map(|shape| TlbPart::new(shape, Serves::Both, seed)),
         ),
         data_caches: DataCaches::new(&lane.machine.data_caches, lane.machine.costs.latencies(), seed),
+    };
+    let hardware = Hardware {
+        memory: Memory::default(),
+        cpu,
+        others: Vec::new(),
+        page_log: None,
         tally: Tally::new(Default::default()),
     };
-    let host_zones = HostZones::new(1 << host.geometry.output_bits);
-    let host_limit = if virtualized {
-        nearest_zones(lane, &host_zones).guest_space().min(1 << host.input_bits())
-    } else {
-        u64::MAX
-    };
-    let guest_zones = GuestZones::new(
-        host_limit.min(1 << guest.geometry.output_bits),
-        guest.leaf_levels().count() as u64 - 1,
-    );
+    let VmMemory { guest_zones, host_zones, .. } = vm_memory(lane, seed, Share::default());
+    let host_frames = lane.machine.host_frames.map(|FrameLimit { frames, policy }| HostFrames {
+        residents: Residents::new(frames, policy, host.span(lane.machine.host_leaf), !seed),
+        notes: Default::default(),
+        on_disk: Default::default(),
+    });
     let formats = Formats {
         guest: guest.clone(),
         host: virtualized.then(|| host.clone()),
@@ -133,7 +208,33 @@ fn bare_platform(lane: &Lane, seed: u64) -> Platform {
         seed,
         tables_replaced: lane.hosting().replaces_tables,
         operations: 0,
+        paging: None,
+        host_frames,
+        merged: Rc::default(),
+        shootdown: Default::default(),
     }
+}
+
+/// The zones of the VM that has this `share` of memory.
+fn vm_memory(lane: &Lane, seed: u64, share: Share) -> VmMemory {
+    let MachineConfig { guest, host, frames, .. } = &lane.machine;
+    let host_zones = HostZones::new(1 << host.geometry.output_bits, share);
+    let (host_limit, own_share) = if lane.is_virtualized() {
+        (nearest_zones(lane, &host_zones).guest_space().min(1 << host.input_bits()), Share::default())
+    } else {
+        (u64::MAX, share)
+    };
+    let guest_zones = GuestZones::new(
+        host_limit.min(1 << guest.geometry.output_bits),
+        guest.leaf_levels().count() as u64 - 1,
+    )
+    .divided(own_share);
+    let paging = frames.map(|FrameLimit { frames, policy }| GuestPaging {
+        residents: Residents::new(frames, policy, guest.base_page(), seed),
+        limit: frames,
+        swap: Default::default(),
+    });
+    VmMemory { host: None, outer: None, guest_zones, host_zones, paging, written: None, page_log: None }
 }
 
 /// The zones of the guest's own hypervisor, given those of real memory.
@@ -151,6 +252,7 @@ pub(super) fn install_hosts(
         format: host.clone(),
         leaf_level: *host_leaf,
         backing: *backing,
+        dirty_log: lane.machine.dirty_log,
         hosting: lane.hosting(),
     };
     let zones = nearest_zones(lane, &platform.host_zones);
@@ -160,7 +262,7 @@ pub(super) fn install_hosts(
 fn start_os(
     platform: &mut Platform,
     lane: &Lane,
-    processes: &[ProcessSpec],
+    processes: &[&ProcessSpec],
     program: &Program,
 ) -> Result<GuestOs, InputError> {
     let machine = &lane.machine;
@@ -168,7 +270,7 @@ fn start_os(
         let zones: Vec<_> = platform.guest_zones.all().cloned().collect();
         install_hosts(platform, lane, &zones)?;
     }
-    let mut os = GuestOs::new(platform, machine.guest_leaf, machine.asids);
+    let mut os = GuestOs::new(platform, machine.guest_leaf, machine.asids, machine.cores);
     // All first, so that each gets the global regions of those after it.
     for (number, process) in processes.iter().enumerate() {
         set_up(platform, &["processes".into(), process.origin.into()], |cx| {
@@ -194,19 +296,19 @@ fn start_os(
             )?;
         }
         if process.infers_regions {
-            for region in inferred_regions(&program.traces, &machine.guest)? {
+            for region in inferred_regions(&program.traces, machine.frames.is_none(), &machine.guest)? {
                 set_up(platform, &["program".into()], |cx| {
                     Kernel::new(&mut os, &mut Bare, cx).map(number, &region.request(&machine.guest)?)
                 })?;
             }
         }
     }
-    set_up(platform, &[], |cx| Kernel::new(&mut os, &mut Bare, cx).switch_to(0))?;
+    set_up(platform, &[], |cx| Kernel::new(&mut os, &mut Bare, cx).switch_to(0, false))?;
     Ok(os)
 }
 
 /// Numbers the processes that name no ASID, around those that do.
-fn unclaimed_asid(processes: &[ProcessSpec], number: usize) -> Option<u16> {
+fn unclaimed_asid(processes: &[&ProcessSpec], number: usize) -> Option<u16> {
     let claimed: Vec<u16> = processes.iter().filter_map(|process| process.asid).collect();
     let earlier = processes[..number].iter().filter(|process| process.asid.is_none()).count();
     (1..=u16::MAX).filter(|asid| !claimed.contains(asid)).nth(earlier)

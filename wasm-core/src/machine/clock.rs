@@ -57,6 +57,14 @@ impl Machine {
         }
         self.clock.ticks += 1;
         recorder.record(Event::Call(Call::Tick { automatic }))?;
-        self.scheme.get_mut().tick(&mut Context::new(&mut self.platform, recorder))
+        self.vpids().try_for_each(|vpid| {
+            self.with_vm(vpid, |machine| {
+                machine.vm.scheme.get_mut().tick(&mut Context::new(&mut machine.platform, recorder))?;
+                if machine.vm.os.is_some() {
+                    machine.with_kernel(recorder, |kernel| kernel.shoot_down())?;
+                }
+                machine.settle_log(recorder)
+            })
+        })
     }
 }

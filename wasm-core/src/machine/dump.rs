@@ -42,7 +42,9 @@ pub fn load_dump(platform: &mut Platform, lane: &Lane, dump: &Dump) -> Result<Gi
     if platform.host.is_none() {
         // The hypervisor's own tables go where the dump has nothing.
         let private = end.next_multiple_of(1 << 24).min((1 << MAX_PHYSICAL_BITS) - HostZones::PRIVATE_BYTES);
-        platform.host_zones.private = private..private + HostZones::PRIVATE_BYTES;
+        let zones = &mut platform.host_zones;
+        zones.private = private..private + HostZones::PRIVATE_BYTES;
+        zones.frames_end = zones.private.end.max(zones.spare.end);
     }
     let roots = load_roots(platform, &dump.registers).map_err(|error| error.at("registers"))?;
     roots.iter().try_for_each(|(key, root)| {
@@ -138,9 +140,13 @@ pub fn page_address(format: &Format, page: u64) -> Result<Gva, InputError> {
 }
 
 /// Writes the entries of the dump's `pages`. Returns its pager's frames, if it has one.
-pub fn load_pages(platform: &mut Platform, dump: &Dump) -> Result<Option<FreeFrames>, InputError> {
+pub fn load_pages(
+    platform: &mut Platform,
+    lane: &Lane,
+    dump: &Dump,
+) -> Result<Option<FreeFrames>, InputError> {
     let format = platform.formats.guest.clone();
-    let (page, root) = (format.base_page(), platform.hardware.registers.guest_root.0);
+    let (page, root) = (format.base_page(), platform.hardware.cpu.registers.guest_root.0);
     let frames = page.number(1 << format.geometry.output_bits);
     let checked = |frame| InputError::unless_within("A frame number", frame, 0..=frames - 1).map(|()| frame);
     let last_of_root = page.number(root + format.table_bytes(format.root_level()) - 1);
@@ -184,5 +190,11 @@ pub fn load_pages(platform: &mut Platform, dump: &Dump) -> Result<Option<FreeFra
         .from
         .map_or(Ok(frames), |from| checked(from.0))
         .map_err(|error| error.at("from").at("pager"))?;
-    Ok(Some(FreeFrames { listed, used: 0, run: first..frames, taken: Rc::new(taken) }))
+    let mut free = FreeFrames { listed, used: 0, run: first..frames, taken: Rc::new(taken) };
+    if let Some(policy) = pager.replacement.or(lane.machine.replacement) {
+        set_up(platform, &["pager".into()], |cx| {
+            Pager { free: &mut free, backend: &mut Bare, cx }.start_evicting(policy)
+        })?;
+    }
+    Ok(Some(free))
 }

@@ -23,7 +23,7 @@ impl Machine {
             return Err(InputError::new(message, "Access the page first, or populate its region.").into());
         };
         recorder.record(Event::Call(Call::SetEntry { address: Gva(at.input.0) }))?;
-        let (cx, scheme) = (&mut Context::new(&mut self.platform, recorder), self.scheme.get_mut());
+        let (cx, scheme) = (&mut Context::new(&mut self.platform, recorder), self.vm.scheme.get_mut());
         if at.layer == Layer::Twin {
             let entry = edit.change().apply(&format, at.level, cx.load(&format, at))?;
             return scheme.store_twin_entry(cx, &format, at, entry);
@@ -66,7 +66,7 @@ impl Machine {
 
     /// A record means nothing to hardware, so the scheme carries a poke at one over to its own tables.
     fn poke_entry(&mut self, format: &Format, at: TableRef, entry: u64, recorder: &mut dyn Recorder) -> Flow {
-        let (cx, scheme) = (&mut Context::new(&mut self.platform, recorder), self.scheme.get_mut());
+        let (cx, scheme) = (&mut Context::new(&mut self.platform, recorder), self.vm.scheme.get_mut());
         if !cx.is_record(at.layer) {
             return cx.store(Actor::Experimenter, format, at, entry);
         }
@@ -96,7 +96,7 @@ impl Machine {
                 platform.formats.host.clone().zip(platform.physical_root(layer, input))
             }
             _ => {
-                let tree = self.scheme.get().tree(platform, root).filter(|tree| tree.layer == layer)?;
+                let tree = self.vm.scheme.get().tree(platform, root).filter(|tree| tree.layer == layer)?;
                 Some((tree.format.clone(), tree.root_for(input)))
             }
         }
@@ -123,7 +123,7 @@ impl Machine {
             Target::Host => {
                 let translated = address
                     .filter(|_| edit.guest_level.is_none())
-                    .and_then(|address| self.scheme.get().host_address(&self.platform, address));
+                    .and_then(|address| self.vm.scheme.get().host_address(&self.platform, address));
                 (
                     Layer::Host,
                     translated
@@ -196,7 +196,7 @@ impl Machine {
             Array::Listed(..) => None,
         };
         let Some(key) = key else { return Ok(None) };
-        let words = self.scheme.get_mut().poke(&mut self.platform, array, key, &edit.change())?;
+        let words = self.vm.scheme.get_mut().poke(&mut self.platform, array, key, &edit.change())?;
         Ok(words.map(|(old, new)| Event::Poke { target: array.names().1, old: Hex(old), new: Hex(new) }))
     }
 }

@@ -10,16 +10,20 @@ impl Machine {
     #[inline(always)]
     pub(super) fn select_half(&mut self, address: Gva) -> Result<(), InputError> {
         let is_upper = self.platform.formats.guest.is_in_upper_half(address.0);
-        if is_upper == self.platform.hardware.registers.in_upper_half { Ok(()) } else { self.change_half() }
+        if is_upper == self.platform.hardware.cpu.registers.in_upper_half {
+            Ok(())
+        } else {
+            self.change_half()
+        }
     }
 
     /// To a scheme the halves are two address spaces. Both roots are always loaded, so going between them is free.
     #[cold]
     fn change_half(&mut self) -> Result<(), InputError> {
-        let registers = &mut self.platform.hardware.registers;
+        let registers = &mut self.platform.hardware.cpu.registers;
         std::mem::swap(&mut registers.guest_root, &mut registers.other_root);
         registers.in_upper_half ^= true;
         let space = AddressSpace { root: registers.guest_root, asid: registers.asid };
-        set_up(&mut self.platform, &[], |cx| self.scheme.get_mut().switch_root(cx, space, false))
+        set_up(&mut self.platform, &[], |cx| self.vm.scheme.get_mut().switch_root(cx, space, false))
     }
 }

@@ -1,4 +1,4 @@
-//! `reclaim`, `balloon` and `migrate`: the host takes or moves the guest's frames.
+//! `reclaim` and `balloon`: the host takes the guest's frames.
 
 use std::ops::Range;
 
@@ -7,6 +7,7 @@ use crate::events::{Call, Event, ExitReason, Flow, HostChangeKind, Recorder};
 use crate::input_error::InputError;
 use crate::paging::Gva;
 use crate::scenario::{Reclaim, Size};
+use crate::schemes::Scheme;
 use crate::system::Context;
 use crate::system::guest::Extent;
 
@@ -43,32 +44,31 @@ impl Machine {
         self.change_host(HostChangeKind::Balloon, &frames, recorder)
     }
 
-    pub(super) fn migrate(&mut self, recorder: &mut dyn Recorder) -> Flow {
-        recorder.record(Event::Call(Call::Migrate))?;
-        self.change_host(HostChangeKind::Migrate, &[], recorder)
-    }
-
     fn change_host(
         &mut self,
         kind: HostChangeKind,
         ranges: &[Range<u64>],
         recorder: &mut dyn Recorder,
     ) -> Flow {
-        let (cx, scheme) = (&mut Context::new(&mut self.platform, recorder), self.scheme.get_mut());
-        if cx.host.is_none() {
-            return cx
+        if self.platform.host.is_none() {
+            return recorder
                 .record(Event::NoEffect { why: "This machine has no hypervisor to take or move frames." });
         }
         let reason =
             if kind == HostChangeKind::Balloon { ExitReason::Hypercall } else { ExitReason::HostAction };
-        cx.in_host(reason, |cx| {
+        self.in_host(reason, recorder, |cx, scheme| {
             scheme.before_host_change(cx, kind)?;
-            let change = if kind == HostChangeKind::Migrate {
-                cx.migrate(scheme)?
-            } else {
-                cx.take_frames(scheme, kind, ranges)?
-            };
+            let change = cx.take_frames(scheme, kind, ranges)?;
             scheme.host_changed(cx, &change)
         })
+    }
+
+    pub(super) fn in_host(
+        &mut self,
+        reason: ExitReason,
+        recorder: &mut dyn Recorder,
+        task: impl FnOnce(&mut Context, &mut dyn Scheme) -> Flow,
+    ) -> Flow {
+        Context::new(&mut self.platform, recorder).in_host(reason, |cx| task(cx, self.vm.scheme.get_mut()))
     }
 }

@@ -4,16 +4,25 @@ mod access;
 mod batches;
 mod boot;
 mod clock;
+mod cores;
 mod dump;
 mod edits;
 mod halves;
 mod host_changes;
+mod lookahead;
+mod merging;
+mod migration;
 mod operations;
+mod overcommit;
 mod patterns;
 mod preload;
 mod preloaded_tlb;
 mod roots;
+mod vms;
+mod watching;
 mod workload;
+
+pub use vms::Vm;
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -21,19 +30,16 @@ use std::rc::Rc;
 use self::clock::Clock;
 use crate::events::{Breakdowns, Costs, Counters, Layer, MemoryUse};
 use crate::paging::{Architecture, Gva};
-use crate::schemes::{AnyScheme, Register, RegisterKey};
-use crate::system::guest::GuestOs;
-use crate::system::{FreeFrames, Platform};
+use crate::schemes::{Register, RegisterKey};
+use crate::system::Platform;
 
 /// All the state of a simulation. A clone shares whatever neither copy changes.
 #[derive(Clone)]
 pub struct Machine {
     pub platform: Platform,
-    pub scheme: AnyScheme,
-    /// None for a raw dump.
-    pub os: Option<GuestOs>,
-    /// What is left of them, if a raw dump has a pager.
-    pub pager: Option<FreeFrames>,
+    /// The VM that is at work, and the others.
+    pub vm: Vm,
+    parked: Vec<vms::ParkedVm>,
     given_roots: roots::GivenRoots,
     /// A dump's physical memory, if that is known.
     pub ram: Rc<[Range<u64>]>,
@@ -51,7 +57,7 @@ impl Machine {
     pub fn breakdowns(&self) -> Breakdowns {
         let tally = &self.platform.hardware.tally;
         let mut breakdowns = Breakdowns::new(tally, &self.costs, &self.memory_use());
-        self.scheme.get().add_breakdowns(tally, &mut breakdowns);
+        self.vm.scheme.get().add_breakdowns(tally, &mut breakdowns);
         breakdowns
     }
 
@@ -59,7 +65,7 @@ impl Machine {
         let virtualized = self.platform.formats.host.is_some();
         let formats = &self.platform.formats;
         let activity = self.platform.hardware.tally.activity();
-        let held = &mut self.platform.hardware.registers;
+        let held = &mut self.platform.hardware.cpu.registers;
         let (selected, other) = (&mut held.guest_root.0, &mut held.other_root.0);
         let (lower, upper) = if held.in_upper_half { (other, selected) } else { (selected, other) };
         let mut registers = vec![Register {
@@ -113,7 +119,7 @@ impl Machine {
         registers.extend(formats.has_outer.then(|| {
             Register::address(RegisterKey::OuterRoot, "outer root", &mut held.outer_root.0, meaning)
         }));
-        registers.extend(self.scheme.get_mut().registers(activity));
+        registers.extend(self.vm.scheme.get_mut().registers(activity));
         // The papers name their roots after x86's.
         if formats.guest.architecture != Architecture::X86 {
             for register in &mut registers {
@@ -127,15 +133,26 @@ impl Machine {
         registers
     }
 
-    /// A dump's own tables are not counted: nothing says which of its bytes are tables.
+    /// Of all VMs.
     fn memory_use(&self) -> MemoryUse {
-        let mut memory_use = MemoryUse::new();
-        if !self.platform.tables_replaced {
-            memory_use.extend(self.os.as_ref().map(|os| ("guest", os.table_bytes())));
-            memory_use.extend(self.platform.host.as_ref().map(|host| ("host", host.table_bytes())));
+        let (platform, mut total) = (&self.platform, MemoryUse::new());
+        let parked = self.parked.iter().map(|parked| (&parked.vm, &parked.memory.host, &parked.memory.outer));
+        for (vm, host, outer) in std::iter::once((&self.vm, &platform.host, &platform.outer)).chain(parked) {
+            let mut own = MemoryUse::new();
+            // A dump's own tables are not counted: nothing says which of its bytes are tables.
+            if !platform.tables_replaced {
+                own.extend(vm.os.as_ref().map(|os| ("guest", os.table_bytes())));
+                own.extend(host.as_ref().map(|host| ("host", host.table_bytes())));
+            }
+            own.extend(outer.as_ref().map(|outer| ("outer", outer.tables.bytes_held())));
+            vm.scheme.get().add_memory_use(&mut own);
+            for (kind, bytes) in own {
+                match total.iter_mut().find(|(known, _)| *known == kind) {
+                    Some((_, sum)) => *sum += bytes,
+                    None => total.push((kind, bytes)),
+                }
+            }
         }
-        memory_use.extend(self.platform.outer.as_ref().map(|outer| ("outer", outer.tables.bytes_held())));
-        self.scheme.get().add_memory_use(&mut memory_use);
-        memory_use
+        total
     }
 }

@@ -8,7 +8,7 @@ use crate::input_error::InputError;
 use crate::paging::{AccessKind, Gva, Request};
 use crate::scenario::{Access, Action, Address, Op, Size};
 use crate::system::Context;
-use crate::system::guest::{Extent, GuestOs, Kernel};
+use crate::system::guest::{Extent, GuestOs, Kernel, name_taken};
 
 impl Machine {
     /// Performs `action` and, if it is a workload's or a trace's, the `count - 1` after it. Returns a lone access's outcome.
@@ -18,9 +18,8 @@ impl Machine {
         count: u64,
         recorder: &mut R,
     ) -> Flow<Option<Outcome>> {
-        if let Some(os) = &self.os {
-            os.find(None)?;
-        }
+        self.enter_core(action.core)?;
+        self.check_busy(action.op)?;
         match action.op {
             Op::Read(access) => self.scripted_access(access, AccessKind::Read, recorder).map(Some),
             Op::Write(access) => self.scripted_access(access, AccessKind::Write, recorder).map(Some),
@@ -57,6 +56,11 @@ impl Machine {
 
     pub(super) fn software(&mut self, op: &Op, recorder: &mut dyn Recorder) -> Flow {
         self.select_half(Gva(0))?;
+        self.dispatch(op, recorder)?;
+        self.settle(recorder)
+    }
+
+    fn dispatch(&mut self, op: &Op, recorder: &mut dyn Recorder) -> Flow {
         match op {
             Op::Map(region) => {
                 let request = region.request(&self.platform.formats.guest)?;
@@ -98,24 +102,21 @@ impl Machine {
                 let call = Call::Protect { address: Gva(extent.start), bytes: extent.bytes(), rights };
                 self.in_kernel(call, recorder, |kernel| kernel.protect(extent, rights))
             }
-            Op::Switch { process } => {
-                let number = self.os().find(Some(process))?;
-                self.in_kernel(Call::Switch { process: process.clone() }, recorder, |kernel| {
-                    kernel.switch_to(number)
-                })
-            }
+            Op::Switch { process } => self.switch(process, recorder),
+            Op::Idle => self.idle(recorder),
             Op::Fork { process } => {
+                if self.find_process(process).is_ok() {
+                    return Err(name_taken(process).into());
+                }
                 self.in_kernel(Call::Fork { process: process.clone() }, recorder, |kernel| {
                     kernel.fork(process.clone())
                 })
             }
             Op::Exit { process } => {
-                let number = self.os().find(process.as_deref())?;
-                self.in_kernel(
-                    Call::Exit { process: self.os().processes[number].name.clone() },
-                    recorder,
-                    |kernel| kernel.exit(number),
-                )
+                self.with_process(process.as_deref(), recorder, |machine, number, recorder| {
+                    let call = Call::Exit { process: machine.os().processes[number].name.clone() };
+                    machine.in_kernel(call, recorder, |kernel| kernel.exit(number))
+                })
             }
             Op::Invalidate { address } => {
                 let address = self.resolve(address)?;
@@ -137,11 +138,15 @@ impl Machine {
                 let extent = self.extent(address, *size)?;
                 self.balloon(extent, recorder)
             }
-            Op::Migrate => self.migrate(recorder),
+            &Op::Migrate { phase } => self.migrate(phase, recorder),
+            Op::Merge => self.merge(recorder),
             Op::ClearCaches => {
-                self.platform.hardware.clear_caches();
-                self.platform.hardware.data_caches.clear();
-                self.scheme.get_mut().clear_caches();
+                for vpid in self.vpids() {
+                    self.platform.hardware.cores().for_each(|cpu| _ = cpu.flush_vm(vpid));
+                }
+                self.platform.hardware.cores().for_each(|cpu| cpu.data_caches.clear());
+                let parked = self.parked.iter_mut().map(|parked| &mut parked.vm);
+                parked.chain([&mut self.vm]).for_each(|vm| vm.scheme.get_mut().clear_caches());
                 recorder.record(Event::Call(Call::ClearCaches))
             }
             Op::ResetCounters => {
@@ -166,26 +171,60 @@ impl Machine {
         task: impl FnOnce(&mut Kernel) -> Flow<T>,
     ) -> Flow<T> {
         recorder.record(Event::Call(call))?;
-        let os = self.os.as_mut().expect("a dump's program was checked to need no OS");
-        task(&mut Kernel::new(os, self.scheme.get_mut(), &mut Context::new(&mut self.platform, recorder)))
+        self.with_kernel(recorder, task)
+    }
+
+    /// One operation of the OS, with the shootdown that ends it.
+    pub(super) fn with_kernel<T>(
+        &mut self,
+        recorder: &mut dyn Recorder,
+        task: impl FnOnce(&mut Kernel) -> Flow<T>,
+    ) -> Flow<T> {
+        let os = self.vm.os.as_mut().expect("a dump's program was checked to need no OS");
+        let cx = &mut Context::new(&mut self.platform, recorder);
+        let kernel = &mut Kernel::new(os, self.vm.scheme.get_mut(), cx);
+        let result = task(kernel)?;
+        kernel.shoot_down().map(|()| result)
+    }
+
+    /// Does `task` in the VM of the process called `name`, or of the running one, with its number there.
+    fn with_process(
+        &mut self,
+        name: Option<&str>,
+        recorder: &mut dyn Recorder,
+        task: impl FnOnce(&mut Machine, usize, &mut dyn Recorder) -> Flow,
+    ) -> Flow {
+        let (vpid, number) = match name {
+            Some(name) => self.find_process(name)?,
+            None => (self.platform.vpid(), self.os().find(None)?),
+        };
+        self.with_vm(vpid, |machine| {
+            machine.select_half(Gva(0))?;
+            task(machine, number, recorder)?;
+            machine.settle_log(recorder)
+        })
     }
 
     fn invalidate(&mut self, call: Call, invalidation: Invalidation, recorder: &mut dyn Recorder) -> Flow {
         recorder.record(Event::Call(call))?;
-        self.scheme.get_mut().invalidate(&mut Context::new(&mut self.platform, recorder), invalidation)
+        self.vm.scheme.get_mut().invalidate(&mut Context::new(&mut self.platform, recorder), invalidation)
     }
 
     fn enable(&mut self, process: &Option<Rc<str>>, on: bool, recorder: &mut dyn Recorder) -> Flow {
-        let space = match process {
-            Some(name) => self.os().processes[self.os().find(Some(name))?].space,
-            None => self.platform.running_space(),
+        let enable = |machine: &mut Machine, space, recorder: &mut dyn Recorder| {
+            recorder.record(Event::Call(Call::Enable { process: process.clone(), on }))?;
+            machine.vm.scheme.get_mut().enable(&mut Context::new(&mut machine.platform, recorder), space, on)
         };
-        recorder.record(Event::Call(Call::Enable { process: process.clone(), on }))?;
-        self.scheme.get_mut().enable(&mut Context::new(&mut self.platform, recorder), space, on)
+        match process {
+            Some(name) => self.with_process(Some(name), recorder, |machine, number, recorder| {
+                enable(machine, machine.os().processes[number].space, recorder)
+            }),
+            None => enable(self, self.platform.running_space(), recorder),
+        }
     }
 
     pub(super) fn os(&self) -> &GuestOs {
-        self.os.as_ref().expect("a dump's program was checked to need no OS")
+        self.vm.os.as_ref().expect("a dump's program was checked to need no OS")
     }
 
     pub(super) fn resolve(&mut self, address: &Address) -> Result<Gva, InputError> {

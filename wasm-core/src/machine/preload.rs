@@ -16,7 +16,7 @@ impl Machine {
     pub(super) fn preload(&self, batch: &[Touch; BATCH]) {
         let addresses = &batch.map(|touch| touch.address.0);
         let platform = &self.platform;
-        let registers = platform.hardware.registers;
+        let registers = platform.hardware.cpu.registers;
         let frames =
             self.descend_together(&platform.formats.guest, registers.guest_root.0, addresses, |entry| {
                 platform.locate(Gpa(entry))

@@ -28,13 +28,13 @@ fn preload(platform: &mut Platform, entry: &PreloadedEntry) -> Result<(), InputE
             InputError::new(format!("The tables have no frame for page {page}."), hint)
         })?,
     };
-    let (asid, tlb) = (platform.hardware.registers.asid, &mut platform.hardware.tlb);
-    if tlb.parts.iter().any(|part| part.find(address.0, asid).is_some()) {
+    let (tag, tlb) = (platform.hardware.cpu.registers.tag(), &mut platform.hardware.cpu.tlb);
+    if tlb.parts.iter().any(|part| part.find(address.0, tag).is_some()) {
         return Err(InputError::new(format!("Page {page} is in the TLB already."), "List each page once."));
     }
     // An entry that a first level drops may live on in a second.
-    let evicted = tlb.fill(address, AccessKind::Read, Translation { asid, ..translation });
-    let is_lost = |page: Gva| tlb.parts.iter().all(|part| part.find(page.0, asid).is_none());
+    let evicted = tlb.fill(address, AccessKind::Read, Translation { tag, ..translation });
+    let is_lost = |page: Gva| tlb.parts.iter().all(|part| part.find(page.0, tag).is_none());
     if is_lost(address) || evicted.is_some_and(is_lost) {
         let message = format!("The TLB has no room for page {page} beside those before it.");
         return Err(InputError::new(message, "Preload fewer pages, or give the TLB more entries or ways."));
@@ -73,7 +73,7 @@ fn from_tables(platform: &Platform, address: Gva) -> Option<Translation> {
         dirty: format.is_dirty(leaf.entry),
         global: format.leaf(leaf.table.level).is_global(leaf.entry),
         layer: Layer::Guest,
-        asid: 0,
+        tag: Default::default(),
     };
     if platform.formats.host.is_none() {
         return Some(guest);

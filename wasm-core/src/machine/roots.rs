@@ -28,12 +28,12 @@ pub fn load_roots(platform: &mut Platform, given: &DumpRegisters) -> Result<Give
             )
         })?;
         let root = decode(format, value.0, true).map_err(|error| error.at("hostRoot"))?;
-        platform.hardware.registers.host_root = Hpa(root.table);
+        platform.hardware.cpu.registers.host_root = Hpa(root.table);
         roots.push((RegisterKey::HostRoot, root));
     }
     let root = guest_root(platform, given.guest_root.map_or(0, |root| root.0))
         .map_err(|error| error.at("guestRoot"))?;
-    let registers = &mut platform.hardware.registers;
+    let registers = &mut platform.hardware.cpu.registers;
     (registers.guest_root, registers.asid) = (Gpa(root.table), root.asid());
     roots.push((RegisterKey::GuestRoot, root));
     if let Some(Number(value)) = given.kernel_root {
@@ -127,7 +127,7 @@ impl Machine {
         };
         // An emulator's guest has no ASID in hardware.
         if key == RegisterKey::GuestRoot && root.asid() != before.asid() && !platform.formats.emulated {
-            platform.hardware.registers.asid = root.asid();
+            platform.hardware.cpu.registers.asid = root.asid();
         }
         let table = root.table;
         self.given_roots.retain(|(own, _)| *own != key);

@@ -1,4 +1,4 @@
-//! A generated workload: its bursts of accesses, and the os_calls between them.
+//! A generated workload: its bursts of accesses, and the calls to the OS between them.
 
 use super::Machine;
 use super::patterns::{DEFAULT_SKEW, Stream};
@@ -12,7 +12,7 @@ use crate::scenario::{
 const CHILD: &str = "forked child";
 
 impl Machine {
-    /// Performs `count` actions of a workload, which are one os_call or accesses of one burst.
+    /// Performs `count` actions of a workload, which are one call to the OS or accesses of one burst.
     pub(super) fn work<R: Recorder>(
         &mut self,
         workload: &Workload,

@@ -15,4 +15,4 @@ pub use deferred::{Deferred, EntryRun};
 pub use image::{Image, ImagePart, ReadAt};
 pub use physical::{FRAME, Frame, FrameContents, Memory, Underlay};
 pub use pool::Pool;
-pub use zones::{GuestZones, HostZones};
+pub use zones::{GuestZones, HostZones, Share};

@@ -28,6 +28,8 @@ pub struct Memory {
     root: Vec<Option<Rc<Node<Node<Frame>>>>>,
     deferred: Rc<BTreeMap<u64, Deferred>>,
     pub underlay: Option<Rc<dyn Underlay>>,
+    /// While someone watches: addresses that were stored to. Moving whole pages with `put` leaves none.
+    pub written: Option<Vec<Hpa>>,
     usage: Usage,
 }
 
@@ -140,6 +142,7 @@ impl Memory {
     }
 
     pub fn write(&mut self, address: Hpa, bytes: u64, value: u64) {
+        self.note_written(address);
         let offset = trie_path(address).3;
         if let Some(word) = self.frame_mut(address)[offset..].first_chunk_mut() {
             let mask = byte_mask(bytes);
@@ -152,10 +155,18 @@ impl Memory {
         }
     }
 
+    #[inline(always)]
+    pub fn note_written(&mut self, address: Hpa) {
+        if let Some(written) = self.written.as_mut().filter(|written| written.last() != Some(&address)) {
+            written.push(address);
+        }
+    }
+
     /// Promises that the frame at `start` holds `contents`. Refused if that frame is written out already.
     pub fn defer(&mut self, start: Hpa, contents: Deferred) -> bool {
         let unwritten = self.frame(start).is_none();
         if unwritten {
+            self.note_written(start);
             Rc::make_mut(&mut self.deferred).insert(FRAME.number(start.0), contents);
         }
         unwritten
@@ -190,13 +201,15 @@ impl Memory {
 
     /// Removes and returns an aligned block of at most one frame, unless it holds only zeros.
     pub fn take(&mut self, block: Hpa, size: PageSize) -> Option<Vec<u8>> {
-        let bytes = self.contents(block, size).filter(|bytes| bytes.iter().any(|&byte| byte != 0))?;
+        let bytes = self.nonzero_contents(block, size)?;
         self.clear(block, size);
         Some(bytes)
     }
 
     /// Moves a whole frame onto one that holds only zeros. A deferred table stays unwritten.
     pub fn move_frame(&mut self, from: Hpa, to: Hpa) {
+        self.note_written(from);
+        self.note_written(to);
         if self.frame(from).is_none() && self.frame(to).is_none() {
             if let Some(contents) = Rc::make_mut(&mut self.deferred).remove(&FRAME.number(from.0)) {
                 self.defer(to, contents);
@@ -210,6 +223,11 @@ impl Memory {
     pub fn contents(&mut self, block: Hpa, size: PageSize) -> Option<Vec<u8>> {
         self.was_written(block)
             .then(|| self.frame_mut(block)[trie_path(block).3..][..size.bytes() as usize].to_vec())
+    }
+
+    /// The bytes of an aligned block of at most one frame, unless they are all zeros.
+    pub fn nonzero_contents(&mut self, block: Hpa, size: PageSize) -> Option<Vec<u8>> {
+        self.contents(block, size).filter(|bytes| bytes.iter().any(|&byte| byte != 0))
     }
 
     /// Stores what `take` or `contents` returned.

@@ -1,5 +1,6 @@
 use std::ops::Range;
 
+use super::Share;
 use super::random::{permute, split_mix, unpermute};
 use crate::paging::PageSize;
 
@@ -15,8 +16,8 @@ pub struct Pool {
     capacity: u64,
     first_extent: u64,
     key: u64,
-    /// 1 if each frame is one of an aligned pair, the other being somebody else's; otherwise 0.
-    paired: u8,
+    /// Each frame is one of an aligned group, whose other frames are other VMs'.
+    share: Share,
     scattered: bool,
 }
 
@@ -35,15 +36,14 @@ impl Pool {
             capacity,
             first_extent,
             key: split_mix(seed, zone.start),
-            paired: 0,
+            share: Share::default(),
             scattered: true,
         }
     }
 
-    /// Takes one frame of every pair in `zone`, as a host does that has other guests too.
-    pub fn paired(zone: Range<u64>, size: PageSize, seed: u64) -> Pool {
-        let half = zone.start..zone.start + (zone.end - zone.start) / 2;
-        Pool { paired: 1, ..Pool::new(half, size, seed) }
+    /// Takes one frame of every group in `zone`, as a host does that has other guests too.
+    pub fn interleaved(zone: Range<u64>, size: PageSize, seed: u64, share: Share) -> Pool {
+        Pool { share, ..Pool::new(Share { number: 0, ..share }.of(&zone), size, seed) }
     }
 
     /// Frames in order of address, so that any run of them is contiguous.
@@ -68,13 +68,13 @@ impl Pool {
     pub fn frame(&self, index: u64) -> u64 {
         let (start, length) = self.extent_of(index);
         let slot = if self.scattered { start + permute(index - start, length, self.key) } else { index };
-        let side = u64::from(slot.count_ones()) & u64::from(self.paired);
-        self.base + ((slot << self.paired | side) << self.size.0)
+        let side = u64::from(slot.count_ones() + u32::from(self.share.number)) & ((1 << self.share.bits) - 1);
+        self.base + ((slot << self.share.bits | side) << self.size.0)
     }
 
     /// The number of the frame that holds `address`, if that is one of the pool's.
     pub fn index_of(&self, address: u64) -> Option<u64> {
-        let slot = self.size.number(address.checked_sub(self.base)?) >> self.paired;
+        let slot = self.size.number(address.checked_sub(self.base)?) >> self.share.bits;
         if slot >= self.capacity {
             return None;
         }
@@ -96,7 +96,7 @@ impl Pool {
     /// The addresses of the extents that hold the first `frames` frames.
     pub fn extents(&self, frames: u64) -> Range<u64> {
         let covered = if frames == 0 { 0 } else { frames.next_power_of_two().max(self.first_extent) };
-        self.base..self.base + (covered << self.size.0 << self.paired)
+        self.base..self.base + (covered << self.size.0 << self.share.bits)
     }
 }
 
@@ -106,7 +106,7 @@ mod tests {
 
     #[test]
     fn a_frame_leads_back_to_its_number_and_its_partner_to_none() {
-        let pool = Pool::paired(1 << 32..1 << 34, PageSize(12), 7);
+        let pool = Pool::interleaved(1 << 32..1 << 34, PageSize(12), 7, Share { number: 0, bits: 1 });
         for index in (0..pool.capacity()).step_by(997) {
             assert_eq!(pool.index_of(pool.frame(index) + 5), Some(index));
             assert_eq!(pool.index_of(pool.frame(index) ^ 4096), None);

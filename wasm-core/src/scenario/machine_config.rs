@@ -10,18 +10,20 @@ use super::caches::{
     CacheSpec, DEFAULT_TLB_ENTRIES, DataCacheSpec, Off, TlbSpec, WalkCacheSpec, data_caches, tlb, walk_cache,
     when_on,
 };
+use super::frames::{FrameCount, FrameLimit};
 use super::paging::{GuestSpec, HostSpec, flattened};
 use super::presets::Preset;
 use super::program::any_operation;
 use super::reader::{Either, Pairs, read, read_key, recognize};
 use super::spelling::{Size, whole_number};
-use crate::events::Costs;
+use crate::events::{Costs, Policy};
 use crate::hardware::{CachePlan, Serves, Shape};
 use crate::input_error::InputError;
 use crate::paging::formats::MAX_PHYSICAL_BITS;
-use crate::paging::{Format, Level, ept_keeps_flags};
-use crate::system::{Backing, Hosting};
+use crate::paging::{Architecture, Format, Level, ept_keeps_flags};
+use crate::system::{Backing, DirtyLog, Hosting};
 
+pub const MAX_CORES: u8 = 64;
 const MAX_CYCLES: u64 = 1_000_000_000;
 
 /// The simulated hardware.
@@ -36,6 +38,12 @@ pub struct MachineSpec {
     guest: Option<GuestSpec>,
     /// The hypervisor's paging, from guest-physical to host-physical addresses.
     host: Option<HostSpec>,
+    /// How many frames of data the guest's OS may hold. The default is unlimited.
+    frames: Option<FrameCount>,
+    /// Which page it evicts when none is free. The default is "clock".
+    replacement: Option<Policy>,
+    /// Each has its own registers and caches. The default is 1.
+    cores: Option<u8>,
     /// The width of physical addresses. The default is 48.
     physical_bits: Option<u8>,
     /// First level first. The default is one fully associative level of 16 entries.
@@ -103,6 +111,12 @@ pub struct MachineConfig {
     pub host: Rc<Format>,
     pub host_leaf: Level,
     pub backing: Backing,
+    pub frames: Option<FrameLimit>,
+    /// As given, for a dump's pager.
+    pub replacement: Option<Policy>,
+    pub host_frames: Option<FrameLimit>,
+    pub dirty_log: DirtyLog,
+    pub cores: u8,
     pub physical_bits: u8,
     pub tlb: Vec<(Shape, Serves)>,
     pub asids: bool,
@@ -180,11 +194,28 @@ impl MachineConfig {
         InputError::unless_within("physicalBits", physical_bits, 4..=MAX_PHYSICAL_BITS)
             .map_err(under("physicalBits"))?;
         let (guest_spec, mut host_spec) = (spec.guest.unwrap_or_default(), spec.host.unwrap_or_default());
-        host_spec.accessed_dirty = host_spec.accessed_dirty.or(implied.ept_flags);
+        let cores = spec.cores.unwrap_or(1);
+        InputError::unless_within("The number of cores", cores, 1..=MAX_CORES).map_err(under("cores"))?;
+        // As in KVM, a scheme that cannot use hardware's log falls back on write protection.
+        let dirty_log = host_spec
+            .dirty_log
+            .filter(|_| hosting.depth == 1 && !hosting.bypasses_host_table && !emulated)
+            .unwrap_or_default();
+        host_spec.accessed_dirty =
+            host_spec.accessed_dirty.or(implied.ept_flags).or((dirty_log == DirtyLog::Pml).then_some(true));
         let (guest, guest_leaf) =
             shaped(guest_spec.paging(physical_bits, implied.has_upper_half).map_err(under("guest"))?);
 
         let (host, host_leaf) = shaped(host_spec.paging(physical_bits, emulated).map_err(under("host"))?);
+        if dirty_log == DirtyLog::Pml && (host.architecture != Architecture::Ept || host.masks.dirty == 0) {
+            let message = "PML logs a page as it sets the D bit of its EPT entry, and this host's entries have no such bit.";
+            return Err(InputError::new(
+                message,
+                "Use the format \"ept\" with \"accessedDirty\", or \"write-protect\".",
+            )
+            .at("dirtyLog")
+            .at("host"));
+        }
         let (nested_walk_cache, nested_tlb) =
             if emulated { (None, None) } else { (spec.nested_walk_cache, spec.nested_tlb) };
         let fitted = |spec, format: &Format, key: &'static str| {
@@ -205,6 +236,12 @@ impl MachineConfig {
             costs: costs(&spec.costs, &machine["costs"], preset).map_err(under("costs"))?,
             interval: spec.interval.and_then(|interval| interval.0),
             fragmentation: spec.fragmentation.and_then(|largest| largest.0),
+            frames: FrameLimit::new(spec.frames, spec.replacement),
+            replacement: spec.replacement,
+            host_frames: FrameLimit::new(host_spec.frames, host_spec.replacement)
+                .filter(|_| hosting.depth > 0),
+            dirty_log,
+            cores,
             backing: host_spec.backing.filter(|_| !emulated).unwrap_or_default(),
             guest,
             guest_leaf,

@@ -5,6 +5,7 @@ mod document;
 mod dump;
 mod edit;
 mod expectation;
+mod frames;
 mod images;
 mod lanes;
 mod machine_config;
@@ -26,17 +27,21 @@ mod worksheet;
 
 use std::rc::Rc;
 
+use serde_json::Value;
+
+use crate::input_error::InputError;
+
 pub use document::VERSION;
 pub use dump::{Dump, DumpRegisters};
 pub use edit::{Edit, Target};
 pub use expectation::AccessExpectation;
+pub use frames::FrameLimit;
 pub use images::{FoundRoot, ImageFacts, ImageFile, ImageSpec, RootSearch};
 pub use lanes::{Lane, LaneOutline};
-pub use machine_config::{MachineConfig, merge};
+pub use machine_config::{MAX_CORES, MachineConfig, merge};
 pub use operation::{Access, Op, Reclaim};
 pub use program::{Action, Program};
-use serde_json::Value;
-pub use setup::{ProcessSpec, RegionSpec, Setup};
+pub use setup::{ProcessSpec, RegionSpec, Setup, vms_of};
 pub use source::Diagnostic;
 pub use spelling::{Address, Number, Permissions, Size};
 pub use stop::Stop;
@@ -52,9 +57,9 @@ pub(crate) use self::{
     caches::Off,
     document::Document,
     expectation::ExpectedFault,
+    frames::FrameCount,
     machine_config::{Fragmentation, Interval, MachineSpec},
 };
-use crate::input_error::InputError;
 
 /// Reads any small request with the parser that scenarios need anyway.
 pub fn read_json<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, Diagnostic> {

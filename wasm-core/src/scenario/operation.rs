@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::spelling::{Address, Number, Permissions, Size};
 use super::{AccessExpectation, Edit, RegionSpec, TraceSpec, Workload};
+use crate::events::Phase;
 use crate::paging::{Level, Mode};
 
 #[derive(Clone, Debug, Deserialize)]
@@ -57,8 +58,12 @@ pub enum Op {
     Reclaim(Reclaim),
     /// The guest gives up the pages in a range, and hands their frames to the host.
     Balloon { address: Address, size: Size },
-    /// The VM moves to another host, where every frame is different.
-    Migrate,
+    /// The VM moves to another host, where every frame is different: all at once, or live, in phases.
+    Migrate { phase: Option<Phase> },
+    /// The host gives pages with equal bytes, in any VMs, one frame.
+    Merge,
+    /// The core runs nothing from here on.
+    Idle,
     /// Seeded accesses over a region.
     Workload(Workload),
     /// Replays the accesses of a file.

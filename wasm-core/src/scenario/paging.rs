@@ -4,13 +4,15 @@ use std::rc::Rc;
 
 use serde::Deserialize;
 
+use super::frames::FrameCount;
 use super::reader::Either;
 use super::spelling::Size;
+use crate::events::Policy;
 use crate::input_error::InputError;
 use crate::memory::HostZones;
 use crate::paging::formats::{self, CustomFormat, Regime};
 use crate::paging::{Architecture, Format, Level, PageSize, bytes_text};
-use crate::system::Backing;
+use crate::system::{Backing, DirtyLog};
 
 #[derive(Default, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -46,6 +48,12 @@ pub struct HostSpec {
     page_size: Option<Size>,
     /// When guest frames get host frames. The default is "eager".
     pub backing: Option<Backing>,
+    /// How many of its pages the host has for the data of all its VMs. The default is unlimited.
+    pub frames: Option<FrameCount>,
+    /// Which it evicts when none is free. The default is "clock".
+    pub replacement: Option<Policy>,
+    /// How it learns of writes during a live migration. The default is "write-protect".
+    pub dirty_log: Option<DirtyLog>,
     /// Turns on EPT's own accessed and dirty bits. They are off, unless a dump's EPT pointer turns them on.
     pub accessed_dirty: Option<bool>,
 }
@@ -196,9 +204,11 @@ impl HostSpec {
         let format = match self.format.as_ref().unwrap_or(&Either::Short(Ept)) {
             Either::Short(Ept) => formats::ept(4, width, accessed_dirty),
             Either::Short(FiveLevels) => formats::ept(5, width, accessed_dirty),
-            Either::Short(Flat) => {
-                formats::flat(HostZones::new(1 << width).guest_space().ilog2() as u8, width, accessed_dirty)
-            }
+            Either::Short(Flat) => formats::flat(
+                HostZones::new(1 << width, Default::default()).guest_space().ilog2() as u8,
+                width,
+                accessed_dirty,
+            ),
             Either::Short(Npt) => formats::npt(width),
             Either::Short(Stage2) => formats::aarch64_stage_2(arm.regime(width, 1)?),
             Either::Short(Sv39x4) => formats::g_stage(3, width),

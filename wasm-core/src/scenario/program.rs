@@ -1,6 +1,6 @@
 //! A program as a numbered sequence of actions, any of which can be found without running the rest.
 //!
-//! An action is one access of a workload or a trace, one os_call of a workload, or any other operation once.
+//! An action is one access of a workload or a trace, one call to the OS of a workload, or any other operation once.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -25,13 +25,14 @@ pub struct Program {
     pub actions: u64,
     instructions: u128,
     /// Those of its `trace` operations, inside loops too, each with whether its regions are populated.
-    pub traces: Vec<(Rc<Trace>, bool)>,
+    pub traces: Vec<(Rc<Trace>, Option<bool>)>,
 }
 
 #[derive(Debug)]
 struct Step {
     op: Op,
     say: Option<Rc<str>>,
+    core: Option<u8>,
     /// Of a `repeat`.
     body: Program,
     /// Of a workload: how many come before it, so that other edits leave its addresses alone.
@@ -44,6 +45,8 @@ pub struct Action<'a> {
     pub op: &'a Op,
     /// Its own caption, or the innermost `repeat`'s.
     pub say: Option<&'a Rc<str>>,
+    /// Its own, or the innermost `repeat`'s.
+    pub core: u8,
     /// How often the loops around it have run it before.
     pub pass: u64,
     /// Which action of a workload or a trace this is.
@@ -106,17 +109,18 @@ impl Program {
 
     /// `number` is below `actions`.
     pub fn action(&self, mut number: u64) -> Action<'_> {
-        let (mut block, mut pass, mut say, mut indices) = (self, 0, None, ArrayVec::new());
+        let (mut block, mut pass, mut say, mut core, mut indices) = (self, 0, None, 0, ArrayVec::new());
         loop {
             let position = block.operation_of(number);
             let step = &block.steps[position];
             number -= block.starts[position];
-            say = step.say.as_ref().or(say);
+            (say, core) = (step.say.as_ref().or(say), step.core.unwrap_or(core));
             indices.push(position);
             let Op::Repeat { times, .. } = step.op else {
                 return Action {
                     op: &step.op,
                     say,
+                    core,
                     pass,
                     index: number,
                     stream: step.stream,
@@ -137,7 +141,7 @@ struct Compiler<'a> {
     processes: BTreeSet<Rc<str>>,
     workloads: u64,
     store: &'a TraceStore,
-    traces: Vec<(Rc<Trace>, bool)>,
+    traces: Vec<(Rc<Trace>, Option<bool>)>,
 }
 
 impl Compiler<'_> {
@@ -164,9 +168,9 @@ impl Compiler<'_> {
         let mut trace = None;
         if let Op::Trace(spec) = &op {
             let loaded = self.store.find(spec).map_err(|error| error.at("file"))?;
-            self.traces.push((trace.insert(loaded).clone(), spec.populate.unwrap_or(true)));
+            self.traces.push((trace.insert(loaded).clone(), spec.populate));
         }
-        Ok(Step { op, say: read_key(item, "say")?, body, stream, trace })
+        Ok(Step { op, say: read_key(item, "say")?, core: read_key(item, "core")?, body, stream, trace })
     }
 
     fn check(&mut self, op: &Op) -> Result<(), InputError> {
@@ -186,7 +190,9 @@ impl Compiler<'_> {
                     | Workload(_)
                     | Reclaim(_)
                     | Balloon { .. }
-                    | Migrate
+                    | Migrate { .. }
+                    | Merge
+                    | Idle
             )
         {
             let hint = "Describe \"processes\" in place of the dump, or change entries with \"set-entry\".";

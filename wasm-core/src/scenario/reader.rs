@@ -12,7 +12,7 @@ use super::spelling::{real_number, truth, whole_number};
 use crate::input_error::{InputError, excerpt};
 
 /// The keys that every operation may have, whichever it is.
-const OPERATION_KEYS: [&str; 2] = ["op", "say"];
+const OPERATION_KEYS: [&str; 3] = ["op", "say", "core"];
 
 pub fn read<T: DeserializeOwned>(value: &Value) -> Result<T, InputError> {
     T::deserialize(Reader { value, skipped: &[] })

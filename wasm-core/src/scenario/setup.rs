@@ -12,6 +12,7 @@ use crate::input_error::InputError;
 use crate::paging::Format;
 use crate::system::guest::{Extent, MAX_PROCESSES, RegionRequest};
 
+const MAX_VMS: usize = 8;
 const MAX_COPIED_REGIONS: usize = 1 << 16;
 
 pub enum Setup {
@@ -27,6 +28,8 @@ pub struct ProcessSpec {
     pub name: Rc<str>,
     /// Processes that share one are flushed when they take turns. The default is the lowest free.
     pub asid: Option<u16>,
+    /// The VM that it runs in. By default all are in one.
+    pub vm: Option<Rc<str>>,
     /// The ranges of addresses that it may use.
     #[serde(default)]
     pub regions: Vec<RegionSpec>,
@@ -90,6 +93,7 @@ impl Setup {
                 let app = ProcessSpec {
                     name: "app".into(),
                     asid: None,
+                    vm: None,
                     regions: Vec::new(),
                     copies: None,
                     origin: 0,
@@ -137,7 +141,27 @@ fn with_copies(processes: &[ProcessSpec], infers: bool) -> Result<Vec<ProcessSpe
             });
         }
     }
+    if let Some((_, processes)) = vms_of(&all).get(MAX_VMS) {
+        let error = InputError::new(
+            format!("There are more than {MAX_VMS} VMs, which is the limit."),
+            "Put several processes in one.",
+        );
+        return Err(error.at("vm").at(processes[0].origin).at("processes"));
+    }
     Ok(all)
+}
+
+/// Each VM's name and processes, in the order in which they first appear. Those that name none are in "main".
+pub fn vms_of(processes: &[ProcessSpec]) -> Vec<(Rc<str>, Vec<&ProcessSpec>)> {
+    let mut vms: Vec<(Rc<str>, Vec<_>)> = Vec::new();
+    for process in processes {
+        let name = process.vm.clone().unwrap_or_else(|| "main".into());
+        match vms.iter_mut().find(|(known, _)| *known == name) {
+            Some((_, own)) => own.push(process),
+            None => vms.push((name, vec![process])),
+        }
+    }
+    vms
 }
 
 impl RegionSpec {

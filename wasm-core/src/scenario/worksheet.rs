@@ -4,6 +4,7 @@ use serde::Deserialize;
 
 use super::reader::Either;
 use super::spelling::Number;
+use crate::events::Policy;
 
 /// Brings an absent page into the next free frame, after which the access is tried again.
 #[derive(Clone, Debug, Deserialize)]
@@ -15,6 +16,8 @@ pub struct PagerSpec {
     pub frames: Vec<Number>,
     /// After those, every frame from this number up is free.
     pub from: Option<Number>,
+    /// Which page to evict once no frame is free. The default is the machine's, and without either none is.
+    pub replacement: Option<Policy>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]

@@ -27,10 +27,10 @@ impl Folded {
     /// Within a forwarded exit: the inner hypervisor sees what it would have on real hardware.
     fn hand_on(&mut self, cx: &mut Context, failure: Failure) -> Flow<Resolution> {
         cx.record(Event::Forwarded)?;
-        let unbacked = cx.unbacked(failure);
-        unbacked.map_or(Ok(()), |(layer, address)| cx.back_page(self, layer, address))?;
+        let remedy = cx.remedy(failure);
+        remedy.map_or(Ok(()), |remedy| cx.mend(self, remedy))?;
         cx.exit(ExitReason::Resume)?;
-        Ok(if unbacked.is_some() { Resolution::Retry } else { Resolution::Abandon(failure) })
+        Ok(if remedy.is_some() { Resolution::Retry } else { Resolution::Abandon(failure) })
     }
 }
 

@@ -31,6 +31,7 @@ pub use emulation::check_emulated_guest;
 pub use listing::{Array, Cell, Focus, Listing, Row, Word, WordKey};
 pub use scheme::{Protection, Register, RegisterKey, Resolution, Scheme, SchemeInfo, TableNote, Tree};
 pub use settings::{Choice, Options, Setting};
+pub use twin_tables::VM_TAGS;
 
 use crate::events::{Recorder, ToJson, Trap};
 use crate::hardware::{Mmu, Translation};

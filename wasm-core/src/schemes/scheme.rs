@@ -10,7 +10,7 @@ use crate::events::{
 use crate::memory::FrameAllocator;
 use crate::paging::{Format, Gpa, Gva, Hpa, Hva, Request, Space};
 use crate::system::guest::Process;
-use crate::system::{AddressSpace, Backend, Context, EntryEdit, HostChange, Hosting, Platform};
+use crate::system::{AddressSpace, Backend, Context, EntryEdit, Hosting, Platform};
 
 /// What forms, messages and the schema need to know about a scheme.
 #[derive(Debug, Serialize)]
@@ -226,9 +226,9 @@ pub trait Scheme: Backend {
         Ok(())
     }
 
-    /// The host's table and caches are up to date; the scheme's own structures are not yet.
-    fn host_changed(&mut self, _cx: &mut Context, _change: &HostChange) -> Flow {
-        Ok(())
+    /// Why the host cannot merge the pages of the address space at `root`, if it cannot.
+    fn refuses_sharing(&self, _root: Gpa) -> Option<&'static str> {
+        None
     }
 
     fn arrays(&self) -> &'static [Array] {

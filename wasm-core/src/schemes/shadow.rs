@@ -22,7 +22,7 @@ pub const INFO: SchemeInfo = SchemeInfo {
     summary: "The hypervisor folds the guest’s and the host’s tables into one, and traps the guest to keep it true.",
     asks: ["Nothing new", "Nothing new", "Shadow tables, kept true by traps"],
     settings: &[SYNC],
-    hosting: |_| Hosting::at_depth(1),
+    hosting: |_| Hosting { bypasses_host_table: true, ..Hosting::at_depth(1) },
     start: |options, cx| Shadow::new(cx, policy_in(options)).map(AnyScheme::Shadow),
 };
 
@@ -41,7 +41,7 @@ impl Shadow {
     /// Starts with an empty root for the address space that is running.
     pub(super) fn new(cx: &mut Context, policy: SyncPolicy) -> Flow<Shadow> {
         let mut shadowing = Shadowing::of_guest(cx, formats::shadow(&cx.formats.guest), policy)?;
-        shadowing.select_root(cx, cx.hardware.registers.guest_root)?;
+        shadowing.select_root(cx, cx.hardware.cpu.registers.guest_root)?;
         Ok(Shadow(shadowing))
     }
 
@@ -81,6 +81,10 @@ impl Backend for Shadow {
     fn tables_freed(&mut self, cx: &mut Context, tables: &[Gpa]) -> Flow {
         tables.iter().try_for_each(|&table| self.0.forget(cx, table))
     }
+
+    fn host_changed(&mut self, cx: &mut Context, change: &HostChange) -> Flow {
+        self.0.host_changed(cx, change)
+    }
 }
 
 impl Scheme for Shadow {
@@ -107,10 +111,6 @@ impl Scheme for Shadow {
 
     fn note_on(&self, guest_table: TableRef) -> Option<TableNote> {
         Some(TableNote { protection: self.0.protection_of(guest_table), ..TableNote::default() })
-    }
-
-    fn host_changed(&mut self, cx: &mut Context, change: &HostChange) -> Flow {
-        self.0.drop_lost_frames(cx, change)
     }
 
     fn registers(&mut self, _: Activity) -> Vec<Register<'_>> {

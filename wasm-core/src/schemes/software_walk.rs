@@ -37,7 +37,7 @@ impl SoftwareWalk {
             Ok(())
         };
         let Platform { hardware, formats, .. } = platform;
-        let registers = hardware.registers;
+        let registers = hardware.cpu.registers;
         let root = |layer: Layer| {
             let table = match layer {
                 Layer::Guest => registers.guest_root.0,

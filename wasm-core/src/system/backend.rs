@@ -1,7 +1,7 @@
 use std::ops::Range;
 
 use super::guest::Layout;
-use super::{Context, Platform};
+use super::{Context, HostChange, Platform};
 use crate::events::{Actor, Flow, Invalidation, TableRef};
 use crate::paging::{Gpa, Gva, Level};
 
@@ -64,6 +64,16 @@ pub trait Backend {
     /// The guest's hypervisor writes its own table, which an outer one may be watching.
     fn store_host_entry(&mut self, cx: &mut Context, at: TableRef, entry: u64) -> Flow {
         cx.store_own_entry(at, entry)
+    }
+
+    /// Another core has changed what the scheme's registers describe.
+    fn reload_registers(&mut self, _cx: &mut Context) -> Flow {
+        Ok(())
+    }
+
+    /// The host's table and caches are up to date; the scheme's own structures are not yet.
+    fn host_changed(&mut self, _cx: &mut Context, _change: &HostChange) -> Flow {
+        Ok(())
     }
 
     /// The host gave frames to these guest-physical addresses.

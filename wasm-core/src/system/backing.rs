@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::{Backend, Backing, Bare, Context, Host, TableEditor};
+use super::{Backend, Backing, Bare, Context, Host, Remedy, TableEditor};
 use crate::events::{Actor, Event, ExitReason, Flow, Layer, TableRef};
 use crate::input_error::InputError;
 use crate::memory::{EntryRun, FRAME};
@@ -18,6 +18,9 @@ impl Context<'_> {
     }
 
     fn grow(&mut self, backend: &mut dyn Backend, layer: Layer, range: Range<u64>) -> Flow {
+        // A host that is short of frames cannot give them in advance.
+        let is_scarce =
+            layer == Layer::Host && self.host_frames.is_some() && self.guest_zones.is_data(range.clone());
         let host = self.hypervisor_mut(layer);
         let added = host.grow(range);
         if added.is_empty() {
@@ -30,7 +33,7 @@ impl Context<'_> {
                 InputError::new(message, "Use less memory, larger host pages or lazy backing.").into()
             );
         }
-        if host.setup.backing == Backing::Eager {
+        if host.setup.backing == Backing::Eager && !is_scarce {
             return self.for_free(|cx| cx.back(backend, layer, added));
         }
         if layer == Layer::Host { self.grow_outer() } else { Ok(()) }
@@ -58,8 +61,33 @@ impl Context<'_> {
         if layer == Layer::Outer {
             return Ok(());
         }
+        if self.is_logging() {
+            pages.clone().step_by(page.bytes() as usize).for_each(|page| _ = self.mark_dirty(Gpa(page)));
+        }
         self.grow_outer()?;
         backend.backed(self, pages)
+    }
+
+    pub fn mend(&mut self, backend: &mut dyn Backend, remedy: Remedy) -> Flow {
+        match remedy {
+            Remedy::Back(layer, address) => self.back_page(backend, layer, address),
+            Remedy::AllowWrite(address) => self.allow_write(backend, address),
+        }
+    }
+
+    /// The leaves of the host's table that map any of these guest-physical ranges.
+    pub(super) fn host_leaves(&mut self, ranges: &[Range<u64>]) -> Flow<Vec<(TableRef, u64)>> {
+        let (root, base) =
+            (self.physical_root(Layer::Host, 0).expect("a managed host has a table"), self.ram_base());
+        let (mut editor, mut leaves) =
+            (HostEditor { cx: self, backend: &mut Bare, layer: Layer::Host }, Vec::new());
+        for range in ranges {
+            editor.for_each_leaf(root, base + range.start..=base + range.end - 1, &mut |_, at, entry| {
+                leaves.push((at, entry));
+                Ok(())
+            })?;
+        }
+        Ok(leaves)
     }
 
     pub fn forward_exit(&mut self) -> Flow {
@@ -133,6 +161,10 @@ impl HostEditor<'_, '_> {
             return Ok(bytes);
         }
         if !format.is_present(self.load(at)) {
+            if self.layer == Layer::Host {
+                self.cx.read_from_host_disk(Gpa(address))?;
+                self.cx.note_arrival(Gpa(address));
+            }
             self.store(at, format.leaf_entry(level, frame, Rights::ALL))?;
         }
         Ok(format.span(level).bytes())

@@ -164,20 +164,26 @@ impl<'a> Context<'a> {
         start.is_some_and(|start| self.hardware.memory.defer(start, Deferred::Entries(run)))
     }
 
-    pub fn invalidate(&mut self, invalidation: Invalidation) -> Flow {
-        // The upper half is cached under the ASID of every process that has used it.
-        let invalidation = match invalidation {
-            Invalidation::Space { root, .. } if self.upper_half().is_some_and(|(upper, _)| upper == root) => {
+    /// The upper half is cached under the ASID of every process that has used it.
+    pub fn widened(&self, invalidation: Invalidation) -> Invalidation {
+        match (invalidation, invalidation.page()) {
+            (Invalidation::Space { root, .. }, _)
+                if self.upper_half().is_some_and(|(upper, _)| upper == root) =>
+            {
                 Invalidation::Everything
             }
-            Invalidation::Page { address, .. } if self.formats.guest.is_in_upper_half(address.0) => {
+            (_, Some(address)) if self.formats.guest.is_in_upper_half(address.0) => {
                 Invalidation::Page { address, everywhere: true }
             }
-            other => other,
-        };
+            _ => invalidation,
+        }
+    }
+
+    pub fn invalidate(&mut self, invalidation: Invalidation) -> Flow {
+        let (invalidation, vpid) = (self.widened(invalidation), self.vpid());
         self.hardware.tally.invalidations += 1;
-        let dropped = self.hardware.invalidate(invalidation);
-        if !matches!(invalidation, Invalidation::Page { .. }) {
+        let dropped = self.hardware.cpu.invalidate(invalidation, vpid);
+        if invalidation.page().is_none() {
             self.load_root_entries();
         }
         self.record(Event::Invalidate { invalidation, dropped })
@@ -185,8 +191,8 @@ impl<'a> Context<'a> {
 
     pub fn switch_root(&mut self, space: AddressSpace, flush: bool) -> Flow {
         let AddressSpace { root, asid } = space;
-        self.hardware.registers.guest_root = root;
-        self.hardware.registers.asid = asid;
+        self.hardware.cpu.registers.guest_root = root;
+        self.hardware.cpu.registers.asid = asid;
         self.load_root_entries();
         self.record(Event::RootSwitch { root, asid })?;
         if flush { self.invalidate(space.flush()) } else { Ok(()) }
@@ -197,7 +203,8 @@ impl<'a> Context<'a> {
         self.host.as_ref().map_or(FRAME, |host| host.placement.page.min(FRAME)).min(block)
     }
 
-    fn overwrite(&mut self, format: &Format, at: TableRef, entry: u64) -> u64 {
+    /// A store that is neither counted nor shown. Returns the old entry.
+    pub fn overwrite(&mut self, format: &Format, at: TableRef, entry: u64) -> u64 {
         let Some(location) = self.locate_entry(format, at) else { return 0 };
         let old = self.hardware.memory.read(location, format.entry_bytes());
         self.hardware.memory.write(location, format.entry_bytes(), entry);

@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Platform;
 use super::placement::{Demand, Placement};
+use super::{DirtyLog, Migration, Platform};
 use crate::events::Layer;
 use crate::input_error::InputError;
 use crate::memory::random::split_mix;
@@ -41,6 +41,8 @@ pub struct Hosting {
     pub emulated: bool,
     /// The guest has one table, which holds host addresses. Its `Layer` is that of a twin.
     pub paravirtual: bool,
+    /// Hardware may translate without reading the host's radix table, and so cannot log writes in it.
+    pub bypasses_host_table: bool,
 }
 
 impl Hosting {
@@ -55,6 +57,7 @@ pub struct HostSetup {
     pub format: Rc<Format>,
     pub leaf_level: Level,
     pub backing: Backing,
+    pub dirty_log: DirtyLog,
     pub hosting: Hosting,
 }
 
@@ -67,6 +70,7 @@ pub struct Host {
     pub ram: Vec<Range<u64>>,
     /// Frames for reclaimed pages: the guest's data, and apart from it the tables, which differ by scheme.
     pub spare: [FrameAllocator; 2],
+    pub migration: Migration,
     zones: HostZones,
     demands: Vec<Demand>,
     migrations: u64,
@@ -85,10 +89,10 @@ impl Platform {
         let demands =
             guest_memory.iter().map(|zone| Demand { addresses: zone.clone(), pinned: pinned(zone) });
         let mut host = Host::new(setup.clone(), demands.collect(), zones, self.seed)?;
-        self.hardware.registers.host_root = host.allocate_root()?;
+        self.hardware.cpu.registers.host_root = host.allocate_root()?;
         if self.formats.has_outer {
             let mut outer = Host::new(setup, host.own_demands(), self.host_zones.clone(), !self.seed)?;
-            self.hardware.registers.outer_root = outer.allocate_root()?;
+            self.hardware.cpu.registers.outer_root = outer.allocate_root()?;
             self.outer = Some(outer);
         }
         self.host = Some(host);
@@ -108,7 +112,17 @@ impl Host {
         let middle = zones.spare.start.midpoint(zones.spare.end);
         let spare = [zones.spare.start..middle, middle..zones.spare.end]
             .map(|zone| FrameAllocator::new(Pool::new(zone, placement.page, seed), "reclaimed pages"));
-        let host = Host { setup, placement, tables, ram: Vec::new(), spare, zones, demands, migrations: 0 };
+        let host = Host {
+            setup,
+            placement,
+            tables,
+            ram: Vec::new(),
+            spare,
+            migration: Migration::default(),
+            zones,
+            demands,
+            migrations: 0,
+        };
         if host.linear_end() > host.zones.blocks.end {
             let message = "The host has no room to keep all its leaf tables side by side.";
             return Err(InputError::new(message, "Give the host wider addresses, or larger pages."));
@@ -200,16 +214,16 @@ impl Host {
         }
     }
 
-    /// Takes new frames for everything, as on another machine. Returns the placement that it had.
-    pub(super) fn move_house(&mut self, seed: u64) -> Result<Placement, InputError> {
+    /// Takes new frames for everything, as on another machine.
+    pub(super) fn place_anew(&mut self, seed: u64) -> Result<(), InputError> {
         self.migrations += 1;
-        let placement = Placement::new(
+        self.placement = Placement::new(
             &self.demands,
             &self.zones,
             self.placement.page,
             split_mix(seed, self.migrations),
         )?;
-        Ok(std::mem::replace(&mut self.placement, placement))
+        Ok(())
     }
 
     /// All that it may ask of a hypervisor beneath it.

@@ -1,7 +1,7 @@
 //! Which host frame each guest page gets. It is a function of the address and the seed, never of the
 //! order of first touches, so every scheme ends on the same byte.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -30,7 +30,9 @@ pub struct Placement {
     pub page: PageSize,
     zones: Vec<Zone>,
     /// The frames of reclaimed pages, by page number. They are chosen when the old one is taken.
-    pub moved: Rc<BTreeMap<u64, u64>>,
+    moved: Rc<BTreeMap<u64, u64>>,
+    /// The same pairs, frame first.
+    moved_to: Rc<BTreeSet<(u64, u64)>>,
 }
 
 impl Placement {
@@ -42,20 +44,19 @@ impl Placement {
         seed: u64,
     ) -> Result<Placement, InputError> {
         let mut zones: Vec<Zone> = Vec::new();
-        let mut next_frame = host.guest_memory.start.next_multiple_of(2 * page.bytes());
+        let mut next_frame =
+            host.guest_memory.start.next_multiple_of(page.bytes() << host.interleaving.bits.max(1));
         for Demand { addresses, pinned } in demands {
             // A large host page may straddle two zones; it belongs to the first.
             let first_page = page.number(addresses.start).max(zones.last().map_or(0, |zone| zone.pages.end));
             let pages = first_page..addresses.end.div_ceil(page.bytes());
             if !pages.is_empty() {
-                let bytes = (pages.end - pages.start).next_power_of_two() << page.0 << u8::from(host.shared);
+                let bytes = (pages.end - pages.start).next_power_of_two() << page.0 << host.interleaving.bits;
                 let frames = next_frame..next_frame + bytes;
-                let pool = match (pinned, host.shared) {
-                    (true, _) => {
-                        Pool::linear(next_frame..next_frame + (bytes >> u8::from(host.shared)), page)
-                    }
-                    (_, true) => Pool::paired(frames, page, seed),
-                    _ => Pool::new(frames, page, seed),
+                let pool = if *pinned {
+                    Pool::linear(host.interleaving.of(&frames), page)
+                } else {
+                    Pool::interleaved(frames, page, seed, host.interleaving)
                 };
                 zones.push(Zone { pages, pool });
                 next_frame += bytes;
@@ -68,7 +69,7 @@ impl Placement {
                 "Use smaller host pages, or give the host wider addresses.",
             ));
         }
-        Ok(Placement { page, zones, moved: Rc::default() })
+        Ok(Placement { page, zones, moved: Rc::default(), moved_to: Rc::default() })
     }
 
     /// The pool and index of the first of `pages` host pages from `address`, if one pool has them all.
@@ -85,9 +86,24 @@ impl Placement {
         Some(frame | self.page.offset(address))
     }
 
+    /// Gives the page at `address` another frame.
+    pub fn relocate(&mut self, address: u64, frame: u64) {
+        let (number, moved_to) = (self.page.number(address), Rc::make_mut(&mut self.moved_to));
+        if let Some(before) = Rc::make_mut(&mut self.moved).insert(number, frame) {
+            moved_to.remove(&(before, number));
+        }
+        moved_to.insert((frame, number));
+    }
+
+    /// The start of each page that has left the frame of its pool, and its present frame.
+    pub fn relocated(&self) -> impl Iterator<Item = (u64, u64)> {
+        self.moved.iter().map(|(&number, &frame)| (number << self.page.0, frame))
+    }
+
     /// The inverse of `locate`.
     pub fn page_at(&self, frame: u64) -> Option<u64> {
-        let moved = self.moved.iter().find(|&(_, &to)| to == self.page.base(frame)).map(|(&page, _)| page);
+        let base = self.page.base(frame);
+        let moved = self.moved_to.range((base, 0)..=(base, u64::MAX)).next().map(|&(_, page)| page);
         let placed = || {
             let page = self.zones.iter().find_map(|zone| {
                 Some(zone.pages.start + zone.pool.index_of(frame)?).filter(|page| zone.pages.contains(page))

@@ -1,7 +1,10 @@
+use std::mem::swap;
+use std::rc::Rc;
+
 use arrayvec::ArrayVec;
 
-use super::{AddressSpace, Host};
-use crate::events::{Cause, Failure, Fault, Layer, TableRef, Verdict};
+use super::{AddressSpace, GuestPaging, Host, HostFrames, MergedFrames, Shootdown};
+use crate::events::{Cause, ExitReason, Failure, Fault, Invalidation, Layer, TableRef, Verdict};
 use crate::hardware::{Hardware, Mmu, report, verdict_on};
 use crate::input_error::InputError;
 use crate::memory::{GuestZones, HostZones};
@@ -28,6 +31,40 @@ pub struct Platform {
     pub tables_replaced: bool,
     /// It differs from one operation of software to the next.
     pub operations: u64,
+    /// None unless the guest, or the host, has only so many frames.
+    pub paging: Option<GuestPaging>,
+    pub host_frames: Option<HostFrames>,
+    pub merged: Rc<MergedFrames>,
+    pub shootdown: Shootdown,
+}
+
+/// The parts of a `Platform` that are one VM's, while another VM is at work.
+#[derive(Clone)]
+pub struct VmMemory {
+    pub host: Option<Host>,
+    pub outer: Option<Host>,
+    pub guest_zones: GuestZones,
+    pub host_zones: HostZones,
+    pub paging: Option<GuestPaging>,
+    pub written: Option<Vec<Hpa>>,
+    pub page_log: Option<Vec<Gpa>>,
+}
+
+/// How a hypervisor can mend a fault in its table.
+#[derive(Clone, Copy, Debug)]
+pub enum Remedy {
+    Back(Layer, Gpa),
+    AllowWrite(Gpa),
+}
+
+impl Remedy {
+    pub fn exit_reason(remedy: Option<Remedy>) -> ExitReason {
+        match remedy {
+            Some(Remedy::Back(..)) => ExitReason::Backing,
+            Some(Remedy::AllowWrite(_)) => ExitReason::WriteProtected,
+            None => ExitReason::HostFault,
+        }
+    }
 }
 
 /// One entry on a `Path`.
@@ -61,6 +98,36 @@ impl Platform {
     #[inline(always)]
     pub fn mmu<'a, R>(&'a mut self, recorder: &'a mut R) -> Mmu<'a, R> {
         Mmu { hardware: &mut self.hardware, formats: &self.formats, recorder }
+    }
+
+    pub fn vpid(&self) -> u16 {
+        self.hardware.cpu.registers.vpid
+    }
+
+    /// Trades the present VM's parts for another's.
+    pub fn exchange(&mut self, other: &mut VmMemory) {
+        swap(&mut self.host, &mut other.host);
+        swap(&mut self.outer, &mut other.outer);
+        swap(&mut self.guest_zones, &mut other.guest_zones);
+        swap(&mut self.host_zones, &mut other.host_zones);
+        swap(&mut self.paging, &mut other.paging);
+        swap(&mut self.hardware.memory.written, &mut other.written);
+        swap(&mut self.hardware.page_log, &mut other.page_log);
+    }
+
+    /// Whether software must hear of every access, even one that hits in the TLB.
+    #[inline(always)]
+    pub fn watches_accesses(&self) -> bool {
+        self.paging.is_some() || self.host_frames.is_some() || self.is_logging()
+    }
+
+    /// The instruction that invalidates one page of `space`, which need not be the one that is loaded.
+    pub(super) fn one_page(&self, AddressSpace { root, asid }: AddressSpace, address: Gva) -> Invalidation {
+        if root == self.hardware.cpu.registers.guest_root {
+            Invalidation::Page { address, everywhere: false }
+        } else {
+            Invalidation::PageOf { address, root, asid }
+        }
     }
 
     pub fn check_resident(&self) -> Result<(), InputError> {
@@ -131,15 +198,15 @@ impl Platform {
     /// What loading CR3 does under PAE.
     pub fn load_root_entries(&mut self) {
         let (format, root) =
-            (&self.formats.guest, self.guest_root(self.hardware.registers.guest_root, Gva(0)));
+            (&self.formats.guest, self.guest_root(self.hardware.cpu.registers.guest_root, Gva(0)));
         if format.geometry.root_in_registers {
-            self.hardware.registers.root_entries =
+            self.hardware.cpu.registers.root_entries =
                 [0, 1, 2, 3].map(|index| self.load(format, root.at_index(format, index)));
         }
     }
 
     pub fn running_space(&self) -> AddressSpace {
-        AddressSpace { root: self.hardware.registers.guest_root, asid: self.hardware.registers.asid }
+        AddressSpace { root: self.hardware.cpu.registers.guest_root, asid: self.hardware.cpu.registers.asid }
     }
 
     pub fn guest_root(&self, root: Gpa, address: Gva) -> TableRef {
@@ -154,7 +221,7 @@ impl Platform {
 
     /// The root register's table for `address`.
     pub fn root_for(&self, address: Gva) -> Gpa {
-        let registers = &self.hardware.registers;
+        let registers = &self.hardware.cpu.registers;
         let is_selected = self.formats.guest.is_in_upper_half(address.0) == registers.in_upper_half;
         if is_selected { registers.guest_root } else { registers.other_root }
     }
@@ -174,16 +241,28 @@ impl Platform {
         report(failure, request, &self.formats, || self.guest_path(request.address).visits[0].entry)
     }
 
-    /// The table and the address whose frame would mend this failure, if the guest is entitled to one.
-    pub fn unbacked(&self, failure: Failure) -> Option<(Layer, Gpa)> {
-        let Failure::Host { layer, cause: Cause::Absent, address, .. } = failure else { return None };
-        self.hypervisor(layer)?.owes(address).then_some((layer, address))
+    /// None if the guest is not entitled to what it tried.
+    pub fn remedy(&self, failure: Failure) -> Option<Remedy> {
+        match failure {
+            Failure::Host { layer, cause: Cause::Absent, address, .. } => {
+                self.hypervisor(layer)?.owes(address).then_some(Remedy::Back(layer, address))
+            }
+            Failure::Host { layer: Layer::Host, cause: Cause::Denied, address, needs, .. } => {
+                (needs.allow(Rights::WRITE) && self.withholds_writing(address))
+                    .then_some(Remedy::AllowWrite(address))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn is_backed(&self, address: Gpa) -> bool {
+        self.host_path(address).is_some_and(|path| path.output().is_some())
     }
 
     /// The start of the path of `address` in the host's table, or in the outer one.
     pub fn physical_root(&self, layer: Layer, address: u64) -> Option<TableRef> {
         let format = self.formats.host.as_ref().filter(|format| format.is_canonical(address))?;
-        let registers = self.hardware.registers;
+        let registers = self.hardware.cpu.registers;
         let root = if layer == Layer::Outer {
             self.outer.as_ref().map(|_| registers.outer_root)?
         } else {

@@ -2,19 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
-use std::rc::Rc;
 
-use super::backing::HostEditor;
-use super::{Backend, Context, Host, TableEditor};
+use super::{Backend, Context, Host};
 use crate::events::{Actor, Event, ExitReason, Flow, HostChangeKind, Layer, Verdict};
 use crate::memory::FRAME;
-
 use crate::paging::{Gpa, Hpa, PageSize};
 
-/// A step for each entry is a lesson up to here, and beyond it a os_call.
+/// A step for each entry is a lesson up to here, and beyond it a chore.
 const MOST_PAGES_SHOWN: usize = 16;
 
-/// The frames that one reclaim, balloon or migration has taken or moved.
+/// The frames that the host has taken, moved or protected at one time.
 #[derive(Clone, Debug)]
 pub struct HostChange {
     pub kind: HostChangeKind,
@@ -68,11 +65,10 @@ impl Context<'_> {
         for number in numbers {
             let address = number << page.0;
             let Some(old) = self.locate(Gpa(address)) else { continue };
+            self.unshare(address)?;
             let contents = self.take_contents(address..address + page.bytes())?;
             let holds_tables = address < zones.tables.end || zones.blocks.contains(&address);
-            let host = self.hypervisor_mut(Layer::Host);
-            Rc::make_mut(&mut host.placement.moved)
-                .insert(number, host.spare[usize::from(holds_tables)].allocate()?);
+            self.relocate(address, holds_tables, kind)?;
             self.put_contents(contents);
             let leaf = self.host_path(Gpa(address)).map(|path| path.last());
             if let Some(leaf) = leaf.filter(|leaf| matches!(leaf.verdict, Verdict::Page { .. })) {
@@ -87,52 +83,81 @@ impl Context<'_> {
         self.flush_after(change)
     }
 
-    /// Gives every page a new frame, as on another host.
-    pub fn migrate(&mut self, backend: &mut dyn Backend) -> Flow<HostChange> {
+    fn relocate(&mut self, page: u64, holds_tables: bool, kind: HostChangeKind) -> Flow {
+        let (real, vpid, is_short) = (self.locate(Gpa(page)), self.vpid(), self.host_frames.is_some());
+        real.into_iter().for_each(|frame| self.note_departure(frame.0));
+        if let Some(frames) = self.host_frames.as_mut().filter(|_| kind == HostChangeKind::Balloon) {
+            frames.on_disk.remove(&(vpid, page));
+        }
+        let Host { placement, spare, .. } = self.hypervisor_mut(Layer::Host);
+        let (spare, old) = (&mut spare[usize::from(holds_tables)], placement.locate(page));
+        placement.relocate(page, spare.allocate()?);
+        // Otherwise endless eviction would use up every address.
+        old.filter(|_| is_short).into_iter().for_each(|frame| _ = spare.free(frame));
+        Ok(())
+    }
+
+    /// Gives every page a new frame, as on another host. Returns the change, and how many pages were backed.
+    pub fn migrate(&mut self, backend: &mut dyn Backend) -> Flow<(HostChange, u64)> {
         self.foresee(self.host.as_ref().map_or(0, Host::eager_pages))?;
+        let (base, seed, was_logging) = (self.ram_base(), self.seed, self.is_logging());
+        let (old, owed) =
+            (self.hypervisor_mut(Layer::Host).placement.clone(), self.hypervisor_mut(Layer::Host).owed());
+        self.stop_logging();
+        let merged: BTreeSet<u64> = old
+            .relocated()
+            .filter(|(_, frame)| self.merged.contains_key(frame))
+            .map(|(page, _)| page)
+            .collect();
+        merged.iter().try_for_each(|&page| self.unshare(page).map(drop))?;
+        let leaves = self.host_leaves(&owed)?;
+        let counted = || leaves.iter().map(|(at, _)| Gpa(at.input.0 - base));
+        for page in counted() {
+            self.locate(page).into_iter().for_each(|frame| self.note_departure(frame.0));
+        }
+
         let mut contents = Vec::new();
         for range in self.hypervisor_mut(Layer::Host).ram.clone() {
             contents.extend(self.take_contents(range)?);
         }
-        let seed = self.seed;
-        let old = self.hypervisor_mut(Layer::Host).move_house(seed)?;
+        self.hypervisor_mut(Layer::Host).place_anew(seed)?;
         self.put_contents(contents);
+        counted().for_each(|page| self.note_arrival(page));
 
         let mut change =
             HostChange { kind: HostChangeKind::Migrate, page: old.page, frames: BTreeMap::new() };
-        let root = self.physical_root(Layer::Host, 0).expect("a managed host has a table");
-        let (base, owed) = (self.ram_base(), self.hypervisor_mut(Layer::Host).owed());
-        let new = self.hypervisor_mut(Layer::Host).placement.clone();
+        let (format, new) =
+            (self.formats.of(true).clone(), self.hypervisor_mut(Layer::Host).placement.clone());
         self.in_one_step(Actor::Hypervisor, Layer::Host, |cx| {
-            let mut editor = HostEditor { cx, backend, layer: Layer::Host };
-            let format = editor.format();
-            owed.iter().try_for_each(|owed| {
-                editor.for_each_leaf(
-                    root,
-                    base + owed.start..=base + owed.end - 1,
-                    &mut |editor, at, entry| {
-                        let address = at.input.0 - base;
-                        let Some((from, to)) = old.locate(address).zip(new.locate(address)) else {
-                            return Ok(());
-                        };
-                        change.frames.insert(from, address);
-                        editor.store(at, format.with_frame(at.level, entry, to))
-                    },
-                )
+            leaves.iter().try_for_each(|&(at, entry)| {
+                let address = at.input.0 - base;
+                let Some((from, to)) = old.locate(address).zip(new.locate(address)) else { return Ok(()) };
+                change.frames.insert(from, address);
+                let entry = if was_logging || merged.contains(&address) {
+                    format.leaf(at.level).with_writing(entry, true)
+                } else {
+                    entry
+                };
+                backend.store_host_entry(cx, at, format.with_frame(at.level, entry, to))
             })
         })?;
-        self.flush_after(change)
+        let pages = counted().filter(|page| !self.guest_zones.devices.contains(&page.0)).count() as u64;
+        Ok((self.flush_after(change)?, pages))
     }
 
-    /// INVEPT has no form for one address, so a change to any present entry flushes everything.
-    fn flush_after(&mut self, change: HostChange) -> Flow<HostChange> {
-        let pages = change.frames.len() as u64;
+    /// INVEPT has no form for one address, so a change to any present entry flushes everything of the VM's.
+    pub(super) fn flush_after(&mut self, change: HostChange) -> Flow<HostChange> {
+        let (pages, vpid) = (change.frames.len() as u64, self.vpid());
         if pages > 0 && self.formats.has_outer {
             self.exit(ExitReason::Flush)?;
         }
         self.hardware.tally.invalidations += u64::from(pages > 0);
-        let dropped = if pages > 0 { self.hardware.clear_caches() } else { 0 };
-        self.record(Event::FramesMoved { change: change.kind, pages, dropped }).map(|()| change)
+        let dropped = if pages > 0 { self.hardware.cpu.flush_vm(vpid) } else { 0 };
+        self.record(Event::FramesMoved { change: change.kind, pages, dropped })?;
+        if pages > 0 {
+            self.interrupt_others(&|cpu| cpu.flush_vm(vpid))?;
+        }
+        Ok(change)
     }
 
     fn take_contents(&mut self, range: Range<u64>) -> Flow<Vec<(Gpa, Vec<u8>)>> {

@@ -1,7 +1,10 @@
 use super::Run;
 use super::run::SLICE;
+use crate::system::Platform;
 
 const MAX_CHECKPOINTS: u64 = 256;
+/// What those books take, roughly.
+const BYTES_PER_PAGE: u64 = 192;
 const MAX_BYTES: u64 = 512 << 20;
 
 /// Saved runs, evenly spaced in effort. They share every frame that has not changed between them.
@@ -47,8 +50,15 @@ impl Checkpoints {
 }
 
 impl Run {
-    /// Data caches are copied whole.
+    /// Data caches are copied whole, and so are the books of short memory.
     fn cache_bytes(&self) -> u64 {
-        self.machine.platform.hardware.data_caches.resident_bytes()
+        let Platform { hardware, paging, host_frames, .. } = &self.machine.platform;
+        let caches: u64 =
+            hardware.others.iter().chain([&hardware.cpu]).map(|cpu| cpu.data_caches.resident_bytes()).sum();
+        let guest =
+            paging.as_ref().map_or(0, |paging| paging.residents.places().len() + paging.swap.slots.len());
+        let host =
+            host_frames.as_ref().map_or(0, |frames| frames.residents.places().len() + frames.on_disk.len());
+        caches + (guest * self.machine.vpids().len() + host) as u64 * BYTES_PER_PAGE
     }
 }

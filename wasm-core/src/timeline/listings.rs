@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::events::{Layer, Supplier};
 use crate::hardware::{
-    Associative, DataCache, LINE, POINTER_FIELDS, Serves, TRANSLATION_FIELDS, TlbPart, WalkCache,
+    Associative, DataCache, LINE, POINTER_FIELDS, Serves, TRANSLATION_FIELDS, Tag, TlbPart, WalkCache,
 };
 use crate::machine::Machine;
 use crate::paging::formats::MAX_PHYSICAL_BITS;
@@ -31,22 +31,32 @@ impl Machine {
         let of_levels = |id, title, cache: &WalkCache| {
             summary(id, title, cache.levels.iter().map(|level| &level.entries))
         };
-        let mut structures = vec![of_parts("tlb", "TLB", &hardware.tlb.parts)];
-        if self.scheme.get().has_radix_walker() {
-            structures.push(of_levels("walkCache", "Walk cache", &hardware.walk_cache));
+        let mut structures = vec![of_parts("tlb", "TLB", &hardware.cpu.tlb.parts)];
+        if self.vm.scheme.get().has_radix_walker() {
+            structures.push(of_levels("walkCache", "Walk cache", &hardware.cpu.walk_cache));
         }
         if self.platform.formats.host.is_some()
             && !self.platform.formats.emulated
             && !self.platform.tables_replaced
         {
-            structures.push(of_levels("nestedWalkCache", "Nested walk cache", &hardware.nested_walk_cache));
-            structures.push(of_parts("nestedTlb", "Nested TLB", hardware.nested_tlb.0.as_slice()));
+            structures.push(of_levels(
+                "nestedWalkCache",
+                "Nested walk cache",
+                &hardware.cpu.nested_walk_cache,
+            ));
+            structures.push(of_parts("nestedTlb", "Nested TLB", hardware.cpu.nested_tlb.0.as_slice()));
         }
-        if hardware.data_caches.is_on() {
+        if hardware.cpu.data_caches.is_on() {
             structures.push(Structure { id: "caches", title: "Data caches", used: 0, capacity: None });
         }
-        let others =
-            self.scheme.get().arrays().iter().map(|array| array.names()).chain([("registers", "Registers")]);
+        let others = self
+            .vm
+            .scheme
+            .get()
+            .arrays()
+            .iter()
+            .map(|array| array.names())
+            .chain([("registers", "Registers")]);
         structures.extend(others.map(|(id, title)| Structure { id, title, used: 0, capacity: None }));
         structures
     }
@@ -56,31 +66,35 @@ impl Machine {
             (all.host_virtual.map_or(all.address, |address| Gva(address.0)), all.guest_physical);
         let hardware = &self.platform.hardware;
         match id {
-            "tlb" => (0..hardware.tlb.parts.len()).map(|number| self.list_tlb(number, focus)).collect(),
+            "tlb" => (0..hardware.cpu.tlb.parts.len()).map(|number| self.list_tlb(number, focus)).collect(),
             "walkCache" => list_walk_cache(
-                &hardware.walk_cache,
+                &hardware.cpu.walk_cache,
                 self.platform.formats.of(self.platform.formats.emulated),
                 self.tlb_space(),
                 Some(focus.0),
-                hardware.registers.asid,
+                hardware.cpu.registers.tag(),
             ),
             "nestedWalkCache" => list_walk_cache(
-                &hardware.nested_walk_cache,
+                &hardware.cpu.nested_walk_cache,
                 self.platform.formats.of(true),
                 Space::GuestPhysical,
                 host_focus.map(|focus| focus.0),
-                0,
+                hardware.cpu.registers.vm_tag(),
             ),
-            "nestedTlb" => {
-                hardware.nested_tlb.0.iter().map(|part| list_nested_tlb(part, host_focus)).collect()
-            }
-            "caches" if hardware.data_caches.is_on() => {
-                let latest = hardware.data_caches.latest.unwrap_or((Hpa(0), Supplier::Memory)).0;
-                hardware.data_caches.parts.iter().map(|part| list_set(part, latest)).collect()
+            "nestedTlb" => hardware
+                .cpu
+                .nested_tlb
+                .0
+                .iter()
+                .map(|part| list_nested_tlb(part, host_focus, hardware.cpu.registers.vm_tag()))
+                .collect(),
+            "caches" if hardware.cpu.data_caches.is_on() => {
+                let latest = hardware.cpu.data_caches.latest.unwrap_or((Hpa(0), Supplier::Memory)).0;
+                hardware.cpu.data_caches.parts.iter().map(|part| list_set(part, latest)).collect()
             }
             "registers" => vec![self.list_registers()],
             _ => {
-                let scheme = self.scheme.get();
+                let scheme = self.vm.scheme.get();
                 let array = scheme.arrays().iter().find(|array| array.names().0 == id);
                 array.map_or(Vec::new(), |&array| scheme.list(&self.platform, array, all))
             }
@@ -95,7 +109,7 @@ impl Machine {
     fn list_tlb(&self, number: usize, focus: Gva) -> Listing {
         let (hardware, format) =
             (&self.platform.hardware, self.platform.formats.of(self.platform.formats.emulated));
-        let (parts, part) = (&hardware.tlb.parts, &hardware.tlb.parts[number]);
+        let (parts, part) = (&hardware.cpu.tlb.parts, &hardware.cpu.tlb.parts[number]);
         let same_side = |other: &&TlbPart| {
             other.serves == part.serves || other.serves == Serves::Both || part.serves == Serves::Both
         };
@@ -106,9 +120,11 @@ impl Machine {
         let sets = part.entries.shape.sets() as u64;
         let page_bits = format.input_bits() - format.base_page().0;
         let set_bits = (sets.ilog2() as u8).min(page_bits);
-        let current = part.find(focus.0, hardware.registers.asid).map(|(_, slot)| slot);
+        let current = part.find(focus.0, hardware.cpu.registers.tag()).map(|(_, slot)| slot);
 
-        let columns = ["page", "tag", "frame", "size", "rights", "flags", "ASID"];
+        let has_vms = self.vpids().len() > 1;
+        let columns =
+            ["page", "tag", "frame", "size", "rights", "flags", if has_vms { "VPID / ASID" } else { "ASID" }];
         let listing =
             list_slots(format!("Level {level}{side}"), &part.entries, &columns, |slot, key, entry| {
                 let page = entry.size.base(key);
@@ -126,10 +142,14 @@ impl Machine {
                     Cell::text(
                         flags.into_iter().filter_map(|(on, letter)| on.then_some(letter)).collect::<String>(),
                     ),
-                    Cell::text(entry.asid),
+                    Cell::text(if has_vms {
+                        format!("{} / {}", entry.tag.vpid + 1, entry.tag.asid)
+                    } else {
+                        entry.tag.asid.to_string()
+                    }),
                 ];
                 // A poke reaches only what the running process would hit.
-                let usable = entry.global || entry.asid == hardware.registers.asid;
+                let usable = entry.belongs_to(hardware.cpu.registers.tag());
                 let word = usable.then(|| {
                     word_of(
                         entry.word(),
@@ -240,7 +260,7 @@ fn list_walk_cache(
     format: &Format,
     space: Space,
     focus: Option<u64>,
-    asid: u16,
+    tag: Tag,
 ) -> Vec<Listing> {
     let listings = cache.levels.iter().rev().map(|cached| {
         let columns = ["addresses from", "next table", "mode", "rights"];
@@ -257,7 +277,7 @@ fn list_walk_cache(
                     mode,
                     Cell::text(pointer.rights),
                 ];
-                let usable = space == Space::GuestPhysical || pointer.asid == asid;
+                let usable = pointer.tag == tag;
                 let (target, key) = if space == Space::GuestPhysical {
                     ("nested-walk-cache", "guestPhysical")
                 } else {
@@ -282,8 +302,8 @@ fn list_walk_cache(
     listings.collect()
 }
 
-fn list_nested_tlb(part: &TlbPart, focus: Option<Gpa>) -> Listing {
-    let current = focus.and_then(|focus| part.find(focus.0, 0)).map(|(_, slot)| slot);
+fn list_nested_tlb(part: &TlbPart, focus: Option<Gpa>, tag: Tag) -> Listing {
+    let current = focus.and_then(|focus| part.find(focus.0, tag)).map(|(_, slot)| slot);
     list_slots(String::new(), &part.entries, &["page", "frame", "size", "rights"], |slot, key, entry| {
         let (page, frame) = (
             Cell::address(Space::GuestPhysical, entry.size.base(key)),
@@ -292,11 +312,13 @@ fn list_nested_tlb(part: &TlbPart, focus: Option<Gpa>) -> Listing {
         Row {
             cells: vec![page, frame, Cell::text(entry.size), Cell::text(entry.rights)],
             current: current == Some(slot),
-            word: Some(word_of(
-                entry.word(),
-                &TRANSLATION_FIELDS,
-                json!({ "target": "nested-tlb", "guestPhysical": Hex(entry.size.base(key)) }),
-            )),
+            word: (entry.tag == tag).then(|| {
+                word_of(
+                    entry.word(),
+                    &TRANSLATION_FIELDS,
+                    json!({ "target": "nested-tlb", "guestPhysical": Hex(entry.size.base(key)) }),
+                )
+            }),
             ..Row::default()
         }
     })

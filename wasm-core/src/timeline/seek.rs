@@ -151,7 +151,7 @@ impl Timeline {
             window.events.extend((first..first + WINDOW).contains(&window.total).then_some(event));
             window.total += 1;
         })?;
-        window.running_after = run.machine.os.as_ref().and_then(|os| Some(os.running()?.name.clone()));
+        window.running_after = run.machine.vm.os.as_ref().and_then(|os| Some(os.running()?.name.clone()));
         if window.total == 0 {
             (window.events, window.total) =
                 (vec![Event::NoEffect { why: "The program is empty. Type an address to access it." }], 1);

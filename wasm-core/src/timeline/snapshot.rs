@@ -89,6 +89,7 @@ impl Timeline {
         let (focus, table) = (self.focus(), self.past().next().and_then(table_of));
         let (process, root) = self.owner(focus);
         let owner = machine
+            .vm
             .os
             .iter()
             .flat_map(|os| &os.processes)
@@ -117,7 +118,7 @@ impl Timeline {
             counters: machine.counters(),
             counters_before: self.window.counters_before,
             breakdowns: machine.breakdowns(),
-            supplier: machine.platform.hardware.data_caches.latest.map(|(_, supplier)| supplier),
+            supplier: machine.platform.hardware.cpu.data_caches.latest.map(|(_, supplier)| supplier),
             structures: machine.structures(),
             tlb: self.tlb_set(focus),
             process,
@@ -130,7 +131,7 @@ impl Timeline {
             walked: walked.collect(),
             table: table.and_then(|table| machine.view_around(table)),
             entry: table.and_then(|table| machine.view_entry(table)),
-            detail: machine.scheme.get().detail(&machine.platform, self.addresses(), owner),
+            detail: machine.vm.scheme.get().detail(&machine.platform, self.addresses(), owner),
             registers,
         }
     }
@@ -148,7 +149,7 @@ impl Timeline {
         let (platform, address) = (&self.present.platform, self.focus());
         let guest_physical = self.host_focus(&platform.guest_path(address));
         let checked = self.past().find_map(|event| event.subject().physical);
-        let tree = self.present.scheme.get().tree(platform, platform.hardware.registers.guest_root);
+        let tree = self.present.vm.scheme.get().tree(platform, platform.hardware.cpu.registers.guest_root);
         let direct = tree
             .filter(|tree| !tree.layer.is_physical())
             .and_then(|tree| platform.path(&tree.format, tree.root_for(address.0)).output().map(Hpa));
@@ -175,7 +176,7 @@ impl Timeline {
     /// Under an emulator, the address that its code has made of `address`, or would.
     fn host_virtual(&self, address: Gva) -> Option<Hva> {
         let made = self.past().find_map(|event| event.subject().host_virtual);
-        made.or_else(|| self.present.scheme.get().host_address(&self.present.platform, address))
+        made.or_else(|| self.present.vm.scheme.get().host_address(&self.present.platform, address))
     }
 
     /// The current step and those before it, latest first.
@@ -223,7 +224,7 @@ impl Timeline {
     /// The running process, unless the step writes another's table, as `fork` and `exit` do.
     pub(super) fn owner(&self, focus: Gva) -> (Option<Rc<str>>, Gpa) {
         let platform = &self.present.platform;
-        let Some(os) = &self.present.os else { return (None, platform.root_for(focus)) };
+        let Some(os) = &self.present.vm.os else { return (None, platform.root_for(focus)) };
         let written = self.past().find_map(|event| match event {
             Event::TableWrite { table, .. } if table.layer == Layer::Guest => Some(table.address),
             _ => None,
@@ -261,7 +262,7 @@ impl Timeline {
         let edited = self.past().next().and_then(table_of).filter(|table| table.layer == Layer::Outer);
         let middle = edited.map(|table| table.input.0).or_else(|| host.as_ref()?.output());
         let outer = middle.and_then(|address| platform.physical_path(Layer::Outer, address));
-        let direct = machine.scheme.get().tree(platform, root).and_then(|tree| {
+        let direct = machine.vm.scheme.get().tree(platform, root).and_then(|tree| {
             let input = if tree.layer.is_physical() { guest_physical?.0 } else { focus.0 };
             Some(platform.path(&tree.format, tree.root_for(input)))
         });

@@ -22,7 +22,7 @@ pub enum StaleCopy {
 impl Machine {
     /// The first that an access to `address` would meet.
     pub fn stale_copy_of(&self, address: Gva) -> Option<StaleCopy> {
-        let (platform, scheme) = (&self.platform, self.scheme.get());
+        let (platform, scheme) = (&self.platform, self.vm.scheme.get());
         let guest = platform.guest_path(address);
         if platform.formats.emulated {
             let mirror = platform.physical_path(Layer::Host, scheme.host_address(platform, address)?.0)?;
@@ -47,16 +47,20 @@ impl Machine {
     /// Whether the TLB would answer for `address` with something that the tables no longer say.
     fn tlb_is_stale_for(&self, address: Gva) -> bool {
         let hardware = &self.platform.hardware;
-        let held = |part: &TlbPart| part.entries.held(part.find(address.0, hardware.registers.asid)?.1);
-        hardware.tlb.parts.iter().filter_map(held).any(|(_, entry)| self.is_stale(address, &entry))
+        let held = |part: &TlbPart| part.entries.held(part.find(address.0, hardware.cpu.registers.tag())?.1);
+        hardware.cpu.tlb.parts.iter().filter_map(held).any(|(_, entry)| self.is_stale(address, &entry))
     }
 
     pub(super) fn is_stale(&self, address: Gva, entry: &Translation) -> bool {
+        if entry.tag.vpid != self.platform.vpid() {
+            // Its tables are not loaded, and no access can hit it before they are.
+            return false;
+        }
         let platform = &self.platform;
-        let registers = platform.hardware.registers;
-        let mut spaces = self.os.iter().flat_map(|os| &os.processes).map(|process| process.space);
+        let registers = platform.hardware.cpu.registers;
+        let mut spaces = self.vm.os.iter().flat_map(|os| &os.processes).map(|process| process.space);
         let own_root = spaces
-            .find(|space| space.asid == entry.asid && entry.asid != registers.asid)
+            .find(|space| space.asid == entry.tag.asid && entry.tag.asid != registers.asid)
             .map(|space| space.root);
         let own_root = own_root.filter(|_| !platform.formats.guest.is_in_upper_half(address.0));
         let root = own_root.unwrap_or(platform.root_for(address));
@@ -72,6 +76,7 @@ impl Machine {
             })
         } else {
             let path = self
+                .vm
                 .scheme
                 .get()
                 .tree(platform, root)

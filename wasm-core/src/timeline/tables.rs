@@ -70,7 +70,7 @@ impl Machine {
             table,
             entries,
             index: table.index(&format),
-            note: self.scheme.get().note_on(table).filter(|_| table.layer == watched),
+            note: self.vm.scheme.get().note_on(table).filter(|_| table.layer == watched),
             rows: (first..entries.min(first.saturating_add(count.min(MAX_ROWS)))).map(row).collect(),
         })
     }

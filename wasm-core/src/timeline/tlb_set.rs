@@ -50,9 +50,12 @@ impl Machine {
     pub fn tlb_set(&self, address: u64, kind: AccessKind, hit: Option<usize>) -> Option<TlbSet> {
         let (hardware, formats) = (&self.platform.hardware, &self.platform.formats);
         let other_side = if kind == AccessKind::Execute { Serves::Data } else { Serves::Fetch };
-        let number = hit.or_else(|| hardware.tlb.parts.iter().position(|part| part.serves != other_side))?;
-        let (part, found) =
-            (&hardware.tlb.parts[number], hardware.tlb.parts[number].find(address, hardware.registers.asid));
+        let number =
+            hit.or_else(|| hardware.cpu.tlb.parts.iter().position(|part| part.serves != other_side))?;
+        let (part, found) = (
+            &hardware.cpu.tlb.parts[number],
+            hardware.cpu.tlb.parts[number].find(address, hardware.cpu.registers.tag()),
+        );
         let set = found.map_or_else(
             || part.entries.set_of(self.size_cached_for(address).number(address)),
             |(set, _)| set,
@@ -67,14 +70,14 @@ impl Machine {
             slots.truncate(MOST_WAYS);
             slots.sort_unstable();
         }
-        let has_several = self.os.as_ref().is_some_and(|os| os.runnable().nth(1).is_some());
+        let has_several = self.vm.os.as_ref().is_some_and(|os| os.runnable().nth(1).is_some());
         let slots = slots.into_iter().map(|slot| {
             let entry = part.entries.held(slot).map(|(key, entry)| {
                 let page = entry.size.base(key);
-                let is_running = |root| root == hardware.registers.guest_root;
+                let is_running = |root| root == hardware.cpu.registers.guest_root;
                 let owners = self
                     .spaces()
-                    .filter(|space| space.process.is_none_or(|process| process.space.asid == entry.asid));
+                    .filter(|space| space.process.is_none_or(|process| process.space.asid == entry.tag.asid));
                 let owner = owners.max_by_key(|space| is_running(space.root)).filter(|_| !formats.emulated);
                 TlbEntry {
                     page: Hex(page),

@@ -44,7 +44,7 @@ impl Timeline {
             let Some(Address { region, offset }) = address_in(program.action(action).op) else { continue };
             let start = region
                 .as_ref()
-                .map_or(Some(0), |name| Some(self.present.os.as_ref()?.extent(name).ok()?.start));
+                .map_or(Some(0), |name| Some(self.present.vm.os.as_ref()?.extent(name).ok()?.start));
             let address =
                 start.and_then(|start| start.checked_add(*offset)).map(|address| Gva(page.base(address)));
             pages.extend(address.filter(|address| !pages.contains(address)));

@@ -57,7 +57,7 @@ impl Machine {
     /// The lowest `most` of each half, as far as reading that many `entries` finds them; and whether those are all.
     pub fn first_mappings(&self, most: usize, entries: u64) -> (Vec<Mapping>, bool) {
         let (platform, mut found, mut is_complete) = (&self.platform, Vec::new(), true);
-        let is_running = self.os.as_ref().is_none_or(|os| os.running().is_some());
+        let is_running = self.vm.os.as_ref().is_none_or(|os| os.running().is_some());
         for start in [0].into_iter().chain(platform.formats.guest.upper_half()).filter(|_| is_running) {
             let root = platform.guest_root(platform.root_for(Gva(start)), Gva(start));
             let (mappings, is_all) =

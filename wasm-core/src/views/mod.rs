@@ -15,13 +15,14 @@ pub use mappers::FrameReport;
 pub use mappings::Mapping;
 pub use memory::MemoryView;
 use serde::Serialize;
-pub use spaces::{GuestSpace, PageName};
-pub use tables::TablesView;
 
 use crate::events::{Event, TableRef};
 use crate::machine::Machine;
 use crate::paging::{Gpa, Gva, Space};
 use crate::scenario::{Location, ViewName, ViewRequest};
+
+pub use spaces::{GuestSpace, PageName};
+pub use tables::TablesView;
 
 /// One step, as the views need to know it.
 pub struct Step<'a> {
@@ -68,7 +69,7 @@ impl Step<'_> {
     /// None if it names a region, or a space, that this machine lacks.
     pub fn resolve(&self, Location { space, address }: &Location) -> Option<Spot> {
         let start = match &address.region {
-            Some(name) => self.machine.os.as_ref()?.extent(name).ok()?.start,
+            Some(name) => self.machine.vm.os.as_ref()?.extent(name).ok()?.start,
             None => 0,
         };
         let formats = &self.machine.platform.formats;

@@ -70,7 +70,7 @@ impl Machine {
                 platform.formats.host.clone().zip(platform.physical_root(layer, 0))?
             }
             _ => {
-                let tree = self.scheme.get().tree(platform, root).filter(|tree| tree.layer == layer)?;
+                let tree = self.vm.scheme.get().tree(platform, root).filter(|tree| tree.layer == layer)?;
                 (tree.format.clone(), tree.root_for(start.0))
             }
         };

@@ -45,11 +45,16 @@ pub struct PageName {
 impl Machine {
     /// Every process's, or a dump's one.
     pub fn spaces(&self) -> impl Iterator<Item = GuestSpace<'_>> {
-        let processes =
-            self.os.iter().flat_map(|os| &os.processes).map(|process| (Some(&**process), process.space.root));
+        let processes = self
+            .vm
+            .os
+            .iter()
+            .flat_map(|os| &os.processes)
+            .map(|process| (Some(&**process), process.space.root));
         let lower = self.platform.root_for(Gva(0));
         let upper = self.platform.upper_half().map(|(root, _)| root).filter(|&root| root != lower);
-        let dumped = upper.into_iter().chain([lower]).filter(|_| self.os.is_none()).map(|root| (None, root));
+        let dumped =
+            upper.into_iter().chain([lower]).filter(|_| self.vm.os.is_none()).map(|root| (None, root));
         processes.chain(dumped).filter_map(|(process, root)| {
             Some(GuestSpace {
                 process,

@@ -157,9 +157,9 @@ impl Step<'_> {
         let builder = TreeBuilder { step: self, uses, reader, space, addresses, is_lit };
 
         let from = builder.reader.root.for_input(builder.addresses.first().copied().unwrap_or(0));
-        let mut hashed = machine.scheme.get().hashed_tables(&machine.platform, from, rows as usize - 3);
+        let mut hashed = machine.vm.scheme.get().hashed_tables(&machine.platform, from, rows as usize - 3);
         if hashed.len() > 1 {
-            hashed = machine.scheme.get().hashed_tables(
+            hashed = machine.vm.scheme.get().hashed_tables(
                 &machine.platform,
                 from,
                 (rows as usize / hashed.len()).saturating_sub(3),
@@ -187,7 +187,7 @@ impl Step<'_> {
 
 impl TreeBuilder<'_> {
     fn nodes(&self, root: Gpa, rows: f64) -> Vec<TableNode> {
-        let scheme = self.step.machine.scheme.get();
+        let scheme = self.step.machine.vm.scheme.get();
         let nested = scheme.starts_nested(root).filter(|_| self.reader.root.layer == Layer::Guest);
         let mut nodes: Vec<TableNode> = Vec::new();
         // The root stands under its register, and a huge page takes a row in the next column.
@@ -219,7 +219,7 @@ impl TreeBuilder<'_> {
         above_is_nested: Option<bool>,
     ) -> TableNode {
         let watched = if self.reader.platform.formats.has_outer { Layer::Host } else { Layer::Guest };
-        let note = self.step.machine.scheme.get().note_on(table).filter(|_| table.layer == watched);
+        let note = self.step.machine.vm.scheme.get().note_on(table).filter(|_| table.layer == watched);
         let nested = above_is_nested.map(|above| above || note.is_some_and(|note| note.switches));
         TableNode { table, parent, nested, note, rows: Vec::new() }
     }

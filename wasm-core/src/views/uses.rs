@@ -69,7 +69,8 @@ impl<'a> Uses<'a> {
         let roots =
             std::iter::once(step.root).chain(machine.spaces().take(MOST_PROCESSES).map(|space| space.root));
         let mut areas: Vec<Area> = Vec::new();
-        for area in roots.flat_map(|root| machine.scheme.get().areas(&machine.platform, root, step.focus)) {
+        for area in roots.flat_map(|root| machine.vm.scheme.get().areas(&machine.platform, root, step.focus))
+        {
             let is_known =
                 areas.iter().any(|known| (known.space, &known.addresses) == (area.space, &area.addresses));
             areas.extend((!is_known && !area.addresses.is_empty()).then_some(area));
@@ -86,13 +87,13 @@ impl<'a> Uses<'a> {
         if let Some(Area { name, kind, .. }) = self.area_at(spot) {
             return Use::Area { name: name.clone(), kind: *kind };
         }
-        let own = self.machine.scheme.get().tree(platform, self.step.root);
+        let own = self.machine.vm.scheme.get().tree(platform, self.step.root);
         if let Some(tree) =
             own.filter(|tree| space == Space::HostPhysical && tree.frames.in_use().contains(&address))
         {
             return table_or_free(tree.layer, tree.frames, address);
         }
-        if self.machine.os.is_none() && (platform.host.is_none() || space != Space::HostPhysical) {
+        if self.machine.vm.os.is_none() && (platform.host.is_none() || space != Space::HostPhysical) {
             return self.in_dump(spot);
         }
         let layer = [Layer::Guest, Layer::Host, Layer::Outer]
@@ -100,7 +101,7 @@ impl<'a> Uses<'a> {
             .find(|layer| layer.space(&platform.formats) == space);
         match layer.map(|layer| (layer, platform.hypervisor(layer))) {
             Some((Layer::Guest, _)) => {
-                self.machine.os.as_ref().map_or(Use::Unknown, |os| self.in_guest(os, address))
+                self.machine.vm.os.as_ref().map_or(Use::Unknown, |os| self.in_guest(os, address))
             }
             Some((layer, Some(host))) => self.in_host(layer, host, spot),
             _ => address
@@ -133,7 +134,7 @@ impl<'a> Uses<'a> {
         if host.tables.frames.in_use().contains(&address) {
             return table_or_free(layer, &host.tables.frames, address);
         }
-        if flat_table(host, platform.hardware.registers.host_root.0).contains(&address) {
+        if flat_table(host, platform.hardware.cpu.registers.host_root.0).contains(&address) {
             return Use::Table { layer, level: None, process: None };
         }
         let above = if layer == Layer::Outer { Space::MiddlePhysical } else { Space::GuestPhysical };
@@ -182,7 +183,7 @@ impl<'a> Uses<'a> {
             zone(layer.space(formats), frames, Use::Table { layer, level: None, process: None })
         };
         let mut zones: Vec<Zone> = Vec::new();
-        if let Some(os) = &self.machine.os {
+        if let Some(os) = &self.machine.vm.os {
             let space = Layer::Guest.space(formats);
             zones.extend(os.frames.data.iter().map(|pages| zone(space, pages, Use::Data { sharers: 1 })));
             zones.push(zone(space, &os.frames.devices, Use::Device));
@@ -222,10 +223,10 @@ impl<'a> Uses<'a> {
             }
             zones.push(zone(space, &host.spare[0], Use::Data { sharers: 1 }));
             zones.extend((!platform.tables_replaced).then(|| tables(layer, &host.tables.frames)));
-            let addresses = flat_table(host, platform.hardware.registers.host_root.0);
+            let addresses = flat_table(host, platform.hardware.cpu.registers.host_root.0);
             zones.push(Zone { addresses, frames: None, ..tables(layer, &host.tables.frames) });
         }
-        let own = self.machine.scheme.get().tree(platform, self.step.root);
+        let own = self.machine.vm.scheme.get().tree(platform, self.step.root);
         zones.extend(own.map(|tree| tables(tree.layer, tree.frames)));
         zones.retain(|zone| !zone.addresses.is_empty());
         zones

@@ -242,7 +242,7 @@ fn check_fetch(machine: &Machine, address: u64) -> Result<bool, TestCaseError> {
         Ok(())
     };
     let request = Request { address: Gva(address), kind: AccessKind::Read, mode: Mode::User };
-    let walked = machine.scheme.clone().walk(&mut platform.clone().mmu(&mut listener), request).ok();
+    let walked = machine.vm.scheme.clone().walk(&mut platform.clone().mmu(&mut listener), request).ok();
     if reads.iter().any(|read| read.teas == 0) {
         return Ok(false);
     }

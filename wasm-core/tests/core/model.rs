@@ -57,8 +57,12 @@ fn address() -> impl Strategy<Value = u64> {
 }
 
 pub fn steps() -> impl Strategy<Value = Vec<Step>> {
+    prop::collection::vec(step(), 1..50)
+}
+
+pub fn step() -> impl Strategy<Value = Step> {
     let pages = || select(&[1, 2, 40, 512]);
-    let step = prop_oneof![
+    prop_oneof![
         8 => (address(), prop::bool::weighted(0.1)).prop_map(|(address, supervisor)| Step::Read { address, supervisor }),
         8 => (address(), 1..=255u8).prop_map(|(address, value)| Step::Write { address, value }),
         3 => (address(), pages(), select(&["r", "rw", "rw", "none"])).prop_map(|(address, pages, permissions)| Step::Protect { address, pages, permissions }),
@@ -71,8 +75,17 @@ pub fn steps() -> impl Strategy<Value = Vec<Step>> {
         3 => (0..4usize).prop_map(Step::Switch),
         1 => (0..4usize).prop_map(Step::Exit),
         7 => harmless().prop_map(Step::Harmless),
-    ];
-    prop::collection::vec(step, 1..50)
+    ]
+}
+
+/// A read or a write. There are few values, so that pages come to be equal.
+pub fn access() -> impl Strategy<Value = Step> {
+    (0..REGIONS.len(), select(&PAGES), 0..6u8).prop_map(|(region, page, value)| {
+        match REGIONS[region] + page * PAGE {
+            address if value < 3 => Step::Write { address, value },
+            address => Step::Read { address, supervisor: false },
+        }
+    })
 }
 
 fn harmless() -> impl Strategy<Value = Value> {
@@ -148,8 +161,8 @@ struct Page {
 
 type Pages = BTreeMap<u64, Page>;
 
-struct Process {
-    name: String,
+pub struct Process {
+    pub name: String,
     parent: Option<String>,
     pages: Pages,
     /// The pages that each region's name stands for.
@@ -157,13 +170,16 @@ struct Process {
 }
 
 /// The simplest OS that could give the same answers: no tables, frames, caches or sharing.
-struct Model {
-    processes: Vec<Process>,
+pub struct Model {
+    pub processes: Vec<Process>,
     global: Pages,
-    running: usize,
+    pub running: usize,
     huge_page: u64,
-    program: Vec<Value>,
-    answers: Vec<Option<u8>>,
+    pub program: Vec<Value>,
+    pub answers: Vec<Option<u8>>,
+    children: usize,
+    /// It begins the name of each process.
+    family: String,
 }
 
 fn region(number: usize, populate: bool) -> Value {
@@ -176,35 +192,25 @@ fn blank(number: usize) -> impl Iterator<Item = (u64, Page)> {
 
 /// A scenario, and for each access the byte that it finds or none if it faults. `flattened` tables have no pages to promote to.
 pub fn scenario(steps: &[Step], schemes: Value, machine: Value, flattened: bool) -> (Value, Vec<Option<u8>>) {
-    let first = Process {
-        name: "first".into(),
-        parent: None,
-        pages: blank(0).chain(blank(1)).collect(),
-        lengths: [REGION_PAGES; 3],
-    };
-    let mut model = Model {
-        processes: vec![first],
-        global: blank(2).collect(),
-        running: 0,
-        huge_page: GUESTS
-            .iter()
-            .find(|guest| machine["guest"]["format"] == guest.0)
-            .map_or(2 << 20, |guest| guest.2),
-        program: Vec::new(),
-        answers: Vec::new(),
-    };
+    let mut model = Model::new("first", &machine);
     steps
         .iter()
         .filter(|step| !(flattened && matches!(step, Step::Promote(_))))
         .for_each(|step| model.apply(step));
-    let processes =
-        json!([{ "name": "first", "regions": [region(0, true), region(1, false), region(2, false)] }]);
+    (document(schemes, machine, json!([process("first", true)]), model.program), model.answers)
+}
+
+pub fn process(name: &str, populate: bool) -> Value {
+    json!({ "name": name, "regions": [region(0, populate), region(1, false), region(2, false)] })
+}
+
+pub fn document(schemes: Value, machine: Value, processes: Value, program: Vec<Value>) -> Value {
     let mut document =
-        json!({ "schemes": schemes, "machine": machine, "processes": processes, "program": model.program });
+        json!({ "schemes": schemes, "machine": machine, "processes": processes, "program": program });
     if machine["guest"]["format"] == "aarch64" && machine["guest"]["levels"] == 4 {
         move_to_upper_half(&mut document);
     }
-    (document, model.answers)
+    document
 }
 
 /// Puts the global region, and every address in it, under TTBR1.
@@ -222,6 +228,28 @@ fn move_to_upper_half(value: &mut Value) {
 }
 
 impl Model {
+    pub fn new(name: &str, machine: &Value) -> Model {
+        let first = Process {
+            name: name.into(),
+            parent: None,
+            pages: blank(0).chain(blank(1)).collect(),
+            lengths: [REGION_PAGES; 3],
+        };
+        Model {
+            processes: vec![first],
+            global: blank(2).collect(),
+            running: 0,
+            huge_page: GUESTS
+                .iter()
+                .find(|guest| machine["guest"]["format"] == guest.0)
+                .map_or(2 << 20, |guest| guest.2),
+            program: Vec::new(),
+            answers: Vec::new(),
+            children: 0,
+            family: name.into(),
+        }
+    }
+
     fn pages(&mut self, address: u64) -> &mut Pages {
         if address >= REGIONS[2] { &mut self.global } else { &mut self.processes[self.running].pages }
     }
@@ -234,7 +262,7 @@ impl Model {
         }
     }
 
-    fn apply(&mut self, step: &Step) {
+    pub fn apply(&mut self, step: &Step) {
         let op = match *step {
             Step::Read { address, supervisor } => {
                 let page =
@@ -300,7 +328,8 @@ impl Model {
             }
             Step::Fork => {
                 let Process { name: parent, pages, lengths, .. } = &self.processes[self.running];
-                let name = format!("child{}", self.program.len());
+                self.children += 1;
+                let name = format!("{} {}", self.family, self.children);
                 self.processes.push(Process {
                     name: name.clone(),
                     parent: Some(parent.clone()),

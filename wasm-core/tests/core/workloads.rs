@@ -124,7 +124,7 @@ fn runs_of_first_level_hits_count_as_single_accesses_do() {
         while !counted.count_slice().unwrap().done {}
         while !recorded.record_action(&mut |_| {}).unwrap().done {}
         let [counted, recorded] = [counted, recorded]
-            .map(|run| (run.machine.counters(), format!("{:?}", run.machine.platform.hardware.tlb)));
+            .map(|run| (run.machine.counters(), format!("{:?}", run.machine.platform.hardware.cpu.tlb)));
         assert!(recorded.0.accesses - recorded.0.tlb_misses > 1800);
         assert_eq!(counted, recorded, "{ways} ways, {replacement}");
     }

@@ -16,11 +16,12 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use super::spelling::Size;
+use crate::paging::{AccessKind, Gva, Mode, Request};
+
 pub use self::dialects::Dialect;
 pub use self::reader::TraceReader;
 pub use self::regions::inferred_regions;
-use super::spelling::Size;
-use crate::paging::{AccessKind, Gva, Mode, Request};
 
 /// Records are kept in blocks of this many, so that a growing trace is never copied.
 const BLOCK: usize = 1 << 16;
@@ -51,7 +52,7 @@ pub struct TraceSpec {
     pub base: Option<Base>,
     /// What a number counts: "4KiB" for page numbers. The default is bytes, unless the file shows that they are pages.
     pub unit: Option<Size>,
-    /// Whether inferred regions are mapped before the run, as by default, or by demand faults.
+    /// Whether inferred regions are mapped before the run, or by demand faults. The default is before, unless frames are limited.
     pub populate: Option<bool>,
 }
 

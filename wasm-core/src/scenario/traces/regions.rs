@@ -11,9 +11,10 @@ use crate::scenario::{Number, Permissions, RegionSpec, Size};
 pub const CHUNK: PageSize = PageSize(21);
 const MAX_REGIONS: usize = 1 << 15;
 
-/// Each trace comes with whether it wants its regions populated.
+/// Each trace comes with whether it wants its regions populated. `populates` is for those that do not say.
 pub fn inferred_regions(
-    traces: &[(Rc<Trace>, bool)],
+    traces: &[(Rc<Trace>, Option<bool>)],
+    populates: bool,
     format: &Format,
 ) -> Result<Vec<RegionSpec>, InputError> {
     let mut chunks = BTreeSet::new();
@@ -48,7 +49,7 @@ pub fn inferred_regions(
         );
         return Err(InputError::new(message, "Declare regions that cover them.").at("program"));
     }
-    let populate = traces.iter().all(|&(_, populate)| populate);
+    let populate = traces.iter().all(|&(_, populate)| populate.unwrap_or(populates));
     let region = |(number, (first, count)): (usize, (u64, u64))| {
         let (start, bytes) = (Number(first << CHUNK.0), (count << CHUNK.0).min(1 << format.input_bits()));
         let permissions = Some(Permissions(Rights::READ | Rights::WRITE | Rights::EXECUTE));

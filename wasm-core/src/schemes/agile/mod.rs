@@ -9,7 +9,7 @@ pub use steps::AgileStep;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use view::TreeLevel;
+use steps::AgileRoute;
 
 use super::shadowing::{Shadowing, SyncPolicy};
 use super::{
@@ -25,7 +25,8 @@ use crate::input_error::InputError;
 use crate::paging::{Gpa, Gva, MAX_LEVELS, Request, Space, bytes_text, formats};
 use crate::system::guest::Process;
 use crate::system::{AddressSpace, Backend, Bare, Context, EntryEdit, HostChange, Hosting, Platform};
-use steps::AgileRoute;
+
+pub use view::TreeLevel;
 
 const THRESHOLD: Setting = Setting::integer(
     "threshold",
@@ -51,7 +52,7 @@ pub const INFO: SchemeInfo = SchemeInfo {
     summary: "The walk starts in the shadow table, and changes to nested mode at an entry whose switch bit is set.",
     asks: ["A switch bit and three roots", "Nothing new", "Shadow tables and a write-count policy"],
     settings: &[THRESHOLD, NESTED_LEVELS],
-    hosting: |_| Hosting::at_depth(1),
+    hosting: |_| Hosting { bypasses_host_table: true, ..Hosting::at_depth(1) },
     start: |options, cx| Agile::new(options, cx).map(AnyScheme::Agile),
 };
 
@@ -199,8 +200,8 @@ impl Agile {
         Ok(())
     }
 
-    fn reload_registers(&mut self, cx: &mut Context) -> Flow {
-        self.load_registers(cx, cx.hardware.registers.guest_root)
+    fn load_running(&mut self, cx: &mut Context) -> Flow {
+        self.load_registers(cx, cx.hardware.cpu.registers.guest_root)
     }
 }
 
@@ -218,9 +219,10 @@ impl Backend for Agile {
     }
 
     fn invalidate(&mut self, cx: &mut Context, invalidation: Invalidation) -> Flow {
-        let running = cx.hardware.registers.guest_root;
+        let running = cx.hardware.cpu.registers.guest_root;
         let (root, address) = match invalidation {
             Invalidation::Page { address, .. } => (running, Some(address)),
+            Invalidation::PageOf { address, root, .. } => (root, Some(address)),
             Invalidation::Space { root, .. } => (root, None),
             Invalidation::Everything => (running, None),
         };
@@ -235,7 +237,7 @@ impl Backend for Agile {
         {
             self.spaces.push(space);
         }
-        self.reload_registers(cx)
+        self.load_running(cx)
     }
 
     fn space_destroyed(&mut self, _: &mut Context, root: Gpa) -> Flow {
@@ -252,6 +254,11 @@ impl Backend for Agile {
         }
         Ok(())
     }
+
+    fn host_changed(&mut self, cx: &mut Context, change: &HostChange) -> Flow {
+        self.load_running(cx)?;
+        self.shadowing.host_changed(cx, change)
+    }
 }
 
 impl Scheme for Agile {
@@ -263,7 +270,7 @@ impl Scheme for Agile {
         let Failure::Page { layer: Layer::Shadow, cause, .. } = failure else {
             return Ok(Resolution::Pass(failure));
         };
-        if self.is_nested(cx, cx.hardware.registers.guest_root, None) {
+        if self.is_nested(cx, cx.hardware.cpu.registers.guest_root, None) {
             // Another process left this global page in the TLB. The fault has dropped it.
             return cx.exit(ExitReason::Fill).map(|()| Resolution::Retry);
         }
@@ -294,13 +301,8 @@ impl Scheme for Agile {
             self.leave(space.root);
             self.forget_below(cx, cx.guest_root(space.root, Gva(0)))?;
         }
-        self.reload_registers(cx)?;
-        cx.invalidate(space.flush())
-    }
-
-    fn host_changed(&mut self, cx: &mut Context, change: &HostChange) -> Flow {
-        self.reload_registers(cx)?;
-        self.shadowing.drop_lost_frames(cx, change)
+        self.load_running(cx)?;
+        cx.invalidate_on_all_cores(space.flush())
     }
 
     fn add_memory_use(&self, memory_use: &mut MemoryUse) {

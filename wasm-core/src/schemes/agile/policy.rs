@@ -18,6 +18,13 @@ pub(super) fn children(platform: &Platform, table: TableRef) -> Vec<TableRef> {
     (0..entries).filter_map(|index| child(table.at_index(format, index))).collect()
 }
 
+/// The other cores' translations stay true, so they need no interrupt. They only must not start walks in the old mode.
+fn flush_mode(cx: &mut Context, space: AddressSpace) -> Flow {
+    cx.invalidate(space.flush())?;
+    cx.hardware.drop_pointers_of(space.asid);
+    Ok(())
+}
+
 impl Agile {
     /// Notes a store that the guest is about to make. Returns whether it takes the table to the threshold.
     pub(super) fn count_store(&mut self, table: TableRef) -> bool {
@@ -55,8 +62,8 @@ impl Agile {
             }
         }
         self.forget_below(cx, table)?;
-        self.reload_registers(cx)?;
-        cx.invalidate(space.flush())
+        self.load_running(cx)?;
+        flush_mode(cx, space)
     }
 
     fn drop_points_below(&mut self, cx: &mut Context, table: TableRef) -> Flow {
@@ -91,10 +98,10 @@ impl Agile {
             if !stored.contains(&table.address.0) {
                 self.switch_points.retain(|(point, _)| *point != table);
                 self.keep_written_children(cx, table, space, &|child| stored.contains(&child.address.0))?;
-                self.reload_registers(cx)?;
+                self.load_running(cx)?;
                 AgileStep::ModeChange { table, nested: false, writes: 0 }.record(cx)?;
                 self.drop_switching_entry(cx, table, space)?;
-                cx.invalidate(space.flush())?;
+                flush_mode(cx, space)?;
             }
         }
         Ok(())

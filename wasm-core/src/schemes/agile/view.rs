@@ -47,7 +47,7 @@ impl Agile {
 
     /// Root first, with up to `room` tables of each level: the one on the path of `focus`, then the busy ones.
     pub(super) fn tree_levels(&self, platform: &Platform, focus: Gva, room: usize) -> Vec<TreeLevel> {
-        let (root, path) = (platform.hardware.registers.guest_root, platform.guest_path(focus).visits);
+        let (root, path) = (platform.hardware.cpu.registers.guest_root, platform.guest_path(focus).visits);
         let node = |table: TableRef, parent, above_is_nested: bool| {
             let on_path = path
                 .iter()

@@ -10,8 +10,6 @@ pub use steps::AsapStep;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-pub use view::Picture;
-
 use self::runs::{LEVELS, RangeRegister, Runs};
 use super::nested::DEPTH_TO_ONE;
 use super::{AnyScheme, Area, Array, Detail, Focus, Listing, Options, Scheme, SchemeInfo, Setting};
@@ -22,6 +20,8 @@ use crate::memory::{BlockAllocator, FRAME};
 use crate::paging::{Gpa, Gva, Hpa, Level, Request};
 use crate::system::guest::{Layout, Process};
 use crate::system::{AddressSpace, Backend, Context, Hosting, Platform};
+
+pub use view::Picture;
 
 const REGISTERS: Setting = Setting::integer(
     "registers",
@@ -85,7 +85,7 @@ impl Asap {
     #[inline(never)]
     pub fn walk<R: Recorder>(&self, mmu: &mut Mmu<R>, request: Request) -> Result<Translation, Trap> {
         let address = request.address.0;
-        mmu.hardware.data_caches.timing.begin_walk();
+        mmu.hardware.cpu.data_caches.timing.begin_walk();
         prefetch(mmu, Layer::Guest, &self.running.registers, address, None)?;
         if self.host.is_none() {
             return mmu.native(request);
@@ -100,7 +100,8 @@ impl Asap {
     }
 
     fn load_registers(&mut self, platform: &Platform) {
-        self.running = self.spaces.get(&platform.hardware.registers.guest_root).cloned().unwrap_or_default();
+        self.running =
+            self.spaces.get(&platform.hardware.cpu.registers.guest_root).cloned().unwrap_or_default();
     }
 }
 

@@ -137,7 +137,8 @@ impl Runs {
                     && layout.free_table(cx, table)
                 {
                     move_table(cx, parent, table, home)?;
-                    cx.hardware.walk_cache.drop_where(|pointer| pointer.asid == layout.space.asid);
+                    cx.hardware.drop_pointers_of(layout.space.asid);
+                    cx.request_reload(layout.space.root);
                 }
             }
             Ok(())

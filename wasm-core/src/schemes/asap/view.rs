@@ -23,7 +23,7 @@ pub struct Picture {
 
 impl Asap {
     pub(super) fn picture(&self, platform: &Platform, address: Gva) -> Picture {
-        let (caches, registers) = (&platform.hardware.data_caches, &self.running.registers);
+        let (caches, registers) = (&platform.hardware.cpu.data_caches, &self.running.registers);
         Picture {
             region: registers.iter().find(|range| range.covers(address.0)).map(|range| range.name.clone()),
             spans: caches.is_on().then(|| caches.timing.spans.clone()),

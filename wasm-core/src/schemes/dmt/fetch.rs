@@ -171,6 +171,7 @@ impl<R: Recorder> Fetcher<'_, '_, R> {
         let marks = if format.is_leaf(level, entry) { flags } else { 0 };
         let marked =
             if entry & marks == marks { entry } else { self.mmu.mark(format, location, entry, marks) };
+        self.mmu.log_if_dirtied(layer, input, marked & !entry);
         if marked != entry && space != Space::HostPhysical {
             self.mmu.mark_backing_dirty(layer, address);
         }

@@ -60,7 +60,7 @@ impl Dmt {
     pub(super) fn list_teas(&self, platform: &Platform, focus: Gva) -> Listing {
         let format = &platform.formats.guest;
         let teas = self
-            .teas_of(platform.hardware.registers.guest_root)
+            .teas_of(platform.hardware.cpu.registers.guest_root)
             .into_iter()
             .flat_map(|areas| areas.teas.iter());
         let rows = teas.filter_map(|tea| {

@@ -62,6 +62,7 @@ impl Dmt {
         cx.add_memory(&mut Bare, self.blocks.in_use())?;
         let retired = release(&format, &mut self.blocks, &old, &new);
         if !changes.is_empty() {
+            cx.request_reload(space.root);
             self.ask_host(cx, differing(&old, &new))?;
             self.back_new(cx, &new)?;
         }
@@ -147,7 +148,7 @@ impl Dmt {
     /// And the number of TEAs that they were chosen from.
     fn wanted_registers(&self, cx: &Context) -> (Vec<DmtRegister>, u64) {
         let mut registers = vec![DmtRegister::default(); self.registers[0].len()];
-        let Some(ProcessTeas { teas, .. }) = self.teas_of(cx.hardware.registers.guest_root) else {
+        let Some(ProcessTeas { teas, .. }) = self.teas_of(cx.hardware.cpu.registers.guest_root) else {
             return (registers, 0);
         };
         let gtea_table = self.gteas.as_ref().map_or(0, |gteas| gteas.address);
@@ -249,7 +250,8 @@ fn migrate(cx: &mut Context, areas: &ProcessTeas, tea: &Tea) -> Flow {
 
 /// A moved table maps what it did, so the TLB may stay. The walk cache and PAE's registers hold its old address.
 fn forget_pointers(cx: &mut Context, space: AddressSpace) {
-    cx.hardware.walk_cache.drop_where(|pointer| pointer.asid == space.asid);
+    cx.hardware.drop_pointers_of(space.asid);
+    cx.request_reload(space.root);
     cx.load_root_entries();
 }
 

@@ -1,5 +1,5 @@
 //! Direct memory translation (Zhang et al., ASPLOS 2024): leaf tables lie side by side in Translation Entry
-//! ProcessTeas, so a register and some arithmetic find an entry with no walk.
+//! Areas, so a register and some arithmetic find an entry with no walk.
 
 mod fetch;
 mod gtea;
@@ -17,8 +17,6 @@ pub use steps::DmtStep;
 
 use std::rc::Rc;
 
-pub use view::Picture;
-
 use self::gtea::GteaTable;
 use self::management::ProcessTeas;
 use self::plan::{Policy, Tea};
@@ -35,6 +33,8 @@ use crate::memory::BlockAllocator;
 use crate::paging::{Format, Gpa, Gva, Level, Request, Space, bytes_text};
 use crate::system::guest::{Layout, Process};
 use crate::system::{AddressSpace, Backend, Context, EntryEdit, Hosting, Platform};
+
+pub use view::Picture;
 
 const REGISTERS: Setting = Setting::integer(
     "registers",
@@ -192,6 +192,10 @@ fn whole_memory(platform: &mut Platform, layer: Layer, paravirtual: bool) -> Dmt
 impl Backend for Dmt {
     fn switch_root(&mut self, cx: &mut Context, space: AddressSpace, flush: bool) -> Flow {
         cx.switch_root(space, flush)?;
+        self.reload(cx)
+    }
+
+    fn reload_registers(&mut self, cx: &mut Context) -> Flow {
         self.reload(cx)
     }
 

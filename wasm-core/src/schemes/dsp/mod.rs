@@ -46,7 +46,7 @@ pub const INFO: SchemeInfo = SchemeInfo {
         RATIO_LOWER,
         SYNC,
     ],
-    hosting: |_| Hosting::at_depth(1),
+    hosting: |_| Hosting { bypasses_host_table: true, ..Hosting::at_depth(1) },
     start: |options, cx| Dsp::new(options, cx).map(AnyScheme::Dsp),
 };
 
@@ -133,7 +133,7 @@ impl Dsp {
         cx.hardware.tally.mode_switches += 1;
         cx.hardware.drop_pointers(&|_| true);
         DspStep::PagingMode { shadow: self.shadow.is_some() }.record(cx)?;
-        cx.invalidate(Invalidation::Everything)
+        cx.invalidate_on_all_cores(Invalidation::Everything)
     }
 }
 
@@ -152,6 +152,10 @@ impl Backend for Dsp {
 
     fn tables_freed(&mut self, cx: &mut Context, tables: &[Gpa]) -> Flow {
         self.mode().tables_freed(cx, tables)
+    }
+
+    fn host_changed(&mut self, cx: &mut Context, change: &HostChange) -> Flow {
+        self.mode().host_changed(cx, change)
     }
 }
 
@@ -182,10 +186,6 @@ impl Scheme for Dsp {
 
     fn before_data_write(&mut self, cx: &mut Context, address: Gpa, bytes: u64) -> Flow {
         self.mode().before_data_write(cx, address, bytes)
-    }
-
-    fn host_changed(&mut self, cx: &mut Context, change: &HostChange) -> Flow {
-        self.mode().host_changed(cx, change)
     }
 
     fn add_memory_use(&self, memory_use: &mut MemoryUse) {

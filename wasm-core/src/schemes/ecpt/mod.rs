@@ -46,6 +46,7 @@ pub const INFO: SchemeInfo = SchemeInfo {
     settings: &[DEPTH_TO_ONE, SLOTS],
     hosting: |options| Hosting {
         replaces_tables: true,
+        bypasses_host_table: true,
         ..Hosting::at_depth(options.number(&DEPTH_TO_ONE) as u8)
     },
     start: |options, cx| Ecpt::new(options, cx).map(AnyScheme::Ecpt),
@@ -127,7 +128,7 @@ impl Scheme for Ecpt {
     }
 
     fn areas(&self, platform: &Platform, root: Gpa, _: Gva) -> Vec<Area> {
-        let host = self.tables_of(Layer::Host, platform.hardware.registers.host_root.0);
+        let host = self.tables_of(Layer::Host, platform.hardware.cpu.registers.host_root.0);
         let tables = self.tables_of(Layer::Guest, root.0).chain(host);
         tables.flat_map(|table| outline::areas(platform, table)).collect()
     }

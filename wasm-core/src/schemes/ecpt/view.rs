@@ -70,7 +70,7 @@ impl Ecpt {
         focus: Focus,
         process: Option<&Process>,
     ) -> impl Iterator<Item = FocusedTables<'_>> {
-        let root = process.map_or(platform.hardware.registers.guest_root, |process| process.space.root).0;
+        let root = process.map_or(platform.hardware.cpu.registers.guest_root, |process| process.space.root).0;
         let guest = self.guest.spaces.get(&root).map(|tables| FocusedTables {
             side: &self.guest,
             root,
@@ -230,7 +230,7 @@ pub fn list_headers(platform: &Platform, viewed: FocusedTables) -> Listing {
     };
     let (columns, rows) = (
         vec!["section of", "number", "has pages of", "way", "cached"],
-        LEVELS.into_iter().zip(&side.cache.0).map(row),
+        LEVELS.into_iter().zip(side.cache.parts()).map(row),
     );
     Listing { title: viewed.title(), columns, rows: rows.collect(), ..Listing::default() }
 }

@@ -28,7 +28,11 @@ struct Lookup {
 impl Ecpt {
     #[inline(never)]
     pub fn walk<R: Recorder>(&mut self, mmu: &mut Mmu<R>, request: Request) -> Result<Translation, Trap> {
-        let (root, address) = (mmu.hardware.registers.guest_root.0, request.address.0);
+        let (root, address) = (mmu.hardware.cpu.registers.guest_root.0, request.address.0);
+        self.host
+            .iter_mut()
+            .chain([&mut self.guest])
+            .for_each(|side| side.cache.select(mmu.hardware.cpu.number));
         let mut lookup = self.guest.plan(root, address);
         if let Some(host) = &mut self.host {
             let slots: Few<u64> = lookup.candidates.iter().map(|(_, place, _)| place.address).collect();

@@ -43,12 +43,30 @@ pub struct WalkTables {
 pub type Line = [u64; 8];
 
 #[derive(Clone, Debug)]
-pub struct WalkTableCache(pub [Associative<Line>; 2]);
+pub struct WalkTableCache {
+    /// By core, as far as any has walked.
+    cores: Vec<[Associative<Line>; 2]>,
+    core: usize,
+}
 
 impl WalkTableCache {
     pub fn new() -> WalkTableCache {
+        let mut cache = WalkTableCache { cores: Vec::new(), core: 0 };
+        cache.select(0);
+        cache
+    }
+
+    /// Lookups and fills are in this core's from now on.
+    pub fn select(&mut self, core: u8) {
         let shape = |entries| Shape { entries, ways: entries, replacement: Replacement::Lru };
-        WalkTableCache(CACHED_LINES.map(|entries| Associative::new(shape(entries), 0)))
+        self.core = core.into();
+        while self.cores.len() <= self.core {
+            self.cores.push(CACHED_LINES.map(|entries| Associative::new(shape(entries), 0)));
+        }
+    }
+
+    pub fn parts(&self) -> &[Associative<Line>; 2] {
+        &self.cores[self.core]
     }
 
     /// The lines of different address spaces differ by their roots.
@@ -57,7 +75,7 @@ impl WalkTableCache {
     }
 
     fn part(&mut self, level: Level) -> &mut Associative<Line> {
-        &mut self.0[usize::from(level != LEVELS[0])]
+        &mut self.cores[self.core][usize::from(level != LEVELS[0])]
     }
 
     pub fn header(&mut self, level: Level, key: u64, byte: u64) -> Option<u64> {
@@ -71,11 +89,13 @@ impl WalkTableCache {
     }
 
     pub fn drop_line(&mut self, level: Level, key: u64) {
-        self.part(level).drop_where(|held, _| held == key);
+        for parts in &mut self.cores {
+            parts[usize::from(level != LEVELS[0])].drop_where(|held, _| held == key);
+        }
     }
 
     pub fn clear(&mut self) {
-        for part in &mut self.0 {
+        for part in self.cores.iter_mut().flatten() {
             part.drop_where(|_, _| true);
         }
     }

@@ -5,9 +5,6 @@ mod steps;
 
 use serde::Serialize;
 
-pub use counts::{Count, add_breakdowns, count_signal};
-pub use steps::{EmulatorStep, Handover, SignalCause};
-
 use super::listing::add_word_rows;
 use super::{Area, AreaKind, Focus, Listing, WordKey};
 use crate::events::{Actor, Cause, EntryRead, Event, Failure, Flow, Layer, SchemeStep, Trap, Verdict};
@@ -15,6 +12,9 @@ use crate::hardware::judge;
 use crate::input_error::InputError;
 use crate::paging::{Field, Format, Gpa, Gva, Hex, Hpa, Hva, Level, PageSize, Request, Rights, Role};
 use crate::system::{AddressSpace, Bare, Context, EntryEdit, Hosting, Platform, Visit};
+
+pub use counts::{Count, add_breakdowns, count_signal};
+pub use steps::{EmulatorStep, Handover, SignalCause};
 
 /// The host's page, which is the unit of every mapping that an emulator makes.
 pub const PAGE: PageSize = PageSize(12);
@@ -53,7 +53,7 @@ pub fn check_emulated_guest(guest: &Format) -> Result<(), InputError> {
 
 /// The guest's root and ASID are only variables of the emulator's. To hardware it is all one process.
 pub fn switch_guest(cx: &mut Context, space: AddressSpace) -> Flow {
-    (cx.hardware.registers.guest_root, cx.hardware.registers.asid) = (space.root, 0);
+    (cx.hardware.cpu.registers.guest_root, cx.hardware.cpu.registers.asid) = (space.root, 0);
     cx.record(Event::RootSwitch { root: space.root, asid: space.asid })
 }
 
@@ -248,5 +248,5 @@ pub fn page_in(cx: &mut Context, address: Hva) -> Flow<bool> {
 
 /// What a page fault drops, for the address that hardware saw.
 pub fn drop_faulted(cx: &mut Context, address: Hva) {
-    cx.hardware.drop_for_page_fault(Gva(address.0));
+    cx.hardware.cpu.drop_for_page_fault(Gva(address.0));
 }

@@ -154,7 +154,7 @@ impl Hspt {
     fn record(&self, platform: &Platform) -> &[(Gva, Mode)] {
         self.records
             .iter()
-            .find(|(root, _)| *root == platform.hardware.registers.guest_root)
+            .find(|(root, _)| *root == platform.hardware.cpu.registers.guest_root)
             .map_or(&[], |(_, pages)| pages)
     }
 }
@@ -179,6 +179,18 @@ impl Backend for Hspt {
             self.queue.insert(0, number);
         }
         Ok(())
+    }
+
+    /// A real kernel would bring such a page back with no signal. Here the next touch mirrors it again.
+    fn host_changed(&mut self, cx: &mut Context, change: &HostChange) -> Flow {
+        let (is_migration, last) = (change.kind == HostChangeKind::Migrate, span(cx).bytes() - 1);
+        let mut used = self.windows.iter_mut().filter(|window| window.pages > 0);
+        cx.in_one_step(Actor::Hypervisor, Layer::Host, |cx| {
+            used.try_for_each(|window| match is_migration {
+                true => window.unmap(cx, 0..=last, &|_| true).map(drop),
+                false => window.unmap_lost(cx, change),
+            })
+        })
     }
 }
 
@@ -212,18 +224,6 @@ impl Scheme for Hspt {
             Failure::Page { layer: Layer::Host, cause, .. } => self.handle_signal(cx, request, cause),
             _ => Ok(Resolution::Pass(failure)),
         }
-    }
-
-    /// A real kernel would bring such a page back with no signal. Here the next touch mirrors it again.
-    fn host_changed(&mut self, cx: &mut Context, change: &HostChange) -> Flow {
-        let (is_migration, last) = (change.kind == HostChangeKind::Migrate, span(cx).bytes() - 1);
-        let mut used = self.windows.iter_mut().filter(|window| window.pages > 0);
-        cx.in_one_step(Actor::Hypervisor, Layer::Host, |cx| {
-            used.try_for_each(|window| match is_migration {
-                true => window.unmap(cx, 0..=last, &|_| true).map(drop),
-                false => window.unmap_lost(cx, change),
-            })
-        })
     }
 
     fn host_address(&self, platform: &Platform, address: Gva) -> Option<Hva> {

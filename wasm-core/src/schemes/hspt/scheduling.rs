@@ -5,8 +5,7 @@ use super::{Hspt, Organization};
 use crate::events::{Flow, Invalidation, SchemeStep};
 use crate::input_error::InputError;
 use crate::paging::Gva;
-use crate::schemes::emulation::{EmulatorStep, Handover};
-use crate::schemes::emulation::{WIDEST_GUEST, switch_guest};
+use crate::schemes::emulation::{EmulatorStep, Handover, WIDEST_GUEST, switch_guest};
 use crate::system::{AddressSpace, Context};
 
 /// Windows lie from here up to the guest's RAM.
@@ -91,7 +90,7 @@ impl Hspt {
                 }
                 Ok(())
             }
-            Invalidation::Space { root, asid } => {
+            Invalidation::PageOf { root, asid, .. } | Invalidation::Space { root, asid } => {
                 let space =
                     if root == self.running.root { self.running } else { AddressSpace { root, asid } };
                 self.window_of(space).map_or(Ok(()), |number| self.protect(cx, number, None))

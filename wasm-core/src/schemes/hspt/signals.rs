@@ -4,9 +4,9 @@ use super::{Hspt, Organization};
 use crate::events::{Cause, Failure, Flow, SchemeStep, Trap};
 use crate::paging::{AccessKind, Gva, Hpa, Hva, Mode, Request};
 use crate::schemes::Resolution;
-use crate::schemes::emulation::{Count, EmulatorStep, SignalCause, count_signal};
 use crate::schemes::emulation::{
-    PAGE, SLOW_PATH_INSTRUCTIONS, drop_faulted, file_offset, file_page, frame_of, no_ram, page_in,
+    Count, EmulatorStep, PAGE, SLOW_PATH_INSTRUCTIONS, SignalCause, count_signal, drop_faulted, file_offset,
+    file_page, frame_of, no_ram, page_in,
 };
 use crate::system::Context;
 
@@ -87,7 +87,7 @@ impl Hspt {
         if self.record_length == 0 || self.record(cx).contains(&page) {
             return Ok(());
         }
-        let root = cx.hardware.registers.guest_root;
+        let root = cx.hardware.cpu.registers.guest_root;
         let position = self.records.iter().position(|(owner, _)| *owner == root).unwrap_or_else(|| {
             self.records.push((root, Vec::new()));
             self.records.len() - 1

@@ -163,7 +163,7 @@ impl Window {
             })?;
             if entries > before && half.parked.is_none() {
                 cx.hardware.tally.invalidations += 1;
-                cx.hardware.tlb.drop_range(addresses(&flushed));
+                cx.hardware.cpu.tlb.drop_range(addresses(&flushed));
             }
         }
         self.pages = self.pages.saturating_sub(entries);
@@ -184,8 +184,8 @@ impl Window {
             if parked != entry {
                 cx.unseen(|cx| cx.store_own_entry(at, parked))?;
             }
-            cx.hardware.tlb.drop_range(half.base..=format.span(at.level).last(half.base));
-            cx.hardware.walk_cache.drop_where(|_| true);
+            cx.hardware.cpu.tlb.drop_range(half.base..=format.span(at.level).last(half.base));
+            cx.hardware.cpu.walk_cache.drop_where(|_| true);
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use crate::events::{Actor, Cause, EntryRead, Event, ExitReason, Failure, Flow, L
 use crate::paging::{Hpa, Level, MAX_LEVELS, Meaning, Request, Rights};
 use crate::schemes::software_walk::SoftwareWalk;
 use crate::schemes::{Protection, Resolution};
-use crate::system::{Bare, Context, Platform};
+use crate::system::{Context, Platform, Remedy};
 
 /// KVM shadows an aligned group of this many entries at once.
 const PREFETCH_GROUP: u64 = 8;
@@ -50,21 +50,19 @@ impl Shadowing {
         }
     }
 
-    /// The exit, and the software walk by `probe`, for which it backs whatever has no frame yet.
+    /// The exit, and the software walk by `probe`, for which it mends whatever the host can.
     pub fn investigate(
-        &self,
+        &mut self,
         cx: &mut Context,
         cause: Cause,
         probe: &dyn Fn(&mut Platform) -> Flow<Findings>,
     ) -> Flow<Findings> {
         let mut found = probe(cx)?;
         cx.exit(self.exit_reason(&found.0, cx, cause))?;
-        // Each table on the path may lack a frame, and so may the data.
-        for _ in 0..=MAX_LEVELS {
-            let Some((layer, address)) = found.0.failure.and_then(|failure| cx.unbacked(failure)) else {
-                break;
-            };
-            cx.back_page(&mut Bare, layer, address)?;
+        // Each table on the path may lack a frame or the right to be written, and so may the data.
+        for _ in 0..2 * (MAX_LEVELS + 1) {
+            let Some(remedy) = found.0.failure.and_then(|failure| cx.remedy(failure)) else { break };
+            cx.mend(self, remedy)?;
             found = probe(cx)?;
         }
         let by = Actor::owner_of(self.tables.layer);
@@ -78,8 +76,7 @@ impl Shadowing {
         let was_clean = |leaf: &EntryRead| !self.tables.original.is_dirty(leaf.value.0);
         match probe.failure {
             Some(Failure::Page { layer: Layer::Host, .. }) => ExitReason::Forward,
-            Some(failure) if platform.unbacked(failure).is_some() => ExitReason::Backing,
-            Some(Failure::Host { .. }) => ExitReason::HostFault,
+            Some(failure @ Failure::Host { .. }) => Remedy::exit_reason(platform.remedy(failure)),
             Some(_) => ExitReason::Inject,
             None if cause == Cause::Denied && probe.upper.last().is_some_and(was_clean) => ExitReason::Dirty,
             None => ExitReason::Fill,
@@ -92,7 +89,7 @@ impl Shadowing {
     }
 
     pub fn fill_path(&mut self, cx: &mut Context, path: &[EntryRead], switch: Option<Hpa>) -> Flow {
-        let owner = cx.hardware.registers.guest_root;
+        let owner = cx.hardware.cpu.registers.guest_root;
         let mut protected = 0;
         for (position, read) in path.iter().enumerate() {
             let at = self.mirror(read.table, owner)?.table.for_input(read.table.input.0);
@@ -128,7 +125,7 @@ impl Shadowing {
     /// Points the shadow entry `at` to the mirror of `guest_table`.
     fn link(&mut self, cx: &mut Context, at: TableRef, rights: Rights, guest_table: TableRef) -> Flow {
         let format = self.tables.format.clone();
-        let child = self.mirror(guest_table, cx.hardware.registers.guest_root)?;
+        let child = self.mirror(guest_table, cx.hardware.cpu.registers.guest_root)?;
         let (entry, unsynced) = (
             format.pointer_entry(at.level, child.table.address.0, rights),
             child.protection == Protection::Unsynced,

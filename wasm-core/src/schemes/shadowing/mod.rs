@@ -99,7 +99,7 @@ impl Shadowing {
     pub fn tree(&self, platform: &Platform, root: Gpa) -> Option<Tree<'_>> {
         let format = self.tables.format.clone();
         let mirror = self.mirrors.get(&(root, format.root_level()))?;
-        let running = root == platform.hardware.registers.guest_root;
+        let running = root == platform.hardware.cpu.registers.guest_root;
         Some(Tree {
             layer: Layer::Shadow,
             format,

@@ -1,10 +1,10 @@
 //! Keeping mirrors true as the guest and the host change their tables.
 
 use super::{MirrorKey, Shadowing, SyncPolicy, key_of, original_of};
-use crate::events::{Actor, Event, ExitReason, Flow, Invalidation, Layer, TableRef};
+use crate::events::{Actor, Event, ExitReason, Flow, HostChangeKind, Invalidation, Layer, TableRef};
 use crate::paging::{Gpa, Gva, Level};
 use crate::schemes::Protection;
-use crate::system::{Context, HostChange, Platform};
+use crate::system::{Backend, Context, HostChange, Platform};
 
 impl Shadowing {
     /// A store to a table of the layer that it mirrors.
@@ -27,8 +27,9 @@ impl Shadowing {
         }
         match invalidation {
             Invalidation::Page { address, everywhere: false } => {
-                self.sync_page(cx, cx.hardware.registers.guest_root, address)
+                self.sync_page(cx, cx.hardware.cpu.registers.guest_root, address)
             }
+            Invalidation::PageOf { address, root, .. } => self.sync_page(cx, root, address),
             Invalidation::Page { address, everywhere: true } => {
                 let roots: Vec<_> = self
                     .mirrors
@@ -41,12 +42,6 @@ impl Shadowing {
             Invalidation::Space { root, .. } => self.resync(cx, Some(root)),
             Invalidation::Everything => self.resync(cx, None),
         }
-    }
-
-    /// Drops every entry that leads to a frame which the host has taken or moved.
-    pub fn drop_lost_frames(&mut self, cx: &mut Context, change: &HostChange) -> Flow {
-        let lost = self.tables.entries_lost(cx, self.mirrors.values().map(|mirror| mirror.table), change);
-        change.update(cx, Actor::Hypervisor, Layer::Shadow, &mut |cx| self.drop_entries(cx, lost.clone()))
     }
 
     /// Exits if the write falls in a protected table. Returns the shadow entries that it outdates.
@@ -141,5 +136,25 @@ impl Shadowing {
 
     fn set_protection(&mut self, key: MirrorKey, protection: Protection) {
         self.mirrors.entry(key).and_modify(|mirror| mirror.protection = protection);
+    }
+}
+
+impl Backend for Shadowing {
+    /// Drops every entry that leads to a frame which the host has taken or moved. One to a protected frame only loses W.
+    fn host_changed(&mut self, cx: &mut Context, change: &HostChange) -> Flow {
+        let lost = self.tables.entries_lost(cx, self.mirrors.values().map(|mirror| mirror.table), change);
+        let format = self.tables.format.clone();
+        change.update(cx, Actor::Hypervisor, Layer::Shadow, &mut |cx| {
+            lost.iter().try_for_each(|&at| {
+                let entry = match self.tables.load(cx, at) {
+                    _ if change.kind != HostChangeKind::Protect => 0,
+                    entry if format.is_leaf(at.level, entry) => {
+                        format.leaf(at.level).with_writing(entry, false)
+                    }
+                    switching => switching,
+                };
+                self.tables.put(cx, at, entry).map(drop)
+            })
+        })
     }
 }

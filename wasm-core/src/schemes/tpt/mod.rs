@@ -8,7 +8,7 @@ pub use steps::TptStep;
 
 use std::ops::Range;
 
-use super::twin_tables::{FrameArrays, THIS_VM, Twins};
+use super::twin_tables::{FrameArrays, Twins};
 use super::{
     AnyScheme, Area, AreaKind, Array, Detail, Focus, Listing, Options, Register, RegisterKey, Resolution,
     Scheme, SchemeInfo, Setting, Tree,
@@ -63,7 +63,14 @@ impl Tpt {
         let twins = Twins::new(cx, Actor::Guest, FrameArrays::new(cx, false))?;
         let (overlapped, repairs_at_once) =
             (options.is(&CHECKS, "overlapped"), options.is(&REPAIR, "at-once"));
-        Ok(Tpt { twins, root: 0, vm_tag: THIS_VM, overlapped, repairs_at_once, unrepaired: None })
+        Ok(Tpt {
+            vm_tag: twins.arrays.own_tag,
+            twins,
+            root: 0,
+            overlapped,
+            repairs_at_once,
+            unrepaired: None,
+        })
     }
 
     fn load_root(&mut self, root: Gpa) {
@@ -76,7 +83,8 @@ impl Tpt {
         TptStep::Protocol { number: 4, change: change.kind }.record(cx)?;
         change.update(cx, Actor::Guest, Layer::Twin, &mut |cx| self.twins.follow_address_map(cx))?;
         cx.exit(ExitReason::Hypercall)?;
-        self.vm_tag = THIS_VM;
+        // A twin walk passes the host's table by, so it could log no write.
+        self.vm_tag = if cx.is_logging() { 0 } else { self.twins.arrays.own_tag };
         TptStep::Protocol { number: 5, change: change.kind }.record(cx)
     }
 }
@@ -100,7 +108,7 @@ impl Backend for Tpt {
         if parent.is_none_or(|parent| self.twins.root_of(parent).is_some()) {
             self.twins.build(cx, space.root)?;
         }
-        self.load_root(cx.hardware.registers.guest_root);
+        self.load_root(cx.hardware.cpu.registers.guest_root);
         Ok(())
     }
 
@@ -114,6 +122,24 @@ impl Backend for Tpt {
 
     fn backed(&mut self, cx: &mut Context, addresses: Range<u64>) -> Flow {
         self.twins.arrays.backed(cx, addresses)
+    }
+
+    fn host_changed(&mut self, cx: &mut Context, change: &HostChange) -> Flow {
+        if change.kind == HostChangeKind::Protect {
+            return Ok(());
+        }
+        self.twins.arrays.apply(cx, change)?;
+        match change.kind {
+            HostChangeKind::Balloon => {
+                return TptStep::Retagged { pages: change.frames.len() as u64 }.record(cx);
+            }
+            HostChangeKind::Merge | HostChangeKind::Unshare => return Ok(()),
+            _ => {}
+        }
+        self.unrepaired = Some(change.clone());
+        TptStep::Protocol { number: 2, change: change.kind }.record(cx)?;
+        TptStep::Protocol { number: 3, change: change.kind }.record(cx)?;
+        if self.repairs_at_once { self.repair(cx) } else { Ok(()) }
     }
 }
 
@@ -151,28 +177,25 @@ impl Scheme for Tpt {
             cx.in_one_step(Actor::Guest, Layer::Guest, |cx| self.twins.merge_marks(cx, space.root))?;
             self.twins.release(cx, space.root)?;
         }
-        self.load_root(cx.hardware.registers.guest_root);
-        cx.invalidate(space.flush())
+        self.load_root(cx.hardware.cpu.registers.guest_root);
+        cx.invalidate_on_all_cores(space.flush())
     }
 
     fn before_host_change(&mut self, cx: &mut Context, kind: HostChangeKind) -> Flow {
-        // The guest has unmapped a balloon's pages itself, so its twins are right already.
-        if kind == HostChangeKind::Balloon {
+        // No twin maps these pages, or TPT is off already.
+        if matches!(kind, HostChangeKind::Balloon | HostChangeKind::Merge)
+            || kind == HostChangeKind::Protect && self.vm_tag == 0
+        {
             return Ok(());
         }
         self.vm_tag = 0;
         TptStep::Protocol { number: 1, change: kind }.record(cx)
     }
 
-    fn host_changed(&mut self, cx: &mut Context, change: &HostChange) -> Flow {
-        self.twins.arrays.apply(cx, change)?;
-        if change.kind == HostChangeKind::Balloon {
-            return TptStep::Retagged { pages: change.frames.len() as u64 }.record(cx);
-        }
-        self.unrepaired = Some(change.clone());
-        TptStep::Protocol { number: 2, change: change.kind }.record(cx)?;
-        TptStep::Protocol { number: 3, change: change.kind }.record(cx)?;
-        if self.repairs_at_once { self.repair(cx) } else { Ok(()) }
+    fn refuses_sharing(&self, root: Gpa) -> Option<&'static str> {
+        self.twins
+            .root_of(root)
+            .map(|_| "A frame has one tag, so the pages of a process under TPT cannot merge.")
     }
 
     fn tick(&mut self, cx: &mut Context) -> Flow {
@@ -228,8 +251,10 @@ impl Scheme for Tpt {
         let arrays = &self.twins.arrays;
         vec![match array {
             Array::Tags => arrays.list_tags(platform, focus.physical.unwrap_or(Hpa(self.root))),
-            _ => arrays
-                .list_map(platform, focus.guest_physical.unwrap_or(platform.hardware.registers.guest_root)),
+            _ => arrays.list_map(
+                platform,
+                focus.guest_physical.unwrap_or(platform.hardware.cpu.registers.guest_root),
+            ),
         }]
     }
 

@@ -24,7 +24,7 @@ impl Twins {
         let allowed = |path: &Path| path.output().filter(|_| path.rights.allow(request.needs()));
         let own = cx.guest_path(request.address);
         let twin = self
-            .tree(cx, cx.hardware.registers.guest_root, loaded)
+            .tree(cx, cx.hardware.cpu.registers.guest_root, loaded)
             .map(|tree| cx.path(&tree.format, tree.root_for(request.address.0)));
         match (allowed(&own), twin.as_ref().and_then(allowed)) {
             (Some(address), None) => {

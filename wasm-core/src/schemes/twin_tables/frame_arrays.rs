@@ -8,8 +8,8 @@ use crate::paging::{Field, Gpa, Hpa, PageSize, Rights, Role};
 use crate::schemes::direct::HostPage;
 use crate::system::{Backend, Context, Host, HostChange, Platform};
 
-pub const THIS_VM: u64 = 7;
-pub const OTHER_VM: u64 = 3;
+/// By VPID. A lone VM's neighbour has the second.
+pub const VM_TAGS: [u64; 8] = [7, 3, 4, 5, 6, 8, 9, 10];
 
 pub const TAG_BYTES: u64 = 4;
 pub const OWNER: Field = Field::span("VM", 0, 24, Role::Frame, "The VM that owns the frame; 0 is none.");
@@ -42,6 +42,9 @@ pub struct FrameArrays {
     pub reverse: Range<u64>,
     /// Host-physical addresses that belong to the VM's devices, and have no tags.
     pub devices: Range<u64>,
+    pub own_tag: u64,
+    /// Of the frames around its own. With real neighbours it is 0, since they tag theirs.
+    other_tag: u64,
     guest_frames: u64,
     /// The guest's addresses whose words in the map have changed since the twins followed. None stands for all.
     pub(super) changed: Option<Vec<Range<u64>>>,
@@ -52,15 +55,20 @@ impl FrameArrays {
     pub fn new(platform: &Platform, has_reverse: bool) -> FrameArrays {
         let (zones, guest) = (&platform.host_zones, &platform.formats.guest);
         let frame = guest.base_page();
-        let memory_end = zones.private.end.max(zones.spare.end).next_multiple_of(1 << 32);
+        let memory_end = zones.frames_end.next_multiple_of(1 << 32);
         let tags = memory_end..memory_end + frame.number(memory_end) * TAG_BYTES;
-        let map = tags.end..tags.end + frame.number(1 << guest.geometry.output_bits) * MAP_BYTES;
-        let reverse = map.end..map.end + if has_reverse { frame.number(memory_end) * MAP_BYTES } else { 0 };
+        // All VMs have the same tags, and each has its own maps.
+        let map_bytes = frame.number(1 << guest.geometry.output_bits) * MAP_BYTES;
+        let reverse_bytes = if has_reverse { frame.number(memory_end) * MAP_BYTES } else { 0 };
+        let start = tags.end + u64::from(platform.vpid()) * (map_bytes + reverse_bytes);
+        let (map, reverse) = (start..start + map_bytes, start + map_bytes..start + map_bytes + reverse_bytes);
+        let (own_tag, other_tag) =
+            (VM_TAGS[usize::from(platform.vpid())], if zones.has_other_vms { 0 } else { VM_TAGS[1] });
         let devices = platform
             .host
             .as_ref()
             .map_or(0..0, |host| host.placement.frames_of(&platform.guest_zones.devices));
-        FrameArrays { frame, tags, map, reverse, devices, guest_frames: 0, changed: None }
+        FrameArrays { frame, tags, map, reverse, devices, own_tag, other_tag, guest_frames: 0, changed: None }
     }
 
     pub fn tag_address(&self, physical: Hpa) -> Option<Hpa> {
@@ -86,7 +94,7 @@ impl FrameArrays {
         let owner = self
             .tag_address(physical)
             .map(|tag| OWNER.value_in(platform.hardware.memory.peek(tag, TAG_BYTES)));
-        owner == Some(THIS_VM) || self.devices.contains(&physical.0)
+        owner == Some(self.own_tag) || self.devices.contains(&physical.0)
     }
 
     /// Enters all that the host has backed.
@@ -118,10 +126,16 @@ impl FrameArrays {
 
     /// Takes lost frames out of both arrays. After a migration, it enters the new ones.
     pub fn apply(&mut self, cx: &mut Context, change: &HostChange) -> Flow {
+        if change.kind == HostChangeKind::Protect {
+            return change
+                .frames
+                .values()
+                .try_for_each(|&page| self.backed(cx, page..page + change.page.bytes()));
+        }
         let migrated = change.kind == HostChangeKind::Migrate;
         self.changed.take_if(|_| migrated);
         for (&frame, &page) in &change.frames {
-            self.tag(cx, Hpa(frame), change.page, if migrated { 0 } else { OTHER_VM });
+            self.tag(cx, Hpa(frame), change.page, if migrated { 0 } else { self.other_tag });
             self.enter(cx, Gpa(page), change.page, 0);
             self.enter_reverse(cx, Hpa(frame), change.page, None);
         }
@@ -167,8 +181,8 @@ impl FrameArrays {
         let untagged =
             self.tag_address(neighbour).is_some_and(|tag| platform.hardware.memory.peek(tag, TAG_BYTES) == 0);
         // A dump's huge page may have small pages of the VM's own beside it.
-        if untagged && (size == self.frame || platform.host.is_some()) {
-            self.tag(platform, neighbour, size, OTHER_VM);
+        if untagged && self.other_tag != 0 && (size == self.frame || platform.host.is_some()) {
+            self.tag(platform, neighbour, size, self.other_tag);
         }
     }
 }
@@ -194,7 +208,7 @@ impl Backend for FrameArrays {
                     physical.0 | path.rights.rwx_bits() << rights | u64::from(size.0) << page | 1 << valid,
                 );
                 self.enter_reverse(cx, physical, size, Some(address));
-                self.tag(cx, physical, size, THIS_VM);
+                self.tag(cx, physical, size, self.own_tag);
                 self.tag_neighbour(cx, HostPage { physical, size, rights: path.rights });
             }
             cx.spend(1)?;

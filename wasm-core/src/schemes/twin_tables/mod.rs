@@ -6,16 +6,16 @@ mod view;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use frame_arrays::{FrameArrays, OWNER, TAG_BYTES, THIS_VM, WHOLE};
-pub use view::{MapRow, TagRow};
-
 use super::Tree;
-use crate::events::{Actor, ExitReason, Flow, Layer, TableRef};
+use crate::events::{Actor, Flow, Layer, TableRef};
 use crate::paging::{Gpa, Hpa, Layout, Level, Meaning, formats};
 use crate::schemes::direct::DirectTables;
 use crate::schemes::reverse_map::ReverseMap;
 use crate::schemes::shadowing::{Mirror, MirrorKey, key_of, original_of};
-use crate::system::{Context, Platform};
+use crate::system::{Context, Platform, Remedy};
+
+pub use frame_arrays::{FrameArrays, OWNER, TAG_BYTES, VM_TAGS, WHOLE};
+pub use view::{MapRow, TagRow};
 
 /// Copies of the guest's tables that hold host addresses.
 #[derive(Clone, Debug)]
@@ -46,7 +46,7 @@ impl Twins {
     /// `loaded` is the register from which hardware walks, which a poke may have changed.
     pub fn tree(&self, platform: &Platform, root: Gpa, loaded: u64) -> Option<Tree<'_>> {
         let own = self.root_of(root)?;
-        let root = if root == platform.hardware.registers.guest_root { Hpa(loaded) } else { own };
+        let root = if root == platform.hardware.cpu.registers.guest_root { Hpa(loaded) } else { own };
         Some(Tree {
             layer: Layer::Twin,
             format: self.tables.format.clone(),
@@ -107,7 +107,12 @@ impl Twins {
 
     /// Writes the twin of `at` again if it is out of date.
     pub fn refresh(&mut self, cx: &mut Context, at: TableRef) -> Flow {
-        self.copy(cx, at, self.merged_entry(cx, at))
+        let (format, entry) = (cx.formats.guest.clone(), self.merged_entry(cx, at));
+        // The twin may be about to go, and with it the only record that the page is dirty.
+        if cx.paging.is_some() && entry != cx.load(&format, at) {
+            cx.overwrite(&format, at, entry);
+        }
+        self.copy(cx, at, entry)
     }
 
     /// Writes again the twins of the pages whose host frames have changed.
@@ -159,15 +164,21 @@ impl Twins {
         })
     }
 
-    /// The guest touches a frame that has no entry in its address map, so that the host backs it.
+    /// The guest touches a frame that has no entry in its address map, so that the host backs it. A
+    /// merged frame has no tag, so that page gets one of its own.
     pub fn touch_frame(&mut self, cx: &mut Context, address: Gpa) -> Flow {
         if self.arrays.look_up(cx, address).is_some()
             || !cx.host.as_ref().is_some_and(|host| host.owes(address))
         {
             return Ok(());
         }
-        cx.exit(ExitReason::Backing)?;
-        cx.back_page(&mut self.arrays, Layer::Host, address)
+        let remedy = if cx.is_merged(address) {
+            Remedy::AllowWrite(address)
+        } else {
+            Remedy::Back(Layer::Host, address)
+        };
+        cx.exit(Remedy::exit_reason(Some(remedy)))?;
+        cx.mend(&mut self.arrays, remedy)
     }
 
     /// Touches all that the guest entry `at` newly maps. Tables that loop or alias are `seen` once.
@@ -218,7 +229,7 @@ impl Twins {
 
     /// Twin tables are frames of the VM's like any other, so they need its tag.
     fn claim(&self, cx: &mut Context, table: TableRef) -> Flow {
-        self.arrays.tag(cx, Hpa(table.address.0), self.tables.format.table_block(), THIS_VM);
+        self.arrays.tag(cx, Hpa(table.address.0), self.tables.format.table_block(), self.arrays.own_tag);
         cx.spend(1)
     }
 

@@ -33,7 +33,12 @@ pub const INFO: SchemeInfo = SchemeInfo {
     summary: "The guest’s tables hold machine frames, and Xen validates every change to them.",
     asks: ["Nothing new", "Machine frames, and hypercalls to update", "Validation, and the m2p map"],
     settings: &[BATCH],
-    hosting: |_| Hosting { replaces_tables: true, paravirtual: true, ..Hosting::at_depth(1) },
+    hosting: |_| Hosting {
+        replaces_tables: true,
+        paravirtual: true,
+        bypasses_host_table: true,
+        ..Hosting::at_depth(1)
+    },
     start: |options, cx| Xen::new(options, cx).map(AnyScheme::Xen),
 };
 
@@ -129,7 +134,7 @@ impl Backend for Xen {
 
     fn space_created(&mut self, cx: &mut Context, space: AddressSpace, _: Option<Gpa>) -> Flow {
         self.twins.build(cx, space.root)?;
-        self.load_root(cx.hardware.registers.guest_root);
+        self.load_root(cx.hardware.cpu.registers.guest_root);
         self.batch.add(cx, 0)?;
         XenStep::Pin { on: true }.record(cx)
     }
@@ -147,6 +152,15 @@ impl Backend for Xen {
     fn backed(&mut self, cx: &mut Context, addresses: Range<u64>) -> Flow {
         self.twins.arrays.backed(cx, addresses)
     }
+
+    fn host_changed(&mut self, cx: &mut Context, change: &HostChange) -> Flow {
+        self.twins.arrays.apply(cx, change)?;
+        // The guest has unmapped a balloon's pages itself.
+        if change.kind == HostChangeKind::Balloon {
+            return Ok(());
+        }
+        change.update(cx, Actor::Hypervisor, Layer::Twin, &mut |cx| self.twins.follow_address_map(cx))
+    }
 }
 
 impl Scheme for Xen {
@@ -156,8 +170,17 @@ impl Scheme for Xen {
     }
 
     fn intercept(&mut self, cx: &mut Context, request: Request, failure: Failure) -> Flow<Resolution> {
-        match failure {
-            Failure::Page { .. } => {
+        match (failure, cx.logged_write(request)) {
+            (Failure::Page { .. }, Some(address)) => {
+                cx.exit(ExitReason::WriteProtected)?;
+                cx.allow_write(self, address)?;
+                let path = cx.guest_path(request.address);
+                path.visits
+                    .iter()
+                    .try_for_each(|visit| self.twins.refresh(cx, visit.table))
+                    .map(|()| Resolution::Retry)
+            }
+            (Failure::Page { .. }, None) => {
                 self.twins.handle_fault(cx, self.root, request, failure, &mut |cx| self.batch.add(cx, 1))
             }
             _ => Ok(Resolution::Pass(failure)),
@@ -168,13 +191,10 @@ impl Scheme for Xen {
         self.update_by_machine_frame(cx, format, at, entry)
     }
 
-    fn host_changed(&mut self, cx: &mut Context, change: &HostChange) -> Flow {
-        self.twins.arrays.apply(cx, change)?;
-        // The guest has unmapped a balloon's pages itself.
-        if change.kind == HostChangeKind::Balloon {
-            return Ok(());
-        }
-        change.update(cx, Actor::Hypervisor, Layer::Twin, &mut |cx| self.twins.follow_address_map(cx))
+    fn refuses_sharing(&self, _: Gpa) -> Option<&'static str> {
+        Some(
+            "A paravirtual guest's tables name machine frames, and the m2p gives each one owner, so its pages cannot merge.",
+        )
     }
 
     fn add_memory_use(&self, memory_use: &mut MemoryUse) {
@@ -203,8 +223,10 @@ impl Scheme for Xen {
         let arrays = &self.twins.arrays;
         vec![match array {
             M2P => arrays.list_reverse(platform, focus.physical.unwrap_or(Hpa(self.root))),
-            _ => arrays
-                .list_map(platform, focus.guest_physical.unwrap_or(platform.hardware.registers.guest_root)),
+            _ => arrays.list_map(
+                platform,
+                focus.guest_physical.unwrap_or(platform.hardware.cpu.registers.guest_root),
+            ),
         }]
     }
 

@@ -10,6 +10,12 @@ use crate::system::{Path, TableEditor, Visit};
 impl Kernel<'_, '_> {
     /// Returns whether the access should be tried again.
     pub fn handle_fault(&mut self, request: Request) -> Flow<bool> {
+        self.is_in_fault = true;
+        let is_mended = self.mend(request)?;
+        self.shoot_down().map(|()| is_mended)
+    }
+
+    fn mend(&mut self, request: Request) -> Flow<bool> {
         let (format, address) = (self.format(), request.address);
         let region = self.process().regions.at(address.0).cloned();
         let path = self.cx.guest_path(address);
@@ -19,17 +25,13 @@ impl Kernel<'_, '_> {
         let at = path.last().table;
         let entry = self.load(at);
         match (handling, region) {
-            (Handling::Allocate, Some(region)) => drop(self.map_page(&region, address.0)?),
+            (Handling::Allocate | Handling::SwapIn, Some(region)) => drop(self.map_page(&region, address.0)?),
             (Handling::Restore, _) => self.store(at, format.revived(at.level, entry))?,
-            (Handling::CopyOnWrite | Handling::Reuse, _) => {
-                let (frame, copied) = self.own_frame(at.level, format.page_in(at.level, entry))?;
-                self.store(
-                    at,
-                    format.leaf(at.level).with_writing(format.with_frame(at.level, entry, frame), true),
-                )?;
-                if copied {
-                    self.invalidate_page(address.0, false)?;
+            (Handling::CopyOnWrite | Handling::Reuse, Some(region)) => {
+                if handling == Handling::CopyOnWrite {
+                    self.make_room(at.level)?;
                 }
+                self.make_writable(&region, at)?;
             }
             // The fault has dropped what the caches held. Only PAE's registers can still be stale.
             (Handling::Spurious, _) => self.cx.load_root_entries(),
@@ -40,6 +42,21 @@ impl Kernel<'_, '_> {
             Some((at, flags)) => self.store(at, self.load(at) | flags).map(|()| true),
             None => Ok(true),
         }
+    }
+
+    /// Gives the process a frame of its own for a page that a fork has shared.
+    fn make_writable(&mut self, region: &Region, at: TableRef) -> Flow {
+        let (format, entry, address) = (self.format(), self.load(at), at.input.0);
+        if self.is_swapped(at, entry) {
+            // The page itself was the victim, and comes back as a copy.
+            return self.map_page(region, address).map(drop);
+        }
+        let (frame, copied) = self.own_frame(at.level, format.page_in(at.level, entry))?;
+        if copied {
+            self.admit_copy(region, address, at.level, frame)?;
+        }
+        self.store(at, format.leaf(at.level).with_writing(format.with_frame(at.level, entry, frame), true))?;
+        if copied { self.invalidate_page(address, false) } else { Ok(()) }
     }
 
     /// The leaf, and the bits that it lacks for `request`, where hardware does not set them.
@@ -56,6 +73,9 @@ impl Kernel<'_, '_> {
         }
         let last = path.last();
         match last.verdict {
+            Verdict::Absent if self.level_on_disk(self.swap_owner(region), request.address.0).is_some() => {
+                Handling::SwapIn
+            }
             Verdict::Absent if last.entry == 0 => Handling::Allocate,
             Verdict::Absent => Handling::Restore,
             Verdict::Page { .. } if path.rights.allow(request.needs()) => {
@@ -81,7 +101,7 @@ impl Kernel<'_, '_> {
             return Ok((frame, false));
         }
         let copy = self.new_frame(level, false)?;
-        self.copy(frame, copy, self.format().span(level));
+        self.copy(frame, copy, self.format().span(level))?;
         Ok((copy, true))
     }
 }

@@ -7,7 +7,7 @@ use super::Kernel;
 use super::regions::Region;
 use crate::events::Flow;
 use crate::memory::{FrameAllocator, GuestZones, Pool, TableAllocator};
-use crate::paging::{Format, Gpa, Level, PageSize};
+use crate::paging::{AccessKind, Format, Level, PageSize};
 
 /// The guest OS's allocators, and who shares which frame.
 #[derive(Clone, Debug)]
@@ -20,8 +20,8 @@ pub struct Frames {
     pub ballooned: Rc<BTreeSet<u64>>,
     /// How many entries map each frame that a fork shared. At 1 it is still read-only, until a write.
     pub sharers: Rc<BTreeMap<u64, u64>>,
-    /// The pages of shared regions, by region and address. They are never freed.
-    homes: Rc<BTreeMap<(u32, u64), (Level, u64)>>,
+    /// The pages of shared regions, by region and address. Only eviction frees them.
+    pub(super) homes: Rc<BTreeMap<(u32, u64), (Level, u64)>>,
 }
 
 impl Frames {
@@ -52,7 +52,7 @@ impl Kernel<'_, '_> {
     /// A frame for the page of `region` at `address`, of at most `level`; and the level that it has.
     pub(super) fn frame_for(&mut self, region: &Region, address: u64, level: Level) -> Flow<(Level, u64)> {
         if !region.is_shared() {
-            return Ok((level, self.new_frame(level, false)?));
+            return Ok((level, self.frame_with_page(region, address, level)?));
         }
         let format = self.cx.formats.guest.clone();
         let nearest = self.os.frames.homes.range((region.id, 0)..=(region.id, address)).next_back();
@@ -62,10 +62,22 @@ impl Kernel<'_, '_> {
             let level = level.min(home_level);
             return Ok((level, home + (format.span(level).base(address) - start)));
         }
-        let frame = self.new_frame(level, region.device)?;
+        let frame = if region.device {
+            self.new_frame(level, true)?
+        } else {
+            self.frame_with_page(region, address, level)?
+        };
         Rc::make_mut(&mut self.os.frames.homes)
             .insert((region.id, format.span(level).base(address)), (level, frame));
         Ok((level, frame))
+    }
+
+    /// A new frame of data, which holds the page's bytes if it was evicted.
+    fn frame_with_page(&mut self, region: &Region, address: u64, level: Level) -> Flow<u64> {
+        self.make_room(level)?;
+        let frame = self.new_frame(level, false)?;
+        let (owner, page) = (self.swap_owner(region), self.resident(region, address, level, frame));
+        self.cx.admit(self.backend, owner, page).map(|()| frame)
     }
 
     pub(super) fn new_frame(&mut self, level: Level, device: bool) -> Flow<u64> {
@@ -82,6 +94,7 @@ impl Kernel<'_, '_> {
     /// One entry no longer maps `frame`. Returns whether others still do.
     pub(super) fn unshare_frame(&mut self, frame: u64) -> bool {
         let Some(&count) = self.os.frames.sharers.get(&frame) else { return false };
+        self.cx.paging.iter_mut().for_each(|paging| paging.residents.outdate(frame));
         let sharers = Rc::make_mut(&mut self.os.frames.sharers);
         if count > 1 {
             sharers.insert(frame, count - 1)
@@ -91,21 +104,27 @@ impl Kernel<'_, '_> {
         count > 1
     }
 
-    pub(super) fn release_frame(&mut self, level: Level, frame: u64) {
-        if !self.unshare_frame(frame) && self.os.frames.pages(level).free(frame) {
-            self.cx.zero(frame, self.cx.formats.guest.span(level));
+    pub(super) fn release_frame(&mut self, level: Level, frame: u64) -> Flow {
+        if self.unshare_frame(frame) {
+            return Ok(());
+        }
+        self.dismiss(frame);
+        self.free_frame(level, frame)
+    }
+
+    pub(super) fn free_frame(&mut self, level: Level, frame: u64) -> Flow {
+        if self.os.frames.pages(level).free(frame) {
+            self.cx.zero_data(self.backend, frame, self.cx.formats.guest.span(level))
+        } else {
+            Ok(())
         }
     }
 
-    pub(super) fn copy(&mut self, from: u64, to: u64, size: PageSize) {
-        let piece = self.cx.contiguous_piece(size);
-        for offset in (0..size.bytes()).step_by(piece.bytes() as usize) {
-            if let (Some(from), Some(to)) =
-                (self.cx.locate(Gpa(from + offset)), self.cx.locate(Gpa(to + offset)))
-                && let Some(bytes) = self.cx.hardware.memory.contents(from, piece)
-            {
-                self.cx.hardware.memory.put(to, &bytes);
-            }
-        }
+    pub(super) fn copy(&mut self, from: u64, to: u64, size: PageSize) -> Flow {
+        self.cx.obey_host(self.backend, from, size, AccessKind::Read)?;
+        self.cx.obey_host(self.backend, to, size, AccessKind::Write)?;
+        let contents = self.cx.read_block(from, size);
+        self.cx.write_block(to, &contents);
+        Ok(())
     }
 }

@@ -21,17 +21,24 @@ impl Kernel<'_, '_> {
             }
             room => room.map_err(|error| error.at("address"))?,
         };
+        self.check_fit("A page", format.span(level).bytes(), "Use smaller pages")?;
         self.expect_page(address, level)?;
         let (page, at) = (format.span(level), self.reach(self.root(address), level)?);
         let (frame, mut history) = (self.new_frame(level, false)?, 0);
         self.for_each_leaf(at, page.base(address)..=page.last(address), &mut |kernel, at, entry| {
-            let old = format.page_in(at.level, entry);
-            kernel.copy(old, frame + page.offset(at.input.0), format.span(at.level));
-            kernel.release_frame(at.level, old);
+            let (old, new) = (format.page_in(at.level, entry), frame + page.offset(at.input.0));
+            if kernel.is_swapped(at, entry) {
+                let (owner, piece) =
+                    (kernel.swap_owner(&region), kernel.resident(&region, at.input.0, at.level, new));
+                return kernel.cx.swap_in(kernel.backend, owner, &piece).map(drop);
+            }
+            kernel.copy(old, new, format.span(at.level))?;
+            kernel.release_frame(at.level, old)?;
             history |= entry & (format.masks.accessed | format.masks.dirty);
             Ok(())
         })?;
-        self.replace_tables(at, region.leaf(&format, level, frame) | history)
+        self.replace_tables(at, region.leaf(&format, level, frame) | history)?;
+        self.admit_copy(&region, address, level, frame)
     }
 
     /// Replaces the huge page at `address` by those of the next size down, on the same frames.
@@ -89,7 +96,7 @@ impl Kernel<'_, '_> {
         Extent { start: page.base(address), last: page.last(address) }
     }
 
-    fn leaf_at(&self, address: u64) -> Option<(TableRef, u64)> {
+    pub(super) fn leaf_at(&self, address: u64) -> Option<(TableRef, u64)> {
         let format = self.format();
         let at = self.cx.path(&format, self.root(address)).last().table;
         Some((at, self.load(at))).filter(|&(_, entry)| entry != 0 && format.is_leaf(at.level, entry))
@@ -156,6 +163,9 @@ impl Kernel<'_, '_> {
     fn split_page(&mut self, region: &Region, address: u64) -> Flow<bool> {
         let format = self.format();
         let Some(level) = self.huge_page_at(address) else { return Ok(false) };
+        if self.leaf_at(address).is_some_and(|(at, entry)| self.is_swapped(at, entry)) {
+            self.map_page(region, address)?;
+        }
         self.expect_pages(self.page_around(address, level), level.below())?;
         let Some((at, entry)) = self.leaf_at(address) else { return Ok(false) };
         // Sharing is counted by whole frames, so the pieces must be this process's alone.
@@ -169,6 +179,18 @@ impl Kernel<'_, '_> {
                 cx.store_own_entry(table.at_index(&format, index), piece | history)
             })
         })?;
-        self.store(at, format.pointer_entry(level, table.address.0, Rights::ALL)).map(|()| copied)
+        self.store(at, format.pointer_entry(level, table.address.0, Rights::ALL))?;
+        if self.cx.paging.is_some() && !region.is_shared() {
+            self.dismiss(frame);
+            for offset in (0..format.entries(table.level)).map(|index| index << format.span(table.level).0) {
+                self.admit_copy(
+                    region,
+                    format.span(level).base(address) + offset,
+                    table.level,
+                    frame + offset,
+                )?;
+            }
+        }
+        Ok(copied)
     }
 }

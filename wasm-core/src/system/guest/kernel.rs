@@ -17,16 +17,25 @@ pub struct Kernel<'a, 'b> {
     pub(super) cx: &'a mut Context<'b>,
     /// The process whose tables are being edited; usually the running one.
     pub(super) subject: usize,
+    /// It is handling a page fault, and was not called.
+    pub(super) is_in_fault: bool,
 }
 
 impl<'a, 'b> Kernel<'a, 'b> {
     pub fn new(os: &'a mut GuestOs, backend: &'a mut dyn Backend, cx: &'a mut Context<'b>) -> Kernel<'a, 'b> {
         let upper = cx
             .hardware
+            .cpu
             .registers
             .in_upper_half
             .then(|| os.processes.iter().position(|process| process.is_kernel));
-        Kernel { subject: upper.flatten().or(os.running).unwrap_or(0), os, backend, cx }
+        Kernel {
+            subject: upper.flatten().or(os.here().running).unwrap_or(0),
+            is_in_fault: false,
+            os,
+            backend,
+            cx,
+        }
     }
 
     pub(super) fn process(&self) -> &Process {
@@ -101,8 +110,22 @@ impl<'a, 'b> Kernel<'a, 'b> {
         self.cx.foresee(regions.map(|region| region.known_leaves(&self.cx.formats.guest) * per_leaf).sum())
     }
 
+    /// Of the subject's address space. The other cores hear of it when the operation ends.
+    pub(super) fn invalidate(&mut self, invalidation: Invalidation) -> Flow {
+        if self.cx.has_other_cores() {
+            let noted = (self.process().space.root, self.cx.widened(invalidation));
+            self.cx.shootdown.invalidations.push(noted);
+        }
+        self.backend.invalidate(self.cx, invalidation)
+    }
+
     pub(super) fn invalidate_page(&mut self, address: u64, everywhere: bool) -> Flow {
-        self.backend.invalidate(self.cx, Invalidation::Page { address: Gva(address), everywhere })
+        let (space, address) = (self.process().space, Gva(address));
+        self.invalidate(if everywhere {
+            Invalidation::Page { address, everywhere }
+        } else {
+            self.cx.one_page(space, address)
+        })
     }
 
     /// Invalidates every page of `extent`, present or not, taking pages to be of `level`.
@@ -111,7 +134,7 @@ impl<'a, 'b> Kernel<'a, 'b> {
         let pages = page.number(extent.start)..=page.number(extent.last);
         if pages.end() - pages.start() >= FLUSH_CEILING {
             let flush = if everywhere { Invalidation::Everything } else { self.process().space.flush() };
-            return self.backend.invalidate(self.cx, flush);
+            return self.invalidate(flush);
         }
         pages.into_iter().try_for_each(|number| self.invalidate_page(number << page.0, everywhere))
     }
@@ -127,8 +150,17 @@ impl TableEditor for Kernel<'_, '_> {
     }
 
     fn store(&mut self, at: TableRef, entry: u64) -> Flow {
+        let (format, root) = (self.format(), self.process().space.root);
+        if self.cx.has_other_cores()
+            && Some(self.load(at)).is_some_and(|old| format.is_present(old) && old != entry)
+        {
+            self.cx.shootdown.changed.insert(root);
+        }
+        if self.cx.is_logging() && !self.cx.is_record(at.layer) {
+            self.cx.before_store(self.backend, Gpa(at.entry_address(&format)))?;
+        }
         self.backend.store_entry(self.cx, at, entry)?;
-        if at.level == self.cx.formats.guest.root_level() {
+        if at.level == format.root_level() {
             self.cx.load_root_entries();
         }
         Ok(())

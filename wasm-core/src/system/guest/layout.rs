@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::regions::{Extent, Regions};
 use crate::events::Flow;
 use crate::memory::TableAllocator;
-use crate::paging::{Gpa, Level, PageSize};
+use crate::paging::Level;
 use crate::system::{AddressSpace, Backend, Context};
 
 /// A process's regions, as a scheme is told of them when they change.
@@ -31,17 +31,5 @@ impl Layout<'_> {
     pub fn free_table(&mut self, cx: &Context, table: u64) -> bool {
         let level = self.tables.remove(&table);
         level.inspect(|&level| self.pool.free(&cx.formats.guest, Level(level as u8), table)).is_some()
-    }
-}
-
-impl Context<'_> {
-    /// Zeroes an aligned block of the guest's memory.
-    pub fn zero(&mut self, block: u64, size: PageSize) {
-        let piece = self.contiguous_piece(size);
-        for offset in (0..size.bytes()).step_by(piece.bytes() as usize) {
-            if let Some(location) = self.locate(Gpa(block + offset)) {
-                self.hardware.memory.clear(location, piece);
-            }
-        }
     }
 }

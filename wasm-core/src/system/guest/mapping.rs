@@ -9,7 +9,7 @@ use crate::events::Flow;
 use crate::input_error::InputError;
 use crate::memory::EntryRun;
 use crate::paging::{Level, Meaning, Rights};
-use crate::system::TableEditor;
+use crate::system::{SwapOwner, TableEditor};
 
 impl Kernel<'_, '_> {
     /// Gives the region to `process`, or to all if it is global.
@@ -23,6 +23,9 @@ impl Kernel<'_, '_> {
         let mut region =
             Region { name, id, extent, rights, leaf_level, levels: 0, populated, global, device, user };
         region.expect_pages(&self.format());
+        let largest =
+            self.format().leaf_levels().rfind(|&level| region.has_pages_of(level)).unwrap_or(Level::LEAF);
+        self.check_fit("A page", self.format().span(largest).bytes(), "Use smaller pages")?;
         for process in self.holders_of(&region, process) {
             self.in_process(process, |kernel| {
                 kernel.check_free(&region).map_err(|error| error.at("start"))?;
@@ -36,14 +39,24 @@ impl Kernel<'_, '_> {
 
     /// The processes whose tables have a region of `process`.
     pub(super) fn holders_of(&self, region: &Region, process: usize) -> Vec<usize> {
-        let is_upper = self.cx.formats.guest.is_in_upper_half(region.extent.start);
-        let all =
-            (0..self.os.processes.len()).filter(|&other| self.os.processes[other].is_kernel == is_upper);
-        if region.global { all.collect() } else { vec![process] }
+        if region.global { self.processes_with(region.extent.start) } else { vec![process] }
+    }
+
+    /// Those whose tables are for the half of the address space that has `address`.
+    pub(super) fn processes_with(&self, address: u64) -> Vec<usize> {
+        let is_upper = self.cx.formats.guest.is_in_upper_half(address);
+        (0..self.os.processes.len()).filter(|&other| self.os.processes[other].is_kernel == is_upper).collect()
     }
 
     pub fn unmap(&mut self, extent: Extent) -> Flow {
-        self.change(extent, &mut |kernel, piece| kernel.clear_leaves(&piece))
+        let overlapping = self.process().regions.overlapping(extent);
+        let global: Vec<u32> = overlapping
+            .filter(|region| region.global && self.cx.paging.is_some())
+            .map(|region| region.id)
+            .collect();
+        self.change(extent, &mut |kernel, piece| kernel.clear_leaves(&piece))?;
+        global.into_iter().for_each(|region| self.dismiss_shared(region, extent));
+        Ok(())
     }
 
     pub fn protect(&mut self, extent: Extent, rights: Rights) -> Flow {
@@ -52,6 +65,9 @@ impl Kernel<'_, '_> {
             let (range, user) = (piece.extent.range(), piece.user);
             kernel.process_mut().regions.put_back(Region { rights, ..piece });
             kernel.for_each_leaf(kernel.root(0), range, &mut |kernel, at, entry| {
+                if kernel.is_swapped(at, entry) {
+                    return Ok(());
+                }
                 let copy_on_write = kernel.os.frames.sharers.contains_key(&format.page_in(at.level, entry));
                 kernel.store(
                     at,
@@ -78,12 +94,17 @@ impl Kernel<'_, '_> {
             }
             kernel.for_each_leaf(kernel.root(0), piece.extent.range(), &mut |kernel, at, entry| {
                 let frame = format.page_in(at.level, entry);
-                if !kernel.unshare_frame(frame) {
+                if !kernel.is_swapped(at, entry) && !kernel.unshare_frame(frame) {
                     Rc::make_mut(&mut kernel.os.frames.ballooned).insert(frame);
                     frames.push(frame..frame + format.span(at.level).bytes());
+                    if let Some((page, paging)) = kernel.dismiss(frame).zip(kernel.cx.paging.as_mut()) {
+                        paging.residents.capacity -= paging.residents.frames_for(page.size);
+                    }
                 }
                 kernel.store(at, 0)
-            })
+            })?;
+            kernel.forget_swapped(&piece);
+            Ok(())
         })?;
         Ok(frames)
     }
@@ -91,17 +112,31 @@ impl Kernel<'_, '_> {
     pub(super) fn clear_leaves(&mut self, region: &Region) -> Flow {
         let format = self.format();
         self.for_each_leaf(self.root(0), region.extent.range(), &mut |kernel, at, entry| {
-            if !region.is_shared() {
-                kernel.release_frame(at.level, format.page_in(at.level, entry));
+            let frame = format.page_in(at.level, entry);
+            if region.is_shared() {
+                // The page outlives this entry, and with it the only record of a write.
+                let page = kernel.cx.paging.as_mut().and_then(|paging| paging.residents.get_mut(frame));
+                page.into_iter().for_each(|page| page.is_modified |= format.is_dirty(entry));
+            } else if !kernel.is_swapped(at, entry) {
+                kernel.release_frame(at.level, frame)?;
             }
             kernel.store(at, 0)
-        })
+        })?;
+        self.forget_swapped(region);
+        Ok(())
+    }
+
+    fn forget_swapped(&mut self, region: &Region) {
+        let owner = SwapOwner::Process(self.process().id);
+        self.cx.paging.iter_mut().for_each(|paging| paging.swap.forget(owner, region.extent.range()));
     }
 
     /// Maps the page of `region` that holds `address`, and returns its level.
     pub(super) fn map_page(&mut self, region: &Region, address: u64) -> Flow<Level> {
         let format = self.format();
-        let mut at = self.reach(self.root(address), region.level_at(&format, address))?;
+        let level =
+            self.level_on_disk(self.swap_owner(region), address).unwrap_or(region.level_at(&format, address));
+        let mut at = self.reach(self.root(address), level)?;
         // `unmap` frees no tables, so one may hang where a huge page would go.
         while let Meaning::Table(table) = format.meaning(at.level, self.load(at))
             && !self.prune_if_empty(at)?
@@ -129,6 +164,8 @@ impl Kernel<'_, '_> {
     pub(super) fn populate(&mut self, region: &Region) -> Flow {
         let format = self.format();
         if !region.device {
+            self.check_fit("A populated region", region.extent.bytes(), "Let its pages arrive by demand")
+                .map_err(|error| error.at("populate"))?;
             let pages = format.span(region.leaf_level).number(region.extent.bytes());
             self.os.frames.pages(region.leaf_level).check_room(pages).map_err(|error| error.at("size"))?;
         }
@@ -148,7 +185,7 @@ impl Kernel<'_, '_> {
     /// Maps a whole leaf table's pages from `address` at once, if they are private and a table fits.
     fn map_table(&mut self, region: &Region, address: u64) -> Flow<Option<Level>> {
         let (format, level) = (self.format(), region.level_at(&self.format(), address));
-        if region.is_shared() || self.os.frames.pages(level).has_freed_frames() {
+        if region.is_shared() || self.cx.paging.is_some() || self.os.frames.pages(level).has_freed_frames() {
             return Ok(None);
         }
         let Some(parent) = self.room_for_table(self.root(address), level, region.extent.last)? else {

@@ -1,5 +1,6 @@
 //! A small Unix-like OS. It is written once, and knows schemes only as a `Backend`.
 
+mod eviction;
 mod faults;
 mod frames;
 mod huge_pages;
@@ -9,24 +10,27 @@ mod mapping;
 mod processes;
 mod regions;
 mod resizing;
+mod shootdown;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-pub use kernel::Kernel;
-pub use layout::Layout;
-pub use processes::MAX_PROCESSES;
-pub use regions::{Extent, Region, RegionRequest, Regions, with_permissions};
-
 use self::frames::Frames;
-
 use super::{AddressSpace, Platform};
 use crate::input_error::InputError;
 use crate::paging::Level;
 
+pub use kernel::Kernel;
+pub use layout::Layout;
+pub use processes::{MAX_PROCESSES, name_taken};
+pub use regions::{Extent, Region, RegionRequest, Regions, with_permissions};
+pub use shootdown::CoreState;
+
 #[derive(Clone, Debug)]
 pub struct Process {
     pub name: Rc<str>,
+    /// From 1, and never used again in its VM.
+    pub id: u32,
     pub space: AddressSpace,
     pub parent: Option<Rc<str>>,
     pub regions: Regions,
@@ -39,32 +43,50 @@ pub struct Process {
 #[derive(Clone, Debug)]
 pub struct GuestOs {
     pub processes: Vec<Rc<Process>>,
-    /// None once every process has exited.
-    running: Option<usize>,
+    pub cores: Vec<CoreState>,
+    /// The one on which it is at work.
+    pub core: u8,
     pub frames: Frames,
     /// The level of the pages of a region that names no size.
     leaf_level: Level,
     uses_asids: bool,
-    /// For each ASID that has run, the root whose translations the TLB may hold under it.
-    asid_holders: Vec<AddressSpace>,
+    processes_made: u32,
     regions_made: u32,
 }
 
 impl GuestOs {
-    pub fn new(platform: &Platform, leaf_level: Level, uses_asids: bool) -> GuestOs {
+    pub fn new(platform: &Platform, leaf_level: Level, uses_asids: bool, cores: u8) -> GuestOs {
         GuestOs {
             processes: Vec::new(),
-            running: None,
+            cores: vec![CoreState::default(); cores.into()],
+            core: 0,
             frames: Frames::new(&platform.formats.guest, &platform.guest_zones, platform.seed),
             leaf_level,
             uses_asids,
-            asid_holders: Vec::new(),
+            processes_made: 0,
             regions_made: 0,
         }
     }
 
     pub fn running(&self) -> Option<&Process> {
-        Some(&self.processes[self.running?])
+        self.running_on(self.core)
+    }
+
+    pub fn running_on(&self, core: u8) -> Option<&Process> {
+        Some(&self.processes[self.cores[usize::from(core)].running?])
+    }
+
+    fn here(&self) -> &CoreState {
+        &self.cores[usize::from(self.core)]
+    }
+
+    fn here_mut(&mut self) -> &mut CoreState {
+        &mut self.cores[usize::from(self.core)]
+    }
+
+    /// The core goes idle, or to another VM.
+    pub fn leave_core(&mut self) {
+        self.here_mut().running = None;
     }
 
     /// The numbers of those that can run.
@@ -91,6 +113,7 @@ impl GuestOs {
     pub fn find(&self, name: Option<&str>) -> Result<usize, InputError> {
         let Some(name) = name else {
             return self
+                .here()
                 .running
                 .ok_or_else(|| InputError::new("Every process has exited.", "End the program there."));
         };

@@ -169,7 +169,7 @@ impl Builder<'_> {
         blocks.reverse();
         let running = process.is_some_and(|space| {
             space.process.is_some_and(|process| !process.is_kernel)
-                && space.root == self.step.machine.platform.hardware.registers.guest_root
+                && space.root == self.step.machine.platform.hardware.cpu.registers.guest_root
         });
         BlockGroup { name: self.group_name(*lowest), running, blocks }
     }
@@ -224,7 +224,7 @@ impl Builder<'_> {
     }
 
     fn physical(&self, span: Span, marks: &Marks) -> Content {
-        let (platform, scheme) = (&self.step.machine.platform, self.step.machine.scheme.get());
+        let (platform, scheme) = (&self.step.machine.platform, self.step.machine.vm.scheme.get());
         let hop = Hop::from(platform, span.spot());
         let holds = marks.holds.clone().unwrap_or_else(|| match hop {
             // A window's page is whatever its frame is.

@@ -51,7 +51,7 @@ impl Step<'_> {
             let is_kin = space.process.zip(own).is_some_and(|(other, own)| {
                 other.parent.as_ref() == Some(&own.name) || own.parent.as_ref() == Some(&other.name)
             });
-            let is_running = space.root == self.machine.platform.hardware.registers.guest_root;
+            let is_running = space.root == self.machine.platform.hardware.cpu.registers.guest_root;
             [
                 space.root == self.root,
                 is_running,

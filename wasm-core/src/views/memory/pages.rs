@@ -81,7 +81,7 @@ impl Builder<'_> {
 
     /// What shows the scheme's idea.
     fn add_structures(&self, draft: &mut Draft) {
-        let (platform, scheme) = (&self.step.machine.platform, self.step.machine.scheme.get());
+        let (platform, scheme) = (&self.step.machine.platform, self.step.machine.vm.scheme.get());
         let Some(group) = self.own_group() else { return };
         for area in self.uses.areas.iter().take(2) {
             self.try_to(draft, |draft| self.add_area(draft, area));
@@ -183,7 +183,7 @@ impl Builder<'_> {
         draft.join(from, piece, hop.layer, if lit.is_some() { RibbonKind::Lit } else { RibbonKind::Plain });
         let is_data = from.space == Space::GuestVirtual || draft.holds_data(from);
         let marks = draft.add(page);
-        if self.step.machine.os.is_none() && is_data && self.uses.of(hop.to) == Use::Unknown {
+        if self.step.machine.vm.os.is_none() && is_data && self.uses.of(hop.to) == Use::Unknown {
             marks.holds = Some(Use::Data { sharers: 1 });
         }
         // A window maps a frame that was there already.
@@ -276,7 +276,7 @@ impl Builder<'_> {
     /// An emulator's window maps the page a second time. `lit` is the guest's page, if the access is to it.
     fn add_mirror(&self, draft: &mut Draft, group: usize, address: u64, lit: Option<Span>) {
         let (machine, root) = (self.step.machine, self.spaces[group].root);
-        let Some((window, mirror)) = machine.scheme.get().mirror_of(&machine.platform, root, Gva(address))
+        let Some((window, mirror)) = machine.vm.scheme.get().mirror_of(&machine.platform, root, Gva(address))
         else {
             return;
         };
