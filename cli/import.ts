@@ -77,6 +77,9 @@ async function scenarioFrom(
       isBareNumbers(trace) &&
       !corrections.unit &&
       (trace.unit === 1 ? "If they are page numbers, add --unit 4KiB." : "If they are byte addresses, add --unit 1."),
+    trace?.dialect === "reference-string" &&
+      !corrections.frames &&
+      "To see pages replaced, add --frames 3 --replacement LRU.",
     trace?.columnsAreGuess && "If the address is in another column, name them all, as in --columns address,kind,other.",
     trace?.baseIsGuess && `For the other base, add --base ${trace.base === "hex" ? "decimal" : "hex"}.`,
     Boolean(trace?.fetchesLeftOut) && "To replay fetches too, add --fetches.",

@@ -1,6 +1,8 @@
 #!/usr/bin/env node
+import type { Policy } from "../lib/engine/generated.ts";
 import { viewNames } from "../lib/engine/views.ts";
 import { guestFormats } from "../lib/scenario/formats.ts";
+import { policies } from "../lib/scenario/import/replacement.ts";
 import { map } from "./map.ts";
 import "./load-core.ts";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
@@ -72,6 +74,8 @@ program
   .option("--columns <list>", "what a trace's columns hold, such as pc,kind,address,size", columnsIn)
   .option("--unit <size>", "what a trace's numbers count, such as 4KiB for page numbers")
   .option("--fetches", "replay a trace's instruction fetches too")
+  .option("--frames <count>", "how many frames there are; pages then arrive by demand", parseFrames)
+  .option("--replacement <policy>", `which page is evicted: ${policies.join(", ")}`, parsePolicy)
   .addOption(
     new Option("--format <format>", "of the tables in an image or a hex dump").choices(Object.keys(guestFormats)),
   )
@@ -131,6 +135,17 @@ program
 
 function collect(name: string, earlier: string[] = []): string[] {
   return [...earlier, name];
+}
+
+function parseFrames(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number, from 1.");
+  return Number(text);
+}
+
+function parsePolicy(text: string): Policy {
+  const policy = policies.find((known) => known.toLowerCase() === text.toLowerCase());
+  if (!policy) throw new InvalidArgumentError(`Use one of: ${policies.join(", ")}.`);
+  return policy;
 }
 
 function parseBase(text: string): string {

@@ -3,6 +3,7 @@ import { agileWins, alwaysMiss, faultOnHit, modelLimits, shadowWins } from "./ki
 import { accessTime, breakEven, nestedCount, tableSize } from "./kinds/counts.ts";
 import { nestedToy, rawDump, superpage, twoLevelFlags } from "./kinds/dumps.ts";
 import { alwaysOrNever, shadowEvents } from "./kinds/events.ts";
+import { copyOnWrite, replacement, shootdowns } from "./kinds/machine.ts";
 import { agilePolicy, directArithmetic, fourSchemes, switchingRules } from "./kinds/papers.ts";
 import { dirtyBit, tlbTrace, tlbWorksheet } from "./kinds/tlbs.ts";
 
@@ -93,6 +94,23 @@ const groups: Record<string, Record<string, [title: string, Maker, hint?: string
       "DMT counts pages from the region’s start. HSPT adds the window’s base to the whole address.",
     ],
     "switching-rules": ["Dynamic switching’s rules", switchingRules],
+  },
+  "The whole machine": {
+    replacement: [
+      "Replace pages",
+      replacement,
+      "Draw a column for each use, with the three frames after it. Note which pages have been written since they came in.",
+    ],
+    "copy-on-write": [
+      "Fork and copy on write",
+      copyOnWrite,
+      "For each page, keep track of who shares its frame, and whose entry is still read-only.",
+    ],
+    shootdowns: [
+      "Count a shootdown",
+      shootdowns,
+      "Ask which cores could use a stale entry now, and how many calls there are.",
+    ],
   },
   "Build it": {
     "always-miss": ["Make every access miss", alwaysMiss],

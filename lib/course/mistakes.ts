@@ -19,6 +19,18 @@ export const mistakes = {
   "asid-ignored": "The same page number in another process is another page, and another TLB entry.",
   "leaf-rights-only": "Rights accumulate: every entry on the way must allow the access, not just the last.",
   "stale-tlb-forgotten": "Nothing invalidated the TLB, so it still holds the old rights, and the table is not read.",
+  "lru-for-fifo": "Under FIFO a hit changes nothing. The oldest arrival goes, however recently it was used.",
+  "cold-faults-left-out": "The first use of a page faults too, even while a frame is free.",
+  "clean-pages-written": "Only a dirty victim is written out. A clean one just loses its frame.",
+  "every-write-faults": "Only a process’s first write to a page faults. After it, the entry is writable.",
+  "last-sharer-spared": "The last process to share a frame still has a read-only entry, so its first write faults too.",
+  "last-sharer-copies": "The last process to share a frame needs no copy. Its fault only makes the entry writable.",
+  "fork-copies-all": "A fork copies no page. Only a write to a frame that is still shared does.",
+  "ipi-for-each-page": "One IPI carries all the pages that a call has changed.",
+  "ipi-to-every-core": "Only the cores that run this address space get an IPI.",
+  "ipi-to-earlier-core": "A core that ran the process earlier gets no IPI. It flushes when it next runs it.",
+  "absent-entry-shot-down": "No TLB holds an entry that is not present, so making one present needs no shootdown.",
+  "one-end-exits": "An IPI costs its sender one exit, and its receiver another.",
 } as const;
 
 export type Mistake = keyof typeof mistakes;

@@ -1,5 +1,6 @@
 import { createContext, use } from "react";
 import type { LaneInfo, Layer, Snapshot, Space, TableRef, ViewData } from "../engine/generated.ts";
+import type { JsonObject } from "../engine/json.ts";
 import type { Notation } from "../text/notation.ts";
 import type { Palette, ToneName } from "./palette.ts";
 
@@ -49,10 +50,19 @@ export type Choice =
   | { policyPinned: boolean }
   /** An access to it. */
   | { page: string; rights: string | null; process: string | null }
+  /** The next operation of the program. */
+  | { operation: JsonObject }
   /** Who maps it. */
   | { frame: string }
   /** More around this location. */
   | { open: string };
+
+/** Part of a picture, as rows of words. */
+export interface TextTable {
+  title: string;
+  columns: string[];
+  rows: string[][];
+}
 
 /** Of a row in Tables and Memory. Less would be too small to press. */
 export const rowPitch = 24;

@@ -1,26 +1,29 @@
-// The Tables and Memory views as rows of words.
+// The Tables, Memory and Cores views as rows of words.
 
 import { range } from "d3-array";
 import type { MemoryColumn, MemoryView, PageBytes, TreeView, ViewData } from "../engine/generated.ts";
 import { pageSizeText } from "../engine/quantities.ts";
 import { spaceTitle } from "../text/memory.ts";
 import { bitsOf } from "../text/notation.ts";
+import { coresText } from "./cores/sequence.ts";
+import { framesText } from "./frames/words.ts";
 import { blockWords } from "./memory/words.ts";
-import type { Scene } from "./scene.ts";
+import type { Scene, TextTable } from "./scene.ts";
 import { slotText } from "./tables/HashedTables.tsx";
 import { censusText, rowWords, treeTitle } from "./tables/words.ts";
-
-export interface TextTable {
-  title: string;
-  columns: string[];
-  rows: string[][];
-}
+import { roundsText, vmText } from "./vms/words.ts";
 
 type Words = Pick<Scene, "say" | "lane" | "snapshot">;
 
 export function textTablesOf(data: ViewData, scene: Words): TextTable[] {
   if (data.view === "tables")
     return data.trees.map((tree) => (tree.hashed.length > 0 ? hashedText : treeText)(tree, scene));
+  const { lane, say } = scene;
+  if (data.view === "cores") return [coresText(data, lane.vms > 1, say)];
+  if (data.topic?.is === "frames")
+    return data.topic.pools.flatMap((pool) => framesText(pool, lane.guest.offsetBits, say));
+  if (data.topic?.is === "vms") return data.topic.vms.map((vm) => vmText(vm, say));
+  if (data.topic?.is === "rounds") return [roundsText(data.topic)];
   return data.bytes ? [dumpText(data.bytes, scene)] : data.columns.map((column) => columnText(column, data, scene));
 }
 

@@ -130,7 +130,7 @@ tlb: Array<[number, number]>, walkCache: Array<number>, nestedWalkCache: Array<n
 /**
  * An operation other than an access, as it begins.
  */
-export type Call = { "op": "map", name: string, address: Gva, bytes: number, populate: boolean, } | { "op": "resize", name: string, from: number, to: number, } | { "op": "promote", address: Gva, } | { "op": "demote", address: Gva, } | { "op": "unmap", address: Gva, bytes: number, } | { "op": "protect", address: Gva, bytes: number, rights: Rights, } | { "op": "switch", process: string, } | { "op": "fork", process: string, } | { "op": "exit", process: string, } | { "op": "invalidate", address: Gva, } | { "op": "flush" } | { "op": "set-entry", address: Gva, } | { "op": "compute", instructions: number, } | { "op": "clear-caches" } | { "op": "reset-counters" } | { "op": "tick", automatic: boolean, } | { "op": "enable", process: string | null, on: boolean, } | { "op": "reclaim" } | { "op": "balloon", address: Gva, bytes: number, } | { "op": "migrate" };
+export type Call = { "op": "map", name: string, address: Gva, bytes: number, populate: boolean, } | { "op": "resize", name: string, from: number, to: number, } | { "op": "promote", address: Gva, } | { "op": "demote", address: Gva, } | { "op": "unmap", address: Gva, bytes: number, } | { "op": "protect", address: Gva, bytes: number, rights: Rights, } | { "op": "switch", process: string, } | { "op": "fork", process: string, } | { "op": "exit", process: string, } | { "op": "invalidate", address: Gva, } | { "op": "flush" } | { "op": "set-entry", address: Gva, } | { "op": "compute", instructions: number, } | { "op": "clear-caches" } | { "op": "reset-counters" } | { "op": "tick", automatic: boolean, } | { "op": "enable", process: string | null, on: boolean, } | { "op": "reclaim" } | { "op": "balloon", address: Gva, bytes: number, } | { "op": "migrate", phase: Phase | null, } | { "op": "merge" } | { "op": "idle" };
 
 /**
  * Why a walk failed at an entry.
@@ -155,9 +155,37 @@ export type Change = "new" | "copy" | "left";
 
 export type Choice = string | number;
 
-export type Content = { "is": "pages", name: PageName | null, rights: Rights | null, shared: boolean, single: boolean, } | { "is": "frame", holds: Use, backed: boolean, tag: [number, boolean] | null, } | { "is": "zone", holds: Use, frames: [number, PageSize] | null, } | { "is": "fold", region: string | null, next: Hex | null, };
+export type Content = { "is": "pages", name: PageName | null, rights: Rights | null, shared: boolean, single: boolean,
+/**
+ * The OS has evicted it.
+ */
+swapped: boolean, } | { "is": "frame", holds: Use, backed: boolean, tag: [number, boolean] | null, } | { "is": "zone", holds: Use, frames: [number, PageSize] | null, } | { "is": "fold", region: string | null, next: Hex | null, };
 
-export type Counters = { accesses: number, tlbMisses: number, references: number, sequentialReferences: number, tagChecks: number, guestFaults: number, vmExits: number, signals: number, modeSwitches: number, tableWrites: number, tableBytes: number, cycles: number, };
+export type CoreView = { number: number,
+/**
+ * None while it is idle.
+ */
+process: string | null, vm: string, asid: number, roots: Array<[string, Hex]>, tlb: TlbSet | null,
+/**
+ * It will flush the address space in focus when it next runs it.
+ */
+owesFlush: boolean, };
+
+export type CoresView = {
+/**
+ * Those that the step is about come first when not all fit, but they are in order.
+ */
+cores: Array<CoreView>,
+/**
+ * The one on which the operation began.
+ */
+origin: number,
+/**
+ * The page in focus, and what its entry in memory allows, if it is mapped.
+ */
+page: Gva, name: PageName | null, rights: Rights | null, };
+
+export type Counters = { accesses: number, tlbMisses: number, references: number, sequentialReferences: number, tagChecks: number, guestFaults: number, vmExits: number, signals: number, modeSwitches: number, tableWrites: number, tableBytes: number, cycles: number, evictions: number, swapIns: number, swapOuts: number, ipis: number, pagesMerged: number, pagesCopied: number, };
 
 export type Counts = { instructions: number, misses: number, faults: number,
 /**
@@ -208,6 +236,12 @@ line: number | null, column: number | null,
 file?: string, };
 
 export type Dialect = "lackey" | "dynamorio" | "pin" | "dinero" | "gem5" | "address-kind" | "kind-address" | "list" | "columns" | "reference-string";
+
+export type DiskPage = { page: number | null,
+/**
+ * The guest's slot. The host's have no numbers.
+ */
+slot: number | null, written: boolean, };
 
 export type DmtPicture = {
 /**
@@ -286,9 +320,9 @@ input: Hex, value: Hex, verdict: Verdict, rights: Rights, };
 /**
  * One step. The front end adds wording, colour and timing.
  */
-export type Event = { "kind": "call" } & Call | { "kind": "access", address: Gva, access: AccessKind, mode: Mode, bytes: number, } | { "kind": "tlb-lookup", address: Gva, verdict: TlbVerdict, retry: boolean, } | { "kind": "cache-hit", cache: CacheId, layer: Layer, level: Level, serves: Level | null, input: Hex, output: Hpa, } | { "kind": "entry-read" } & EntryRead | { "kind": "tlb-fill", address: Gva, frame: Hpa, size: PageSize, guestSize: PageSize, evicted: Gva | null, } | { "kind": "fault", layer: Layer | null, cause: Cause | null, blame: Blame | null, } & ({ "fault": "page-fault", errorCode: Hex, } | { "fault": "general-protection" } | { "fault": "nested-page-fault", guestPhysical: Gpa, exitInfo: Hex, } | { "fault": "ept-misconfiguration", guestPhysical: Gpa, } | { "fault": "tpt-fault", hostPhysical: Hpa, } | { "fault": "tea-fault", gteaId: number, }) | { "kind": "exit", reason: ExitReason, } | { "kind": "forwarded" } | { "kind": "inject", fault: Fault, } | { "kind": "handler", address: Gva, handling: Handling, } | { "kind": "table-write", by: Actor, table: TableRef, index: number, old: Hex, new: Hex, verdict: Verdict, } | { "kind": "table-fill", by: Actor, table: TableRef, entries: number, } | { "kind": "tables-freed", tables: number, } | { "kind": "protection", layer: Layer, tables: number, on: boolean, } | { "kind": "invalidate", dropped: number, } & ({ "scope": "page", address: Gva, everywhere: boolean, } | { "scope": "space", root: Gpa, asid: number, } | { "scope": "everything" }) | { "kind": "root-switch", root: Gpa, asid: number, } | { "kind": "frames-moved", change: HostChangeKind, pages: number, dropped: number, } | { "kind": "tables-updated", by: Actor, layer: Layer, entries: number, } | { "kind": "poke", target: string, old: Hex, new: Hex, } | { "kind": "no-effect", why: string, } | { "kind": "done", access: AccessKind, outcome: Outcome, } | AnyStep & { facts: StepFacts };
+export type Event = { "kind": "call" } & Call | { "kind": "access", address: Gva, access: AccessKind, mode: Mode, bytes: number, } | { "kind": "tlb-lookup", address: Gva, verdict: TlbVerdict, retry: boolean, } | { "kind": "cache-hit", cache: CacheId, layer: Layer, level: Level, serves: Level | null, input: Hex, output: Hpa, } | { "kind": "entry-read" } & EntryRead | { "kind": "tlb-fill", address: Gva, frame: Hpa, size: PageSize, guestSize: PageSize, evicted: Gva | null, } | { "kind": "fault", layer: Layer | null, cause: Cause | null, blame: Blame | null, } & ({ "fault": "page-fault", errorCode: Hex, } | { "fault": "general-protection" } | { "fault": "nested-page-fault", guestPhysical: Gpa, exitInfo: Hex, } | { "fault": "ept-misconfiguration", guestPhysical: Gpa, } | { "fault": "tpt-fault", hostPhysical: Hpa, } | { "fault": "tea-fault", gteaId: number, }) | { "kind": "exit", reason: ExitReason, } | { "kind": "forwarded" } | { "kind": "inject", fault: Fault, } | { "kind": "handler", address: Gva, handling: Handling, } | { "kind": "table-write", by: Actor, table: TableRef, index: number, old: Hex, new: Hex, verdict: Verdict, } | { "kind": "table-fill", by: Actor, table: TableRef, entries: number, } | { "kind": "tables-freed", tables: number, } | { "kind": "protection", layer: Layer, tables: number, on: boolean, } | { "kind": "invalidate", dropped: number, } & ({ "scope": "page", address: Gva, everywhere: boolean, } | { "scope": "page-of", address: Gva, root: Gpa, asid: number, } | { "scope": "space", root: Gpa, asid: number, } | { "scope": "everything" }) | { "kind": "root-switch", root: Gpa, asid: number, } | { "kind": "frames-moved", change: HostChangeKind, pages: number, dropped: number, } | { "kind": "tables-updated", by: Actor, layer: Layer, entries: number, } | { "kind": "paging" } & PagingStep | { "kind": "ipi" } & Ipi | { "kind": "host" } & HostStep | { "kind": "vm-switch", vm: string, vpid: number, } | { "kind": "poke", target: string, old: Hex, new: Hex, } | { "kind": "no-effect", why: string, } | { "kind": "done", access: AccessKind, outcome: Outcome, } | AnyStep & { facts: StepFacts };
 
-export type ExitReason = "fill" | "dirty" | "inject" | "tableWrite" | "unsync" | "switch" | "invalidate" | "flush" | "backing" | "hostFault" | "modeSwitch" | "tptFault" | "hypercall" | "hostAction" | "teaFault" | "forward" | "resume" | "cascade";
+export type ExitReason = "fill" | "dirty" | "inject" | "tableWrite" | "unsync" | "switch" | "invalidate" | "flush" | "backing" | "hostFault" | "modeSwitch" | "tptFault" | "hypercall" | "hostAction" | "teaFault" | "forward" | "resume" | "cascade" | "sendIpi" | "receiveIpi" | "vmSwitch" | "writeProtected" | "logFull";
 
 /**
  * A failure as the architecture reports it.
@@ -334,6 +368,41 @@ export type FoundRoot = { table: Hex,
  */
 machine: number, pages: number, userPages: number, };
 
+export type FramePlace = { number: number,
+/**
+ * None while it is empty.
+ */
+frame: Hex | null, page: number | null, size: PageSize | null, accessed: boolean, dirty: boolean,
+/**
+ * See `Residents::time_of`.
+ */
+time: number | null, };
+
+/**
+ * The guest's frames, or the host's.
+ */
+export type FramePool = { byHost: boolean, policy: Policy, capacity: number, used: number,
+/**
+ * The frames that a balloon holds.
+ */
+ballooned: number,
+/**
+ * Every page that is named below, where it is known by its place in this list.
+ */
+pages: Array<PageLabel>,
+/**
+ * All of them, or those around the hand.
+ */
+places: Array<FramePlace>, hand: number,
+/**
+ * The latest last. It is empty if there are too many frames.
+ */
+uses: Array<PageUse>,
+/**
+ * In place of `uses`, a letter for each of the first frames: "a" if accessed, "u" if not, and "-" if empty.
+ */
+marks: string, disk: Array<DiskPage>, onDisk: number, };
+
 export type FrameReport = { space: Space, start: Hex, size: PageSize, holds: Use,
 /**
  * The nearest space's first.
@@ -363,7 +432,7 @@ export type Gva = string;
 /**
  * What the guest OS decides to do about a fault.
  */
-export type Handling = "allocate" | "restore" | "copy-on-write" | "reuse" | "set-flags" | "spurious" | "no-region" | "forbidden" | "kernel-fetch" | "tampered" | "repair-twin" | "bring-in" | "no-free-frame";
+export type Handling = "allocate" | "restore" | "copy-on-write" | "reuse" | "set-flags" | "spurious" | "no-region" | "forbidden" | "kernel-fetch" | "tampered" | "repair-twin" | "bring-in" | "swap-in" | "no-free-frame";
 
 /**
  * How a process that is switched to comes by its window.
@@ -408,7 +477,26 @@ slots: Array<HashedSlot>, };
  */
 export type Hex = string;
 
-export type HostChangeKind = "reclaim" | "balloon" | "migrate";
+export type HostChangeKind = "reclaim" | "balloon" | "migrate" | "merge" | "unshare" | "protect";
+
+export type HostFrame = { address: Hpa, writable: boolean,
+/**
+ * How many pages have it, if it is merged.
+ */
+sharers: number | null,
+/**
+ * Its first word that is not zero.
+ */
+word: Hex | null,
+/**
+ * Under TPT, the VM that its tag names.
+ */
+tag: number | null, };
+
+/**
+ * The host shares frames, or follows a guest's writes.
+ */
+export type HostStep = { "step": "compared", pages: number, equal: number, frames: number, freed: number, } | { "step": "unshared", page: Gpa, copy: Hpa | null, } | { "step": "logged", page: Gpa, } | { "step": "log-drained", pages: number, } | { "step": "copied", phase: Phase, round: number, pages: number, };
 
 /**
  * A host-physical address: real memory. Without a hypervisor it equals the gPA.
@@ -454,6 +542,15 @@ format: string | null, cpus: Array<ImageCpu>, bytes: number, };
  */
 export type Inputs = { missRate: number, faultRate: number, ratio: number | null, historicMissRate: number, historicRatio: number | null, };
 
+/**
+ * One step of an interrupt between cores.
+ */
+export type Ipi = { from: number, to: number, cause: IpiCause, stage: IpiStage, };
+
+export type IpiCause = "shootdown" | "registers" | "host";
+
+export type IpiStage = { "is": "sent" } | { "is": "received" } | { "is": "acknowledged", waiting: number, } | { "is": "deferred" };
+
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
 export type LaneInfo = { label: string, scheme: string,
@@ -476,7 +573,11 @@ emulated: boolean,
 /**
  * The table that holds host addresses is the guest's only one, and no twin.
  */
-paravirtual: boolean, caches: CacheSizes, asids: boolean, interval: number | null, fragmentation: number | null, backing: Backing, prices: Array<Price>,
+paravirtual: boolean, caches: CacheSizes, asids: boolean, interval: number | null, fragmentation: number | null, backing: Backing, cores: number, vms: number,
+/**
+ * The limit on frames of data, and the policy: the guest's, and the host's.
+ */
+frames: [number, Policy] | null, hostFrames: [number, Policy] | null, prices: Array<Price>,
 /**
  * Things that work, but perhaps not as the author meant.
  */
@@ -538,7 +639,29 @@ bytes: PageBytes | null, zoom: string,
 /**
  * From the closest out.
  */
-zooms: Array<string>, hiddenProcesses: number, };
+zooms: Array<string>, hiddenProcesses: number,
+/**
+ * In place of columns too. `topics` are the values of `zoom` that give one on this machine.
+ */
+topic: TopicView | null, topics: Array<string>, };
+
+export type MigrationView = { rounds: Array<Round>,
+/**
+ * Writes are being logged, and in hardware's log rather than by faults.
+ */
+logging: boolean, byHardware: boolean, dirty: number,
+/**
+ * The guest's tables among those.
+ */
+dirtyTables: number,
+/**
+ * For how long the guest would stop, were it to finish now.
+ */
+downtime: number,
+/**
+ * The region in focus, and a letter for each of its first pages: "d" if dirty, "c" if not, and "-" if it has no frame.
+ */
+region: string | null, marks: string, };
 
 /**
  * The privilege with which an access is made.
@@ -581,6 +704,8 @@ parts: Array<boolean>,
  */
 bytes: Array<number>, };
 
+export type PageLabel = { address: Gva, name: PageName | null, process: string | null, };
+
 /**
  * "heap+0x1000", in its two parts.
  */
@@ -590,6 +715,35 @@ export type PageName = { region: string, offset: Hex, };
  * A power-of-two number of bytes, as the count of offset bits.
  */
 export type PageSize = number;
+
+export type PageUse = { number: number, page: number | null,
+/**
+ * None while the access is under way.
+ */
+fault: boolean | null,
+/**
+ * The page in each place.
+ */
+held: Array<number | null>, };
+
+export type Paging = { "is": "second-chance" } | { "is": "victim", policy: Policy, dirty: boolean, } | { "is": "swap-out" } | { "is": "swap-in" } | { "is": "double" };
+
+/**
+ * Something that happens to a page because frames are short.
+ */
+export type PagingStep = {
+/**
+ * Otherwise the guest's OS does it.
+ */
+byHost: boolean,
+/**
+ * The host knows it only of a page that a program has used.
+ */
+address: Gva | null,
+/**
+ * A gPA for the guest, and an hPA for the host.
+ */
+frame: Hex, what: Paging, };
 
 /**
  * The tables that translate the address in focus, in each tree, root first.
@@ -601,6 +755,16 @@ export type Paths = { guest: Array<TableView>, host: Array<TableView>, outer: Ar
 direct: Array<TableView>, };
 
 export type Pattern = "sequential" | "strided" | "random" | "gups" | "zipf" | "pointer-chase" | "btree" | "graph" | "fork" | "churn" | "switching";
+
+/**
+ * A part of a live migration.
+ */
+export type Phase = "start" | "round" | "finish";
+
+/**
+ * How a victim is chosen when no frame is free.
+ */
+export type Policy = "clock" | "FIFO" | "LRU" | "OPT" | "random";
 
 /**
  * A step, as links store it. `iteration` counts the actions within a top-level operation.
@@ -666,6 +830,19 @@ export type Rights = string;
  * What the walker does with a field.
  */
 export type Role = "present" | "read" | "write" | "read-only" | "execute" | "no-execute" | "user" | "no-user" | "user-write" | "no-user-execute" | "no-kernel-execute" | "accessed" | "dirty" | "huge" | "table" | "global" | "not-global" | "frame" | "guest-size" | "switch" | "reserved" | "other" | "ignored";
+
+/**
+ * One pass of copying.
+ */
+export type Round = {
+/**
+ * From 0, which is the start.
+ */
+number: number, phase: Phase, pages: number, copyCycles: number,
+/**
+ * How long the guest ran since the round before.
+ */
+guestCycles: number, };
 
 export type Row = {
 /**
@@ -753,6 +930,10 @@ countersBefore: Counters, breakdowns: Breakdowns,
  * With data caches, what served the latest read.
  */
 supplier: Supplier | null, structures: Array<Structure>, tlb: TlbSet | null,
+/**
+ * The core at work, and its VM if there are several.
+ */
+core: number, vm: string | null,
 /**
  * Whose tables `paths` are.
  */
@@ -843,7 +1024,7 @@ operation?: number | null,
  */
 iteration?: number | null,
 /**
- * "start", "end", "step 7", "reference 5", "miss", "hit", "fault", "exit 2" or "write". The default is "start".
+ * "start", "end", "step 7", "reference 5", "miss", "hit", "fault", "exit 2", "write", "victim" or "ipi". The default is "start".
  */
 at?: string | null,
 /**
@@ -875,7 +1056,7 @@ trees?: Array<string> | null,
  */
 open?: Array<string> | null,
 /**
- * For "memory": "bytes", "pages", "regions", or the size of a row, such as "2MiB".
+ * For "memory": "bytes", "pages", "regions", or the size of a row, such as "2MiB"; or "frames", "vms" or "rounds".
  */
 zoom?: string | null,
 /**
@@ -1075,6 +1256,8 @@ matches: boolean, victim: boolean, };
 
 export type TlbVerdict = { "is": "miss" } | { "is": "hit", part: number, physical: Hpa, size: PageSize, } | { "is": "denied" } | { "is": "clean" };
 
+export type TopicView = { "is": "frames", pools: Array<FramePool>, } | { "is": "vms", vms: Array<VmPages>, } | { "is": "rounds" } & MigrationView;
+
 /**
  * The twin table, or why not.
  */
@@ -1156,9 +1339,25 @@ export type Validity = "valid" | "foreign" | "writable-table" | "no-table";
  */
 export type Verdict = { "is": "absent" } | { "is": "malformed" } | { "is": "denied" } | { "is": "unmarked" } | { "is": "table", address: Hex, } | { "is": "switch", address: Hex, } | { "is": "page", address: Hex, size: PageSize, };
 
-export type ViewData = { "view": "tables" } & TablesView | { "view": "memory" } & MemoryView;
+export type ViewData = { "view": "tables" } & TablesView | { "view": "memory" } & MemoryView | { "view": "cores" } & CoresView;
 
-export type ViewName = "path" | "tables" | "memory";
+export type ViewName = "path" | "tables" | "memory" | "cores";
+
+export type VmPage = { address: Gva, name: PageName | null, process: string | null, rights: Rights, guestPhysical: Gpa,
+/**
+ * None while the host has no frame for it.
+ */
+frame: HostFrame | null,
+/**
+ * The step is about it.
+ */
+lit: boolean, };
+
+export type VmPages = { name: string,
+/**
+ * It is the one at work.
+ */
+current: boolean, pages: Array<VmPage>, };
 
 export type WindowView = { number: number, base: Hva, asid: number | null, pages: number, };
 

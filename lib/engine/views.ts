@@ -1,7 +1,7 @@
 // Which of Walk's views is shown, and what is open in it.
 import type { Space, TreeChoice, ViewName } from "./generated.ts";
 
-export const viewNames: ViewName[] = ["path", "tables", "memory"];
+export const viewNames: ViewName[] = ["path", "tables", "memory", "cores"];
 
 /** As links and stops hold it. */
 export interface ViewOptions {

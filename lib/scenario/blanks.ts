@@ -89,7 +89,7 @@ export function operationOf(op: string, before: JsonObject, document: JsonObject
   const needed = "present" in properties ? ["address", "present"] : required;
   // A size, a value or a process means something else to another operation.
   const kept = Object.entries(before).filter(
-    ([key]) => key in properties && ["address", "say", "mode", "region"].includes(key),
+    ([key]) => key in properties && ["address", "say", "mode", "region", "core"].includes(key),
   );
   return {
     ...Object.fromEntries(["op", ...needed].map((key) => [key, likely[key] ?? op])),

@@ -60,9 +60,16 @@ export function operationLabel({
   times,
   count,
   instructions,
+  phase,
+  core,
 }: JsonObject): string {
   const amount = times ?? count ?? instructions;
-  return [pattern ?? op, file ?? address ?? process ?? region ?? name, amount && `× ${amount.toLocaleString("en-US")}`]
+  return [
+    pattern ?? op,
+    file ?? address ?? process ?? region ?? name ?? phase,
+    amount && `× ${amount.toLocaleString("en-US")}`,
+    core === undefined ? core : `on ${core}`,
+  ]
     .filter((part) => part !== undefined)
     .join(" ");
 }

@@ -9,18 +9,27 @@ export interface Experiment {
   at: Position;
 }
 
+/** An experiment is made on the core that is on stage. */
+function onCore(operation: JsonObject, { core }: Snapshot): JsonObject {
+  return core > 0 ? { ...operation, core: operation.core ?? core } : operation;
+}
+
 /** Runs `operation` next, and goes to its first step. */
-export function followedBy(operation: JsonObject, overview: Overview, { position }: Snapshot): Experiment {
-  const index = Math.min(position.operation + 1, programOf(overview).length);
-  return { document: withOperations(overview, index, [operation]), at: { operation: index, iteration: 0, event: 0 } };
+export function followedBy(operation: JsonObject, overview: Overview, snapshot: Snapshot): Experiment {
+  const index = Math.min(snapshot.position.operation + 1, programOf(overview).length);
+  return {
+    document: withOperations(overview, index, [onCore(operation, snapshot)]),
+    at: { operation: index, iteration: 0, event: 0 },
+  };
 }
 
 /** An access that the page's rights allow, made by its own process. */
 export function walkTo(
   { page: address, rights, process }: { page: string; rights: string | null; process: string | null },
   overview: Overview,
-  { position, runningAfter: running }: Snapshot,
+  snapshot: Snapshot,
 ): Experiment {
+  const { position, runningAfter: running } = snapshot;
   const access = {
     op: rights?.startsWith("--x") ? "execute" : "read",
     address,
@@ -30,7 +39,11 @@ export function walkTo(
   const operations = isOther ? [{ op: "switch", process }, access, { op: "switch", process: running }] : [access];
   const index = Math.min(position.operation + 1, programOf(overview).length);
   return {
-    document: withOperations(overview, index, operations),
+    document: withOperations(
+      overview,
+      index,
+      operations.map((operation) => onCore(operation, snapshot)),
+    ),
     at: { operation: index + Number(isOther), iteration: 0, event: 0 },
   };
 }
@@ -46,7 +59,7 @@ export function flip(word: Word, bit: number, overview: Overview, snapshot: Snap
   const settled = past.some((kind) => ["tlb-fill", "table-write", "done"].includes(kind));
   if (past[0] !== "access" || settled || position.iteration > 0) return followedBy(poke, overview, snapshot);
   return {
-    document: withOperations(overview, position.operation, [poke]),
+    document: withOperations(overview, position.operation, [onCore(poke, snapshot)]),
     at: { ...position, operation: position.operation + 1 },
   };
 }
@@ -74,10 +87,23 @@ export function byHand(
   const others = [...declared, ...forked(programOf(overview).slice(0, position.operation + 1))].filter(
     (name) => name !== process,
   );
+  const { cores, vms, hostFrames } = overview.lane;
+  const phase = programOf(overview)
+    .slice(0, position.operation + 1)
+    .findLast(({ op }) => op === "migrate")?.phase;
+  const isMigrating = phase === "start" || phase === "round";
+  const special: [applies: boolean, label: string, JsonObject][] = [
+    [cores > 1, "The same, with no shootdown", { op: "set-entry", address, writable: false }],
+    [vms > 1, "Merge equal pages", { op: "merge" }],
+    [hostFrames !== null, "Give this page to the balloon", { op: "balloon", address, size }],
+    [isMigrating, "Copy another round", { op: "migrate", phase: "round" }],
+    [isMigrating, "Finish the migration", { op: "migrate", phase: "finish" }],
+  ];
   const children = forked(programOf(overview)).length;
   return [
     ...anywhere,
     ["Make this page read-only", { op: "protect", address, size, permissions: "r" }],
+    ...special.flatMap(([applies, ...item]) => (applies ? [item] : [])),
     ["Unmap this page", { op: "unmap", address, size }],
     ["Have the host reclaim it", { op: "reclaim", address }],
     ["Fork", { op: "fork", process: children > 0 ? `child ${children + 1}` : "child" }],

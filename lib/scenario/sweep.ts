@@ -23,6 +23,8 @@ export function keysOf({ lanes }: Outline, schemes: SchemeInfo[], prices: string
     optionsOf(scheme, schemes).flatMap(({ key, range }) => (range ? [key] : [])),
   );
   const usual = [
+    "frames",
+    "host.frames",
     "nestedTlb.entries",
     "guest.pageSize",
     "host.pageSize",

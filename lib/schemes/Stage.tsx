@@ -1,4 +1,5 @@
 import type { ReactElement } from "react";
+import { CoresPicture } from "../draw/cores/CoresPicture.tsx";
 import { MemoryPicture } from "../draw/memory/MemoryPicture.tsx";
 import type { Scene, Size } from "../draw/scene.ts";
 import { canvas, isNarrow, SceneContext } from "../draw/scene.ts";
@@ -20,7 +21,7 @@ export function drawnSize(room: Size | undefined, data: ViewData | undefined): S
 export function Stage(scene: Scene): ReactElement {
   const { data, lane } = scene;
   const size = drawnSize(scene.size, data);
-  const subject = data ? { tables: "The tables", memory: "Memory" }[data.view] : "The walk";
+  const subject = data ? { tables: "The tables", memory: "Memory", cores: "The cores" }[data.view] : "The walk";
   return (
     <svg className="stage" viewBox={`0 0 ${size.width} ${size.height}`} aria-label={`${subject} under ${lane.label}`}>
       <StageContents {...scene} size={size} />
@@ -34,7 +35,10 @@ export function StageContents(scene: Scene): ReactElement {
   const View = isNarrow(size) ? NarrowWalk : displayOf(lane).View;
   return (
     <SceneContext value={scene}>
-      {data?.view === "tables" ? <TablesPicture data={data} /> : data ? <MemoryPicture data={data} /> : <View />}
+      {!data && <View />}
+      {data?.view === "tables" && <TablesPicture data={data} />}
+      {data?.view === "memory" && <MemoryPicture data={data} />}
+      {data?.view === "cores" && <CoresPicture data={data} />}
     </SceneContext>
   );
 }

@@ -3,6 +3,7 @@ import { layerShapes } from "../draw/parts/Node.tsx";
 import { layerTones } from "../draw/scene.ts";
 import { referencesIn } from "../engine/events.ts";
 import type { Event, LaneInfo, Snapshot } from "../engine/generated.ts";
+import { counted } from "../engine/quantities.ts";
 import { notationFor } from "../text/notation.ts";
 import { exitNames } from "../text/terms.ts";
 import type { StepMark } from "./display.ts";
@@ -30,6 +31,14 @@ export function markFor(event: Event, lane: LaneInfo): StepMark | undefined {
       return event.verdict.is === "hit" ? { text: "TLB hit", tone: "plain" } : undefined;
     case "table-write":
       return { text: "write", tone: "plain", isWrite: true };
+    case "ipi":
+      return event.stage.is === "sent" ? { text: "IPI", tone: "shadow" } : undefined;
+    case "paging": {
+      const text = { victim: "evict", "swap-out": "swap out", "swap-in": "swap in" }[event.what.is as string];
+      return text ? { text: event.byHost ? `host: ${text}` : text, tone: event.byHost ? "host" : "guest" } : undefined;
+    }
+    case "host":
+      return event.step === "copied" ? { text: `copy ${counted(event.pages, "page")}`, tone: "host" } : undefined;
     case "invalidate":
       return { text: "invalidate", tone: "plain" };
     default:

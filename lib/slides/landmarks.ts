@@ -12,6 +12,8 @@ const kinds: Record<string, (step: Step) => boolean> = {
   fault: ({ event }) => event.kind === "fault",
   exit: ({ event }) => isTrap(event),
   write: ({ event }) => event.kind === "table-write",
+  victim: ({ event }) => event.kind === "paging" && event.what.is === "victim",
+  ipi: ({ event }) => event.kind === "ipi",
 };
 
 /** The step of this action that `at` names, if there is one. */

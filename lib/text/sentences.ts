@@ -1,9 +1,11 @@
 // Who acts in each step that all schemes share, and what to say of it.
+
 import type { SharedEvent } from "../engine/events.ts";
 import { referencesIn } from "../engine/events.ts";
 import type { Actor, Event, LaneInfo } from "../engine/generated.ts";
 import { counted } from "../engine/quantities.ts";
 import { tellAccess, tellCacheHit, tellDone, tellFault, tellFill, tellLookup, tellRead } from "./hardware.ts";
+import { tellHost, tellIpi, tellPaging } from "./machine.ts";
 import { capitalized, type Notation } from "./notation.ts";
 import {
   tellCall,
@@ -41,6 +43,12 @@ export function sharedActor(event: SharedEvent, { depth, emulated }: LaneInfo): 
       return emulated ? "emulator" : "hardware";
     case "inject":
       return emulated ? "emulator" : "hypervisor";
+    case "paging":
+      return event.byHost ? "hypervisor" : "guest";
+    case "ipi":
+      return event.cause === "host" ? "hypervisor" : "guest";
+    case "host":
+    case "vm-switch":
     case "forwarded":
     case "frames-moved":
       return "hypervisor";
@@ -59,6 +67,7 @@ const callers: Record<string, Speaker> = {
   tick: "hardware",
   reclaim: "hypervisor",
   migrate: "hypervisor",
+  merge: "hypervisor",
   enable: "experimenter",
   "clear-caches": "experimenter",
   "reset-counters": "experimenter",
@@ -115,6 +124,16 @@ export function sharedSentence(event: SharedEvent, lane: LaneInfo, say: Notation
       return tellFramesMoved(event);
     case "tables-updated":
       return tellUpdate(event, say);
+    case "paging":
+      return tellPaging(event, say);
+    case "ipi":
+      return tellIpi(event);
+    case "host":
+      return tellHost(event, say);
+    case "vm-switch":
+      return lane.host
+        ? `The hypervisor loads the state of the VM “${event.vm}”. Each TLB entry carries its VM’s VPID, so nothing is flushed.`
+        : `There is no hypervisor here, so “${event.vm}” is just another OS, with memory of its own.`;
     case "poke":
       return `${event.target}: a word changes from ${say.number(event.old)} to ${say.number(event.new)}, behind everyone’s back.`;
     case "no-effect":

@@ -3,6 +3,7 @@
 import type { EventOf } from "../engine/events.ts";
 import type { Architecture, Call, ExitReason, Handling } from "../engine/generated.ts";
 import { bytesText, counted, pageSizeText } from "../engine/quantities.ts";
+import { migrationCalls } from "./machine.ts";
 import type { Notation } from "./notation.ts";
 
 const invalidators: Partial<Record<Architecture, string>> = {
@@ -52,7 +53,13 @@ export function tellCall(call: Call, say: Notation, architecture: Architecture):
     case "balloon":
       return `The balloon driver asks for memory, so the ${say.actor("guest")} gives up its pages in ${range}.`;
     case "migrate":
-      return "The VM moves to another host, where each of its pages lands in a different frame.";
+      return call.phase
+        ? migrationCalls[call.phase]
+        : "The VM moves to another host, where each of its pages lands in a different frame.";
+    case "merge":
+      return "The host looks through the pages of all its VMs for any with equal bytes.";
+    case "idle":
+      return "The core goes idle. Its TLB keeps what it holds.";
     case "clear-caches":
       return "Every TLB and walk cache is emptied, free of charge. The tables stay as they are.";
     case "reset-counters":
@@ -78,6 +85,11 @@ const exitCauses: Record<ExitReason, string> = {
   forward: "every exit goes to the outer hypervisor first, even one that is the inner one’s to handle",
   resume: "the inner hypervisor resumes its guest, which only the outer one can really do",
   cascade: "only the outer hypervisor has contiguous real memory to give, so the inner one passes the hypercall on",
+  sendIpi: "the guest writes to its interrupt controller, which only the hypervisor can really do",
+  receiveIpi: "an interrupt arrives, and the hypervisor gets it first",
+  vmSwitch: "the hypervisor gives this core to another VM",
+  writeProtected: "the host has made this page read-only, so that it hears of the write",
+  logFull: "the hardware has logged 512 written pages, and its log has room for no more",
   hostFault: "the host’s table refuses the access, and the hypervisor has no way to mend that",
 };
 
@@ -106,6 +118,7 @@ const handlings: Record<Handling, string> = {
   "kernel-fetch": "finds that the kernel has tried to run a user’s page, which this architecture forbids",
   "repair-twin": "finds that it has mapped this page, and that the entry with its host address is out of date",
   "bring-in": "finds that the page is not in memory, and brings it into the next free frame",
+  "swap-in": "finds that it has evicted this page, and must bring it back from its swap slot",
   "no-free-frame": "finds that the page is not in memory, but has no free frame left for it",
   tampered: "finds an entry that it did not write that way, and reports the fault",
 };
@@ -149,6 +162,8 @@ export function tellInvalidation(event: EventOf<"invalidate">, say: Notation): s
   switch (event.scope) {
     case "page":
       return `The TLB forgets ${say.address("gVA", event.address)}, which drops ${dropped}. The walk cache forgets this whole process.`;
+    case "page-of":
+      return `The TLB forgets ${say.address("gVA", event.address)} for ASID ${event.asid}, which is not running here. That drops ${dropped}.`;
     case "space":
       return `The TLB and the walk cache forget this process, which drops ${dropped}. Global pages stay.`;
     case "everything":
@@ -157,11 +172,19 @@ export function tellInvalidation(event: EventOf<"invalidate">, say: Notation): s
 }
 
 export function tellFramesMoved({ change, pages, dropped }: EventOf<"frames-moved">): string {
-  if (pages === 0) return "No whole host page here has a frame, so the host has nothing to take.";
-  const done =
-    change === "migrate"
-      ? `Each of ${counted(pages, "page")} has a new frame`
-      : `The host has taken ${counted(pages, "frame")}`;
+  if (pages === 0)
+    return change === "protect"
+      ? "No page is left to watch anew."
+      : "No whole host page here has a frame, so the host has nothing to take.";
+  const taken = `The host has taken ${counted(pages, "frame")}`;
+  const done = {
+    reclaim: taken,
+    balloon: taken,
+    migrate: `Each of ${counted(pages, "page")} has a new frame`,
+    merge: `The host has freed ${counted(pages, "frame")} of this VM’s, for shared ones`,
+    unshare: "The page has a frame to itself",
+    protect: `The host will hear of the next write to each of ${counted(pages, "page")}`,
+  }[change];
   return `${done}. The hypervisor empties every translation cache, which drops ${counted(dropped, "TLB entry", "TLB entries")}.`;
 }
 

@@ -43,6 +43,11 @@ export const exitNames: Record<ExitReason, string> = {
   forward: "forward",
   resume: "resume",
   cascade: "cascade",
+  sendIpi: "send IPI",
+  receiveIpi: "take IPI",
+  vmSwitch: "other VM",
+  writeProtected: "protected page",
+  logFull: "log full",
 };
 
 /** Each counter's label, and its counting convention. */
@@ -62,10 +67,16 @@ export const counterTerms: Record<keyof Counters, [label: string, counts: string
   tableWrites: ["Table writes", "Entries written by software, in any table."],
   tableBytes: ["Table memory", "Held by translation structures now."],
   cycles: ["Cycles (model)", "Counts times prices. It is a model, and no measurement."],
+  evictions: ["Evictions", "Pages that lost their frame because none was free, in the guest or in the host."],
+  swapIns: ["Swap-ins", "Evicted pages that were brought back."],
+  swapOuts: ["Swap-outs", "Evicted pages that were dirty, and so were written to disk."],
+  ipis: ["IPIs", "Interrupts from one core to another, one for each receiver."],
+  pagesMerged: ["Pages merged", "Frames that merging equal pages has freed."],
+  pagesCopied: ["Pages copied", "By the host, for a migration or for a write to a merged page."],
 };
 
 /** A key of the counters' breakdowns, in words. */
 export function partName(key: string): string {
   const words = key.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
-  return words.replace(/tea|tlb|mmt|tpt/, (acronym) => acronym.toUpperCase());
+  return words.replace(/tea|tlb|mmt|tpt|ipi|vm/, (acronym) => acronym.toUpperCase());
 }

@@ -1,5 +1,6 @@
 import type { ReactElement } from "react";
 import type { Base, TraceSummary } from "../../lib/engine/generated.ts";
+import { counted } from "../../lib/engine/quantities.ts";
 import { guestFormats } from "../../lib/scenario/formats.ts";
 import {
   type Corrections,
@@ -9,9 +10,11 @@ import {
   type Kind,
   kindNames,
 } from "../../lib/scenario/import/kinds.ts";
+import { policies } from "../../lib/scenario/import/replacement.ts";
 import type { Origin } from "../../lib/scenario/source.ts";
 import { openFiles } from "../state/files.ts";
 import { useOverview, useSession } from "../state/session.ts";
+import { Picker } from "../ui/Picker.tsx";
 
 /** Says what a file was taken to be, and lets a person correct that. `refused` says that it did not open. */
 export default function ImportNote({ origin, refused }: { origin: Origin; refused?: boolean }): ReactElement | null {
@@ -89,6 +92,7 @@ export default function ImportNote({ origin, refused }: { origin: Origin; refuse
           <option value="4KiB">page numbers</option>
         </select>
       )}
+      {trace && (trace.unit > 1 || corrections.frames) && <FrameChoices corrections={corrections} correct={correct} />}
       {(Boolean(trace?.fetchesLeftOut) || corrections.fetches) && (
         <label>
           <input
@@ -107,6 +111,44 @@ interface ChoicesProps {
   origin: Origin;
   refused?: boolean;
   correct(change: Corrections): unknown;
+}
+
+/** A reference string is usually an exercise in replacement. */
+function FrameChoices({
+  corrections: { frames, replacement },
+  correct,
+}: {
+  corrections: Corrections;
+  correct: ChoicesProps["correct"];
+}): ReactElement {
+  const counts = [1, 2, 3, 4, 5, 6, 7, 8, 16].map((count): [string, string] => [
+    String(count),
+    counted(count, "frame"),
+  ]);
+  return (
+    <>
+      <Picker
+        name="Frames"
+        value={String(frames ?? "")}
+        choices={[["", "unlimited frames"], ...counts]}
+        onChange={(count) =>
+          correct(
+            count
+              ? { frames: Number(count), replacement: replacement ?? "FIFO" }
+              : { frames: undefined, replacement: undefined },
+          )
+        }
+      />
+      {replacement && (
+        <Picker
+          name="Replacement"
+          value={replacement}
+          choices={policies.map((policy) => [policy, policy])}
+          onChange={(replacement) => correct({ replacement })}
+        />
+      )}
+    </>
+  );
 }
 
 /** The format and the root, which an image may leave open and a hex dump always does. */

@@ -1,9 +1,10 @@
 import type { ReactElement } from "react";
-import type { FormatInfo, JsonValue, LaneInfo, Overview, Setting } from "../../lib/engine/generated.ts";
+import type { FormatInfo, JsonValue, LaneInfo, Overview, Policy, Setting } from "../../lib/engine/generated.ts";
 import { numberOrText, objectIn } from "../../lib/engine/json.ts";
 import { bytesText, pageSizeText } from "../../lib/engine/quantities.ts";
 import { type withMachineKey, withOption } from "../../lib/scenario/documents.ts";
 import { guestFormats, hostFormats, withFormat } from "../../lib/scenario/formats.ts";
+import { policies } from "../../lib/scenario/import/replacement.ts";
 import { displayOf } from "../../lib/schemes/registry.ts";
 import { editScenario } from "../state/editing.ts";
 import { schemes } from "../state/opening-example.ts";
@@ -140,6 +141,10 @@ export function MachineFields({ withKey }: { withKey: typeof withMachineKey }): 
       {choicesOf(overview.lane).map((choice) => (
         <ChoiceField key={choice.label} choice={choice} set={set} />
       ))}
+      {overview.lane.frames && <Shortage side={[]} name="Frames" limit={overview.lane.frames} set={set} />}
+      {overview.lane.hostFrames && (
+        <Shortage side={["host"]} name="Host frames" limit={overview.lane.hostFrames} set={set} />
+      )}
       <div>
         <span aria-hidden="true">Instructions per tick</span>
         <NumberField
@@ -148,6 +153,29 @@ export function MachineFields({ withKey }: { withKey: typeof withMachineKey }): 
           onCommit={(text) => set(["interval"], numberOrText(text))}
         />
       </div>
+    </>
+  );
+}
+
+interface ShortageProps {
+  side: string[];
+  name: string;
+  limit: [frames: number, Policy];
+  set: Setter;
+}
+
+function Shortage({ side, name, limit: [frames, current], set }: ShortageProps): ReactElement {
+  const choices = policies.map((policy): [string, string] => [policy, policy]);
+  return (
+    <>
+      <div>
+        <span aria-hidden="true">{name}</span>
+        <NumberField name={name} value={frames} onCommit={(text) => set([...side, "frames"], numberOrText(text))} />
+      </div>
+      <ChoiceField
+        choice={{ label: `${name}: replacement`, path: [...side, "replacement"], current, choices }}
+        set={set}
+      />
     </>
   );
 }

@@ -22,7 +22,7 @@ export function StagePane({ pane, scene }: Props): ReactElement {
   const lastTurn = useRef(0);
   useEffect(() => {
     const element = pane.current;
-    if (data?.view !== "memory" || !element) return undefined;
+    if (data?.view !== "memory" || data.topic || !element) return undefined;
     const onWheel = (event: WheelEvent): void => {
       // Where the page itself scrolls, the wheel is for that.
       if (!event.ctrlKey && document.documentElement.scrollHeight > innerHeight + 1) return;

@@ -5,6 +5,7 @@ import type { Notation } from "../../lib/text/notation.ts";
 import { capitalized } from "../../lib/text/notation.ts";
 import { changeView, useViewOptions, zoomBy } from "../state/views.ts";
 import { Menu } from "../ui/Menu.tsx";
+import { Picker } from "../ui/Picker.tsx";
 
 /** Which trees Tables shows, or how close Memory is. */
 export function ViewControls({ data, say }: { data: ViewData; say: Notation }): ReactElement {
@@ -20,7 +21,9 @@ export function ViewControls({ data, say }: { data: ViewData; say: Notation }): 
           Follow the walk
         </button>
       )}
-      {data.view === "tables" ? <TreePicker data={data} say={say} /> : <ZoomSlider data={data} />}
+      {data.view === "tables" && <TreePicker data={data} say={say} />}
+      {data.view === "memory" && !data.topic && <ZoomSlider data={data} />}
+      {data.view === "memory" && data.topics.length > 0 && <TopicPicker data={data} />}
     </div>
   );
 }
@@ -50,6 +53,19 @@ function TreePicker({ data: { trees, choices }, say }: { data: TablesView; say: 
         ))}
       </Menu>
     )
+  );
+}
+
+const topicNames: Record<string, string> = { pages: "Map", frames: "Frames", vms: "VMs", rounds: "Migration" };
+
+function TopicPicker({ data: { topic, topics } }: { data: MemoryView }): ReactElement {
+  return (
+    <Picker
+      name="Picture of memory"
+      value={topic?.is ?? "pages"}
+      choices={[...topics, "pages"].map((zoom) => [zoom, topicNames[zoom] ?? zoom])}
+      onChange={(zoom) => changeView(({ view }) => ({ view, zoom }))}
+    />
   );
 }
 

@@ -12,6 +12,8 @@ export const causes: Part[] = [
   ["updates", "faults and updates", "var(--guest)"],
   ["exits", "VM exits", "var(--fault)"],
   ["emulator", "signals and mmap", "var(--shadow)"],
+  ["disk", "disk", "var(--series-5)"],
+  ["copies", "host’s copies", "var(--series-6)"],
 ];
 
 /** Each with its ratio to the scenario's first lane, if that is among them. */

@@ -26,9 +26,10 @@ export function chooseView(view: ViewName): void {
 }
 
 /** Takes `steps` along `zooms`, which run from the closest out. */
-export function zoomBy(steps: number, { zoom, zooms }: Pick<MemoryView, "zoom" | "zooms">): void {
-  const next = zooms[(zooms.includes(zoom) ? zooms.indexOf(zoom) : 2) + steps];
-  if (next) changeView((options) => ({ ...options, zoom: next === "pages" ? undefined : next }));
+export function zoomBy(steps: number, { zoom, zooms, topic, topics }: MemoryView): void {
+  const next = !topic && zooms[(zooms.includes(zoom) ? zooms.indexOf(zoom) : 2) + steps];
+  // Without a zoom, Memory shows a topic if it has one.
+  if (next) changeView((options) => ({ ...options, zoom: next === "pages" && topics.length === 0 ? undefined : next }));
 }
 
 useSession.subscribe((now, before) => now.source.id !== before.source.id && useViews.setState({ shown: undefined }));

@@ -2,11 +2,14 @@ import type { ReactElement } from "react";
 import type { MemoryView } from "../../engine/generated.ts";
 import { counted } from "../../engine/quantities.ts";
 import { spaceTitle } from "../../text/memory.ts";
+import { FramesPicture } from "../frames/FramesPicture.tsx";
 import type { Point } from "../geometry.ts";
 import { between } from "../motion.ts";
 import { Curve, curveThrough } from "../parts/Curve.tsx";
 import { Label, Pill } from "../parts/Label.tsx";
 import { canvas, isNarrow, layerTones, spaceTone, useScene } from "../scene.ts";
+import { RoundsPicture } from "../vms/RoundsPicture.tsx";
+import { VmsPicture } from "../vms/VmsPicture.tsx";
 import { BytesPicture } from "./BytesPicture.tsx";
 import type { PlacedBlock, PlacedRibbon } from "./layout.ts";
 import { layOutMemory, overpassY } from "./layout.ts";
@@ -15,9 +18,16 @@ import { MemoryBlock } from "./MemoryBlock.tsx";
 /** Address spaces side by side, with ribbons for what maps where. */
 export function MemoryPicture({ data }: { data: MemoryView }): ReactElement {
   const { size = canvas, motion, say } = useScene();
+  const earlier = motion?.from?.view === "memory" ? motion.from.topic : null;
   if (data.bytes) return <BytesPicture page={data.bytes} />;
+  if (data.topic?.is === "frames")
+    return <FramesPicture pools={data.topic.pools} before={earlier?.is === "frames" ? earlier.pools : undefined} />;
+  if (data.topic?.is === "vms")
+    return <VmsPicture vms={data.topic.vms} before={earlier?.is === "vms" ? earlier.vms : undefined} />;
+  if (data.topic?.is === "rounds") return <RoundsPicture migration={data.topic} />;
   const now = layOutMemory(data, size);
-  const before = motion?.from?.view === "memory" && !motion.from.bytes ? layOutMemory(motion.from, size) : undefined;
+  const before =
+    motion?.from?.view === "memory" && !motion.from.bytes && !earlier ? layOutMemory(motion.from, size) : undefined;
   const time = motion?.time ?? 1;
   const order = ["scattered", "plain", "former", "lit"];
   const ribbons = between(before?.ribbons, now.ribbons, time).sort(

@@ -51,11 +51,17 @@ export function blockWords(block: Block, space: Space, scene: Words, hasSeveral 
       };
     }
     case "pages": {
-      const { name, rights, shared, single } = content;
+      const { name, rights, shared, single, swapped } = content;
       const allowed = rights && (rights.endsWith("u") ? rights.slice(0, 3) : `${rights.slice(0, 3)} kernel`);
       return {
         title: name ? pageNameText(name, say) : address,
-        note: allowed ? `${allowed}${shared ? " shared" : ""}` : name ? "not mapped" : "no region",
+        note: allowed
+          ? `${allowed}${shared ? " shared" : ""}`
+          : swapped
+            ? "on disk"
+            : name
+              ? "not mapped"
+              : "no region",
         detail: bytesIn(block) > pageBytes ? (single ? `one page of ${size}` : size) : "",
         tone: rights ? "guest" : "muted",
         hollow: !rights,
@@ -112,6 +118,7 @@ function changeText(
   const hasMigrated = snapshot.events.some((event) => event.kind === "call" && event.op === "migrate");
   if (change === "left" && isHosts) return hasMigrated ? "old host" : holds.is === "data" ? undefined : "taken back";
   if (change === "left") return holds.is === "free" ? "freed" : undefined;
+  if (change === "copy" && holds.is === "data" && holds.sharers > 1) return undefined;
   if (change === "copy") return isHosts ? "moved here" : "the copy";
   if (change === "new") return holds.is === "data" && holds.sharers === 1 ? "new" : undefined;
   if (!backed && space === "hVA") return "not mapped";

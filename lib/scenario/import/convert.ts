@@ -4,13 +4,14 @@ import { baseName } from "../../engine/attachments.ts";
 import { refuse, settled } from "../../engine/errors.ts";
 import { bytesIn, streamedText, wholeText } from "../../engine/file-text.ts";
 import type { Dialect } from "../../engine/generated.ts";
-import { listIn, objectIn } from "../../engine/json.ts";
+import { type JsonObject, listIn, objectIn } from "../../engine/json.ts";
 import type { ImageReader } from "./images/importer.ts";
 import { ImageImporter } from "./images/importer.ts";
 import type { Findings, TextKind } from "./kinds.ts";
 import { type Corrections, dialectNames, type Kind } from "./kinds.ts";
 import { linesOf } from "./lines.ts";
 import { readers } from "./readers.ts";
+import { withFrames } from "./replacement.ts";
 import { verdictOn } from "./reports/verdict.ts";
 import { refuseUnsupported } from "./unsupported.ts";
 
@@ -74,14 +75,26 @@ export async function convert(
   const kind = as ?? (await kindOf(path, file));
   const write = (scenario: object, notes: string[] = []): string =>
     JSON.stringify(
-      { version: 1, title: baseName(path), description: notes.join(" ") || undefined, ...scenario },
+      {
+        version: 1,
+        title: baseName(path),
+        description: notes.join(" ") || undefined,
+        ...(kind === "ostep-replacement" ? scenario : withFrames(scenario as JsonObject, corrections)),
+      },
       null,
       2,
     );
+  if (kind === "scenario" && (corrections.frames ?? corrections.replacement))
+    refuse("This is a scenario already.", 'Set "frames" and "replacement" in its "machine".');
   if (kind === "scenario") return { kind, text: await wholeText(file) };
   if (isDialect(kind)) {
     const program = [{ op: "trace", file: path, dialect: kind, columns, base, unit, fetches }];
-    return { text: write({ schemes: ["nested", "native", "shadow"], program }) };
+    return {
+      text: write({
+        schemes: corrections.frames ? ["native", "nested", "shadow"] : ["nested", "native", "shadow"],
+        program,
+      }),
+    };
   }
   if (kind === "image") {
     const { scenario, found, assumed: notes, roots } = settled(await images.scenarioOf(path, file, corrections));

@@ -1,5 +1,5 @@
 // What a file may be taken for, and how to say so.
-import type { Base, Dialect, TraceSummary } from "../../engine/generated.ts";
+import type { Base, Dialect, Policy, TraceSummary } from "../../engine/generated.ts";
 import { bytesText, counted, countText } from "../../engine/quantities.ts";
 
 export const dialectNames: Record<Dialect, string> = {
@@ -20,6 +20,7 @@ const textNames = {
   "gdb-mappings": "gdb’s list of mappings",
   pmap: "pmap’s list of mappings",
   ostep: "OSTEP homework",
+  "ostep-replacement": "OSTEP’s replacement homework",
   vmprint: "xv6’s vmprint",
   "x86-oops": "an x86 kernel’s oops",
   "arm64-oops": "an arm64 kernel’s oops",
@@ -58,6 +59,8 @@ export interface Corrections {
   base?: Base;
   unit?: string;
   fetches?: boolean;
+  frames?: number;
+  replacement?: Policy;
   /** For an image or a hex dump. */
   format?: string;
   root?: string;

@@ -8,6 +8,7 @@ import { fromGdb, fromMaps, fromPmap, gdbMark, mapsMark, pmapMark } from "./maps
 import { fromInfoMem, fromInfoTlb, infoMemMark, infoTlbMark } from "./monitor.ts";
 import { fromOstep, ostepMark } from "./ostep.ts";
 import { registersMark } from "./registers.ts";
+import { fromReplacement, replacementMark } from "./replacement.ts";
 import { arm64OopsMark, fromArm64Oops } from "./reports/arm64-oops.ts";
 import { fromKvmEpt, kvmEptMark } from "./reports/kvm-ept.ts";
 import { fromPte, fromVtop, pteMark, vtopMark } from "./reports/windbg.ts";
@@ -23,6 +24,7 @@ interface Reader {
 
 /** The first whose mark is found takes the text. */
 export const readers: Record<TextKind, Reader> = {
+  "ostep-replacement": { mark: replacementMark, read: fromReplacement },
   ostep: { mark: ostepMark, read: fromOstep },
   vmprint: { mark: vmprintMark, read: fromVmprint },
   xen: { mark: xenMark, read: fromXen },

@@ -61,7 +61,11 @@ export function inPlaceOf(open: Source, document: JsonObject, imported: Source):
   const program = listIn(document.program).map((operation) =>
     objectIn(operation).file === imported.name ? trace : operation,
   );
-  const kept = open.origin?.file === imported.origin?.file ? { ...document, program } : { ...fresh, schemes, machine };
+  const limit = imported.origin?.corrections.frames
+    ? { view: "memory", machine: { ...objectIn(machine), ...objectIn(fresh.machine) } }
+    : {};
+  const kept =
+    open.origin?.file === imported.origin?.file ? { ...document, program, ...limit } : { ...fresh, schemes, machine };
   return { ...imported, text: JSON.stringify(kept, null, 2), edited: true };
 }
 

@@ -3,7 +3,8 @@
 import { refuse } from "../../engine/errors.ts";
 import type { Line } from "./lines.ts";
 
-const givePaging = "Its paging-linear-translate.py and paging-multilevel-translate.py can be imported.";
+const givePaging =
+  "Its paging-linear-translate.py, paging-multilevel-translate.py and paging-policy.py can be imported.";
 
 /** A line that gives it away, what it is, and what to do. */
 const marks: [RegExp, string, string][] = [
@@ -11,11 +12,6 @@ const marks: [RegExp, string, string][] = [
     /^(Base-and-Bounds register|Segment register information|Segment [01] (base|limit)|VA \d+: 0x\w+ \(decimal)/i,
     "OSTEP’s homework on segmentation or base and bounds, and Pagewalk models only paging",
     givePaging,
-  ],
-  [
-    /^(ARG (cachesize|clockbits|maxpage) |Access: \d+ (Hit\/Miss|HIT|MISS))/,
-    "OSTEP’s homework on page replacement, which Pagewalk does not model",
-    "To replay its pages, give only their numbers, as in 5, 2, 9, 5.",
   ],
   [
     /unable to handle kernel|\bpgd=[\da-f]{8}|\bOops(:| \[)/i,

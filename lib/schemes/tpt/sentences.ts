@@ -32,6 +32,8 @@ function tellTagCheck({ serves, owner, vm, verdict }: TagCheck, say: Notation): 
 export const protocolSteps = ["TPT off", "frames move", "guest resumes", "twins repaired", "TPT on again"];
 
 function tellProtocol(step: number, change: HostChangeKind): string {
+  if (change === "protect")
+    return "A twin walk passes the host’s table by, so its writes could not be logged. The hypervisor turns TPT off until the move is over.";
   const sentences = [
     "the hypervisor zeroes the VM’s tag, which turns TPT off, and leaves the guest a TPT status interrupt",
     change === "migrate"

@@ -317,7 +317,7 @@ impl Machine {
             Failure::NonCanonical | Failure::Page { layer: Layer::Guest, .. } => true,
             // On a dump or during a migration, a twin's fault may turn out to be the host's.
             Failure::Page { layer: Layer::Twin, .. } => {
-                self.vm.os.is_some() && cx.logged_write(request).is_none()
+                self.vm.os.is_some() && cx.logged_write(request, failure).is_none()
             }
             _ => false,
         });

@@ -3,10 +3,12 @@
 use std::rc::Rc;
 
 use super::Machine;
+use super::overcommit::HostPager;
 use crate::events::{Policy, Silent};
 use crate::input_error::InputError;
 use crate::scenario::Program;
-use crate::system::{Future, Residents};
+use crate::system::guest::Kernel;
+use crate::system::{Context, Evictor, Future, Pager, Residents};
 
 const MAX_ACTIONS: u64 = 1 << 21;
 
@@ -39,6 +41,22 @@ impl Machine {
             }
         }
         Ok(())
+    }
+
+    /// For a picture of what OPT knows.
+    pub fn update_ranks(&mut self) {
+        let silent = &mut Silent;
+        if self.platform.host_frames.is_some() {
+            HostPager { machine: self, recorder: silent }.update_ranks();
+        }
+        if self.platform.paging.is_some() {
+            let (cx, backend) = (&mut Context::new(&mut self.platform, silent), self.vm.scheme.get_mut());
+            match (&mut self.vm.os, &mut self.vm.pager) {
+                (Some(os), _) => Kernel::new(os, backend, cx).update_ranks(),
+                (_, Some(free)) => Pager { free, backend, cx }.update_ranks(),
+                _ => {}
+            }
+        }
     }
 
     /// It stops at an operation that is refused, which the real run reports when it gets there.

@@ -5,9 +5,9 @@ use crate::events::{Event, Flow, HostChangeKind, Paging, PagingStep, Recorder};
 use crate::paging::Hex;
 use crate::system::{Context, Evictor, HostFrames, HostNote, Resident, Residents, VmPage};
 
-struct HostPager<'a> {
-    machine: &'a mut Machine,
-    recorder: &'a mut dyn Recorder,
+pub(super) struct HostPager<'a> {
+    pub machine: &'a mut Machine,
+    pub recorder: &'a mut dyn Recorder,
 }
 
 impl Machine {
@@ -89,7 +89,7 @@ impl Evictor for HostPager<'_> {
         self.machine.platform.hardware.tally.evictions += 1;
         self.tell(page, Paging::Victim { policy, dirty })?;
         for (vpid, address) in self.owners_of(page) {
-            self.frames().on_disk.insert((vpid, address));
+            self.frames().on_disk.insert((vpid, address), page.label);
             self.machine.with_vm(vpid, |machine| {
                 let (cx, scheme) =
                     (&mut Context::new(&mut machine.platform, self.recorder), machine.vm.scheme.get_mut());

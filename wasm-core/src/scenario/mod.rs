@@ -48,7 +48,7 @@ pub use stop::Stop;
 pub use store::{MissingFile, TraceStore};
 pub use syntax::{SyntaxNode, syntax_tree};
 pub use traces::{Touch, Trace, TraceReader, TraceSpec, TraceSummary, inferred_regions};
-pub use view::{Location, TreeName, ViewName, ViewRequest, Zoom};
+pub use view::{Location, Topic, TreeName, ViewName, ViewRequest, Zoom};
 pub use workload::{OsCall, Pattern, Workload, WorkloadStep};
 pub use worksheet::{PagerSpec, PreloadedEntry};
 

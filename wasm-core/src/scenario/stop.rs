@@ -12,7 +12,7 @@ pub struct Stop {
     pub operation: Option<u64>,
     /// An access or a call within a loop, a workload or a trace. The default is 1, or with `compare` the last.
     pub iteration: Option<u64>,
-    /// "start", "end", "step 7", "reference 5", "miss", "hit", "fault", "exit 2" or "write". The default is "start".
+    /// "start", "end", "step 7", "reference 5", "miss", "hit", "fault", "exit 2", "write", "victim" or "ipi". The default is "start".
     pub at: Option<String>,
     /// A label or a scheme's name. Without it, the scenario's first is shown.
     pub scheme: Option<String>,
@@ -30,7 +30,7 @@ pub struct Stop {
     pub trees: Option<Vec<String>>,
     /// Addresses whose branches, pages or frames are shown for certain, such as "heap+0x1000" or "gPA:0x5000".
     pub open: Option<Vec<String>>,
-    /// For "memory": "bytes", "pages", "regions", or the size of a row, such as "2MiB".
+    /// For "memory": "bytes", "pages", "regions", or the size of a row, such as "2MiB"; or "frames", "vms" or "rounds".
     pub zoom: Option<String>,
     /// Takes the picture from a shipped example, such as "basics/2-huge-pages".
     pub example: Option<String>,

@@ -15,6 +15,7 @@ pub enum ViewName {
     Path,
     Tables,
     Memory,
+    Cores,
 }
 
 /// A tree of tables: "host", or with a process "guest:child".
@@ -70,6 +71,14 @@ impl TryFrom<String> for Location {
     }
 }
 
+/// A picture that Memory offers in place of its map, on a machine that has something to show in it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topic {
+    Frames,
+    Vms,
+    Rounds,
+}
+
 /// What one row of the Memory view stands for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "String")]
@@ -79,6 +88,7 @@ pub enum Zoom {
     Pages,
     Blocks(PageSize),
     Regions,
+    Topic(Topic),
 }
 
 impl TryFrom<String> for Zoom {
@@ -89,11 +99,14 @@ impl TryFrom<String> for Zoom {
             "bytes" => Ok(Zoom::Bytes),
             "pages" => Ok(Zoom::Pages),
             "regions" => Ok(Zoom::Regions),
+            "frames" => Ok(Zoom::Topic(Topic::Frames)),
+            "vms" => Ok(Zoom::Topic(Topic::Vms)),
+            "rounds" => Ok(Zoom::Topic(Topic::Rounds)),
             _ => match Size::try_from(Value::from(text)) {
                 Ok(Size(bytes)) if bytes.is_power_of_two() => Ok(Zoom::Blocks(PageSize::holding(bytes))),
                 _ => Err(InputError::new(
                     "This is no zoom.",
-                    "Use \"bytes\", \"pages\", \"regions\", or a power of two such as \"2MiB\".",
+                    "Use \"bytes\", \"pages\", \"regions\", \"frames\", \"vms\", \"rounds\", or a power of two such as \"2MiB\".",
                 )),
             },
         }
@@ -107,6 +120,9 @@ impl std::fmt::Display for Zoom {
             Zoom::Pages => f.write_str("pages"),
             Zoom::Blocks(size) => size.fmt(f),
             Zoom::Regions => f.write_str("regions"),
+            Zoom::Topic(Topic::Frames) => f.write_str("frames"),
+            Zoom::Topic(Topic::Vms) => f.write_str("vms"),
+            Zoom::Topic(Topic::Rounds) => f.write_str("rounds"),
         }
     }
 }
@@ -119,7 +135,8 @@ pub struct ViewRequest {
     pub trees: Vec<TreeName>,
     /// The latest last.
     pub open: Vec<Location>,
-    pub zoom: Zoom,
+    /// Without it, Memory shows what the step is about.
+    pub zoom: Option<Zoom>,
     /// How many rows of text the picture has room for.
     pub rows: u8,
 }

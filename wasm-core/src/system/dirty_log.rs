@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::{Backend, Context, HostChange, Platform};
-use crate::events::{Actor, Event, ExitReason, Flow, HostChangeKind, HostStep, Layer, Phase};
+use crate::events::{Actor, Cause, Event, ExitReason, Failure, Flow, HostChangeKind, HostStep, Layer, Phase};
 use crate::paging::{AccessKind, Gpa, Hpa, Request};
 
 /// The entries of the page-modification log.
@@ -78,8 +78,11 @@ impl Platform {
     }
 
     /// The page of a write that the guest's table allows, and that only logging may have stopped.
-    pub fn logged_write(&self, request: Request) -> Option<Gpa> {
-        if !self.is_logging() || request.kind != AccessKind::Write {
+    pub fn logged_write(&self, request: Request, failure: Failure) -> Option<Gpa> {
+        if !self.is_logging()
+            || request.kind != AccessKind::Write
+            || !matches!(failure, Failure::Page { cause: Cause::Denied, .. })
+        {
             return None;
         }
         let path = self.guest_path(request.address);

@@ -1,7 +1,7 @@
 //! A host with fewer frames than its guests use. This part notes what happens. Evicting may take another VM's
 //! frame, so the machine does that.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 
 use super::{Backend, Context, Label, Platform, Residents};
 use crate::events::{Event, ExitReason, Flow, Layer, Paging, PagingStep};
@@ -22,7 +22,7 @@ pub enum HostNote {
 pub struct HostFrames {
     pub residents: Residents,
     pub notes: VecDeque<HostNote>,
-    pub on_disk: BTreeSet<VmPage>,
+    pub on_disk: BTreeMap<VmPage, Option<Label>>,
 }
 
 impl Platform {
@@ -35,7 +35,7 @@ impl Platform {
 
     pub(super) fn is_evicted_by_host(&self, address: u64) -> bool {
         let page = self.counted_page(Gpa(address)).zip(self.host_frames.as_ref());
-        page.is_some_and(|((page, _), frames)| frames.on_disk.contains(&page))
+        page.is_some_and(|((page, _), frames)| frames.on_disk.contains_key(&page))
     }
 
     pub fn note_host_use(&mut self, address: Gpa, kind: AccessKind, label: Option<Label>) {
@@ -71,7 +71,7 @@ impl Context<'_> {
         let Some(((page, frame), frames)) = self.counted_page(address).zip(self.host_frames.as_mut()) else {
             return Ok(());
         };
-        if !frames.on_disk.remove(&page) {
+        if frames.on_disk.remove(&page).is_none() {
             return Ok(());
         }
         self.hardware.tally.swap_ins += 1;

@@ -65,11 +65,16 @@ pub trait Evictor {
         Ok(victims)
     }
 
-    fn choose_victim(&mut self) -> Flow<Resident> {
+    /// Under OPT, looks up the next uses that have changed.
+    fn update_ranks(&mut self) {
         for page in self.residents().take_outdated() {
             let time = self.next_use(&page);
             self.residents().set_next_use(page.frame, time);
         }
+    }
+
+    fn choose_victim(&mut self) -> Flow<Resident> {
+        self.update_ranks();
         // An entry that ignores the OS's stores would keep the hand going round for ever.
         let mut chances = 0..self.residents().places().len();
         loop {

@@ -141,6 +141,17 @@ impl Residents {
         self.places.iter().map(|place| place.as_ref().map(|place| &place.page))
     }
 
+    /// The number of the use at which it came in or, under LRU, was last used. Under OPT, that of its next use.
+    pub fn time_of(&self, place: usize) -> Option<u64> {
+        let Place { page, rank, .. } = self.places[place]?;
+        match self.policy {
+            Policy::Fifo => Some(rank + 1),
+            Policy::Lru => Some(rank + u64::from(self.latest_arrival == Some(page.frame))),
+            Policy::Opt => (rank > 0).then(|| u64::MAX - rank + 1),
+            Policy::Clock | Policy::Random => None,
+        }
+    }
+
     /// The place of the page whose frame holds `address`.
     pub fn place_of(&self, address: u64) -> Option<usize> {
         let (&frame, &place) = self.by_frame.range(..=address).next_back()?;

@@ -26,6 +26,8 @@ pub struct SwapSlot {
     pub label: Option<Label>,
     pub size: PageSize,
     pub contents: Rc<Contents>,
+    /// Otherwise its page was clean, and nothing had to be written.
+    pub is_written: bool,
     /// The pages that are only here, and the frames that hold a copy.
     users: u64,
 }
@@ -53,10 +55,6 @@ impl Swap {
     pub fn find(&self, owner: SwapOwner, address: u64) -> Option<(u64, &SwapSlot)> {
         let (&(_, start), &number) = self.pages.range((owner, 0)..=(owner, address)).next_back()?;
         self.slots.get(&number).filter(|slot| slot.size.base(address) == start).map(|slot| (number, slot))
-    }
-
-    pub fn evicted_pages(&self) -> usize {
-        self.pages.len()
     }
 
     pub fn assign(&mut self, owner: SwapOwner, start: u64, number: u64) {
@@ -137,7 +135,13 @@ impl Context<'_> {
         let number = swap.free.pop_first().unwrap_or(swap.slots.len() as u64 + 1);
         swap.slots.insert(
             number,
-            SwapSlot { label: page.label, size: page.size, contents: contents.into(), users: 1 },
+            SwapSlot {
+                label: page.label,
+                size: page.size,
+                contents: contents.into(),
+                is_written: false,
+                users: 1,
+            },
         );
         residents.get_mut(page.frame).into_iter().for_each(|page| page.slot = Some(number));
         Ok(number)
@@ -152,7 +156,11 @@ impl Context<'_> {
             }
             self.obey_host(backend, page.frame, page.size, AccessKind::Read)?;
             let contents = self.read_block(page.frame, page.size).into();
-            self.guest_paging().swap.slots.entry(number).and_modify(|slot| slot.contents = contents);
+            self.guest_paging()
+                .swap
+                .slots
+                .entry(number)
+                .and_modify(|slot| (slot.contents, slot.is_written) = (contents, true));
             self.hardware.tally.swap_outs += 1;
             self.tell_paging(page, Paging::SwapOut)?;
         }

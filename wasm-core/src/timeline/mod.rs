@@ -8,9 +8,7 @@ mod run;
 mod search;
 mod seek;
 mod snapshot;
-mod staleness;
 mod tables;
-mod tlb_set;
 mod views;
 
 pub use listings::Structure;
@@ -19,6 +17,4 @@ pub use run::{Mismatch, Progress, Reading, Report, Run};
 pub use search::{StepKind, StepQuery};
 pub use seek::{Move, Timeline};
 pub use snapshot::Snapshot;
-pub use staleness::StaleCopy;
 pub use tables::{EntryDetail, TableView};
-pub use tlb_set::TlbSet;

@@ -6,12 +6,12 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::{Run, Timeline};
-use crate::events::Price;
+use crate::events::{Policy, Price};
 use crate::hardware::Shape;
 use crate::input_error::InputError;
 use crate::paging::{Architecture, Format, Hex, Level, PageSize};
 use crate::scenario::{Diagnostic, Lane, LaneOutline, MachineConfig, Setup, Stop, TraceSummary, ViewName};
-use crate::system::Backing;
+use crate::system::{Backing, DirtyLog};
 
 /// Beyond either of these, a timeline is scrubbed by action rather than by step.
 const MAX_OUTLINED_ACTIONS: u64 = 500;
@@ -106,6 +106,11 @@ pub struct LaneInfo {
     pub interval: Option<u64>,
     pub fragmentation: Option<u64>,
     pub backing: Backing,
+    pub cores: u8,
+    pub vms: usize,
+    /// The limit on frames of data, and the policy: the guest's, and the host's.
+    pub frames: Option<(u64, Policy)>,
+    pub host_frames: Option<(u64, Policy)>,
     pub prices: Vec<Price>,
 
     /// Things that work, but perhaps not as the author meant.
@@ -161,14 +166,35 @@ impl Run {
             interval: machine.interval,
             fragmentation: machine.fragmentation,
             backing: machine.backing,
+            cores: machine.cores,
+            vms: self.machine.vpids().len(),
+            frames: self
+                .machine
+                .platform
+                .paging
+                .as_ref()
+                .map(|paging| (paging.limit, paging.residents.policy)),
+            host_frames: machine.host_frames.map(|limit| (limit.frames, limit.policy)),
             prices: machine.costs.0.to_vec(),
 
             warnings: self
                 .unaligned_region()
                 .into_iter()
+                .chain(self.unused_log())
                 .map(|warning| self.scenario.locate(warning))
                 .collect(),
         }
+    }
+
+    fn unused_log(&self) -> Option<InputError> {
+        let lane = self.lane();
+        let is_asked = lane.machine.described["host"]["dirtyLog"]
+            .as_str()
+            .is_some_and(|log| log.trim().eq_ignore_ascii_case("pml"));
+        (is_asked && lane.is_virtualized() && lane.machine.dirty_log != DirtyLog::Pml).then(|| {
+let message = "PML works in the host's table, which this scheme's walks pass by, so it write-protects instead.";
+InputError::new(message, "Use \"nested\" to see PML.").under(&lane.path)
+})
     }
 
     /// The first region that cannot be all huge pages, although the machine asks for them.

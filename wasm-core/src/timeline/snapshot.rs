@@ -4,12 +4,13 @@ use std::rc::Rc;
 
 use serde::Serialize;
 
-use super::{EntryDetail, StaleCopy, Structure, TableView, Timeline, TlbSet};
-use crate::events::{Breakdowns, Counters, Event, Invalidation, Layer, Supplier, TableRef, TlbVerdict};
+use super::{EntryDetail, Structure, TableView, Timeline};
+use crate::events::{Breakdowns, Counters, Event, Layer, Supplier, TableRef, TlbVerdict};
 use crate::machine::Machine;
 use crate::paging::{AccessKind, Gpa, Gva, Hex, Hpa, Hva};
 use crate::schemes::{Detail, Focus, Listing};
 use crate::system::Path;
+use crate::views::{StaleCopy, TlbSet};
 
 /// A step, as links store it. `iteration` counts the actions within a top-level operation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -50,6 +51,9 @@ pub struct Snapshot {
     pub supplier: Option<Supplier>,
     pub structures: Vec<Structure>,
     pub tlb: Option<TlbSet>,
+    /// The core at work, and its VM if there are several.
+    pub core: u8,
+    pub vm: Option<Rc<str>>,
     /// Whose tables `paths` are.
     pub process: Option<Rc<str>>,
     /// The process that runs once this action is over.
@@ -121,6 +125,8 @@ impl Timeline {
             supplier: machine.platform.hardware.cpu.data_caches.latest.map(|(_, supplier)| supplier),
             structures: machine.structures(),
             tlb: self.tlb_set(focus),
+            core: machine.platform.hardware.cpu.number,
+            vm: (machine.vpids().len() > 1).then(|| machine.vm.name.clone()),
             process,
             running_after: self.window.running_after.clone(),
             focus,
@@ -188,7 +194,7 @@ impl Timeline {
         let named = self.past().find_map(|event| match *event {
             Event::TlbLookup { address, .. } => (!self.present.platform.formats.emulated).then_some(address),
             Event::Access { address, .. } => Some(address),
-            Event::Invalidate { invalidation: Invalidation::Page { address, .. }, .. } => Some(address),
+            Event::Invalidate { invalidation, .. } => invalidation.page(),
             _ => event.subject().address.or_else(|| {
                 table_of(event).filter(|table| !table.layer.is_physical()).map(|table| Gva(table.input.0))
             }),

@@ -1,5 +1,8 @@
 //! Asks the Tables and Memory views about the current step.
+use std::borrow::Cow;
+
 use super::Timeline;
+use crate::machine::Machine;
 use crate::paging::Gva;
 use crate::scenario::{Address, Location, Op, ViewRequest};
 use crate::views::{FrameReport, Step, View};
@@ -9,15 +12,26 @@ const NEARBY_ACTIONS: u64 = 8;
 
 impl Timeline {
     pub fn view(&self, request: &ViewRequest) -> Option<View> {
-        self.step().view(request)
+        self.step(&self.before()).view(request)
     }
 
     pub fn frame(&self, location: &Location) -> Option<FrameReport> {
-        let step = self.step();
+        let before = self.before();
+        let step = self.step(&before);
         Some(step.frame(step.resolve(location)?))
     }
 
-    fn step(&self) -> Step<'_> {
+    /// The machine before this action, with the VM that is at work now.
+    fn before(&self) -> Cow<'_, Machine> {
+        let (mut machine, vpid) = (Cow::Borrowed(&self.cursor.machine), self.present.platform.vpid());
+        if machine.platform.vpid() != vpid {
+            machine.to_mut().visit_vm(vpid);
+        }
+        machine
+    }
+
+    fn step<'a>(&'a self, before: &'a Machine) -> Step<'a> {
+        let program = &self.cursor.scenario.program;
         let focus = self.focus();
         let (_, root) = self.owner(focus);
         let paths = self.paths(root, focus);
@@ -25,7 +39,12 @@ impl Timeline {
             [paths.host, paths.outer, paths.direct].into_iter().filter_map(|path| Some(path.first()?.table));
         Step {
             machine: &self.present,
-            before: &self.cursor.machine,
+            before,
+            core: if self.window.action < program.actions {
+                program.action(self.window.action).core
+            } else {
+                0
+            },
             events: &self.window.events,
             current: (self.event - self.window.first) as usize,
             focus,

@@ -1,5 +1,6 @@
-//! Bounded questions about the whole of a machine's memory, for the Tables and Memory views and for `map`.
+//! Bounded questions about the whole of a machine's memory, for the Tables, Memory and Cores views and for `map`.
 mod census;
+mod cores;
 mod hops;
 mod mappers;
 mod mappings;
@@ -7,14 +8,19 @@ mod memory;
 mod reader;
 mod rows;
 mod spaces;
+mod staleness;
 mod tables;
+mod tlb_set;
 mod uses;
 mod xv6;
 
+pub use cores::CoresView;
 pub use mappers::FrameReport;
 pub use mappings::Mapping;
 pub use memory::MemoryView;
 use serde::Serialize;
+pub use staleness::StaleCopy;
+pub use tlb_set::TlbSet;
 
 use crate::events::{Event, TableRef};
 use crate::machine::Machine;
@@ -32,6 +38,8 @@ pub struct Step<'a> {
     /// The action's events, and the place of the step among them.
     pub events: &'a [Event],
     pub current: usize,
+    /// The one that the action names.
+    pub core: u8,
     pub focus: Gva,
     /// Of the address space that the step is about.
     pub root: Gpa,
@@ -48,6 +56,7 @@ pub struct Step<'a> {
 pub enum View {
     Tables(TablesView),
     Memory(MemoryView),
+    Cores(CoresView),
 }
 
 /// An address, and the space that it is in.
@@ -61,6 +70,7 @@ impl Step<'_> {
             request.open.iter().rev().take(4).filter_map(|place| self.resolve(place)).collect();
         match request.view {
             ViewName::Path => None,
+            ViewName::Cores => Some(View::Cores(self.cores())),
             ViewName::Tables => Some(View::Tables(self.tables(&request.trees, &open, rows))),
             ViewName::Memory => Some(View::Memory(self.memory(request.zoom, &open, rows))),
         }

@@ -42,6 +42,13 @@ pub struct PageName {
     pub offset: Hex,
 }
 
+impl PageName {
+    pub fn within(process: &Process, address: u64) -> Option<PageName> {
+        let NamedExtent { name, base, .. } = named(process, process.regions.at(address)?);
+        Some(PageName { region: name?, offset: Hex(address - base) })
+    }
+}
+
 impl Machine {
     /// Every process's, or a dump's one.
     pub fn spaces(&self) -> impl Iterator<Item = GuestSpace<'_>> {

@@ -23,7 +23,7 @@ const MOST_PROCESSES: usize = 16;
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "is", rename_all = "kebab-case")]
 pub enum Use {
-    /// `sharers` is how many processes have it since a fork.
+    /// `sharers` is how many processes have it since a fork, or how many pages since a merge.
     Data {
         sharers: u64,
     },
@@ -136,6 +136,9 @@ impl<'a> Uses<'a> {
         }
         if flat_table(host, platform.hardware.cpu.registers.host_root.0).contains(&address) {
             return Use::Table { layer, level: None, process: None };
+        }
+        if let Some(owners) = platform.merged.get(&host.placement.page.base(address)) {
+            return Use::Data { sharers: owners.len() as u64 };
         }
         let above = if layer == Layer::Outer { Space::MiddlePhysical } else { Space::GuestPhysical };
         match host.placement.page_at(address).map(|page| (above, page)) {

@@ -156,7 +156,7 @@ fn scenario(turns: &[(usize, Turn)], vms: usize, machine: Value) -> (Value, Vec<
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { max_shrink_iters: 300, ..seeded(24) })]
+    #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..seeded(24) })]
 
     #[test]
     fn every_read_finds_its_own_vms_last_write(turns in turns(), vms in 1..=VMS.len(), machine in short_machines()) {

@@ -24,7 +24,7 @@ async function thumbnailOf(engine: Engine, id: string): Promise<LaneSnapshot | u
   } = JSON.parse(text) as { program?: JsonObject[]; stops?: Stop[]; view?: ViewName };
   const stop = stops.find((stop) => stop.view && !stop.example) ?? {};
   const isTelling = ({ op, say }: JsonObject): unknown =>
-    view === "memory" ? say : /^(read|write|workload)$/.test(String(op));
+    view === "memory" || view === "cores" ? say : /^(read|write|workload)$/.test(String(op));
   const operation = (stop.operation ?? (stop.view ? 1 : Math.max(0, program.findIndex(isTelling)) + 1)) - 1;
   const { value } = await engine.open({ text }, stop.scheme ?? undefined, { operation, iteration: 0, event: last });
   const data = value && (await engine.view({ ...viewOptionsOf(stop, view), rows: rowsIn(canvas) })).value;

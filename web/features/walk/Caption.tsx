@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 import { currentEvent } from "../../../lib/draw/attempt.ts";
-import type { Snapshot, StaleCopy, ViewName } from "../../../lib/engine/generated.ts";
+import type { Snapshot, StaleCopy, TopicView, ViewName } from "../../../lib/engine/generated.ts";
 import type { JsonObject } from "../../../lib/engine/json.ts";
 import { counted } from "../../../lib/engine/quantities.ts";
 import { captionsHold, withCaptionsKept } from "../../../lib/scenario/captions.ts";
@@ -20,7 +20,11 @@ const staleTexts: Record<StaleCopy, string> = {
   emulator: "The emulator’s copy is stale: it still maps a page that the guest’s table does not.",
 };
 
-const viewHints: Partial<Record<ViewName, string>> = {
+const viewHints: Partial<Record<ViewName | TopicView["is"], string>> = {
+  cores: "Time runs down. Press a core to write to this page there, or to start the process on an idle one.",
+  frames: "Each column is one use of a page, and shows the frames after it. Press a frame to use its page.",
+  vms: "Press a page to walk to it, in its own VM.",
+  rounds: "Each round copies what the guest has written since the one before.",
   tables: "Press an entry to flip its bits, a page to walk to it, or a fold to open it.",
   memory: "Press a page to walk to it, or a frame to see who maps it. Scroll to zoom.",
 };
@@ -37,7 +41,7 @@ export function Warnings(): ReactElement | null {
 }
 
 /** The line under the picture: the author's caption, unless an experiment has something to report. */
-export function Caption(): ReactElement {
+export function Caption({ topic }: { topic?: TopicView["is"] }): ReactElement {
   const snapshot = useSnapshot();
   const overview = useOverview();
   const notice = useWalkScreen((state) => state.notice);
@@ -75,7 +79,7 @@ export function Caption(): ReactElement {
       </div>
     );
   }
-  const summary = viewHints[view] ?? schemes.find(({ name }) => name === overview.lane.scheme)?.summary;
+  const summary = viewHints[topic ?? view] ?? schemes.find(({ name }) => name === overview.lane.scheme)?.summary;
   if (!snapshot.say || captionsHold(source, overview)) return <p className="caption">{snapshot.say ?? summary}</p>;
   return (
     <p className="caption">

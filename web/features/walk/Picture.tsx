@@ -4,7 +4,7 @@ import { palettes } from "../../../lib/draw/palette.ts";
 import { type Choice, rowsIn } from "../../../lib/draw/scene.ts";
 import type { ViewOptions } from "../../../lib/engine/views.ts";
 import { withOpened } from "../../../lib/engine/views.ts";
-import { walkTo } from "../../../lib/scenario/experiments.ts";
+import { followedBy, walkTo } from "../../../lib/scenario/experiments.ts";
 import { notationFor } from "../../../lib/text/notation.ts";
 import { StagePane } from "../../panels/StagePane.tsx";
 import { ViewControls } from "../../panels/ViewControls.tsx";
@@ -25,6 +25,7 @@ function onChoose(choice: Choice): void {
   else if ("structure" in choice || "table" in choice) inspect(choice);
   else if ("policyPinned" in choice) useWalkScreen.setState(choice);
   else if ("page" in choice) experiment((...now) => walkTo(choice, ...now));
+  else if ("operation" in choice) experiment((...now) => followedBy(choice.operation, ...now));
   else if ("open" in choice) changeView((options) => closerTo(options, choice.open));
   else if ("frame" in choice) openFrame(choice.frame);
   else move(({ action }) => ({ action, event: choice.event }));
@@ -79,7 +80,7 @@ export function Picture(): ReactElement {
       )}
       <StagePane pane={pane} scene={scene} />
       <div className="stage-foot">
-        <Caption />
+        <Caption topic={shown?.data.view === "memory" ? shown.data.topic?.is : undefined} />
         {shown && scene && <ViewControls data={shown.data} say={scene.say} />}
       </div>
     </>

@@ -37,7 +37,9 @@ export function StepPanel({ children }: { children: ReactNode }): ReactElement {
   const { event, reference } = stepsOf(snapshot).find((step) => step.phase === "current") as Step;
   const lookup = event.kind === "tlb-lookup" && (event.verdict.is === "miss" ? "TLB miss" : "TLB hit");
   const isRead = reference !== undefined || (event.kind === "done" && !("fault" in event.outcome));
+  const core = event.kind === "ipi" && event.stage.is !== "sent" ? event.to : snapshot.core;
   const heading = [
+    overview.lane.cores > 1 && `Core ${core}`,
     reference
       ? `Reference${referencesIn(event) > 1 ? "s" : ""} ${referenceText(event, reference)}`
       : lookup || headings[event.kind],

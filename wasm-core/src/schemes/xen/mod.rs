@@ -170,7 +170,7 @@ impl Scheme for Xen {
     }
 
     fn intercept(&mut self, cx: &mut Context, request: Request, failure: Failure) -> Flow<Resolution> {
-        match (failure, cx.logged_write(request)) {
+        match (failure, cx.logged_write(request, failure)) {
             (Failure::Page { .. }, Some(address)) => {
                 cx.exit(ExitReason::WriteProtected)?;
                 cx.allow_write(self, address)?;

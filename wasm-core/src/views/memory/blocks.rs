@@ -7,6 +7,7 @@ use super::Builder;
 use super::draft::{Change, Draft, GAP, Marks, RibbonKind, Span};
 use crate::events::{Layer, TableRef, Verdict};
 use crate::paging::{Hex, Hpa, PageSize, Rights, Space};
+use crate::system::SwapOwner;
 use crate::system::guest::Extent;
 use crate::views::hops::{Hop, descent, spaces_of};
 use crate::views::uses::Use;
@@ -60,6 +61,8 @@ pub enum Content {
         rights: Option<Rights>,
         shared: bool,
         single: bool,
+        /// The OS has evicted it.
+        swapped: bool,
     },
     /// `tag` is the VM that its tag names, and whether that is this one.
     Frame {
@@ -220,6 +223,18 @@ impl Builder<'_> {
             shared: single
                 && frame.is_some_and(|hop| matches!(self.uses.of(hop.to), Use::Data { sharers: 2.. })),
             single,
+            swapped: single
+                && platform.paging.as_ref().is_some_and(|paging| {
+                    let region = space
+                        .process
+                        .and_then(|process| process.regions.at(span.start))
+                        .filter(|region| region.is_shared());
+                    let owner = region.map_or(
+                        SwapOwner::Process(space.process.map_or(0, |process| process.id)),
+                        |region| SwapOwner::Region(region.id),
+                    );
+                    paging.swap.find(owner, span.start).is_some()
+                }),
         }
     }
 

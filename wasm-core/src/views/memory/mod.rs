@@ -2,8 +2,11 @@
 mod blocks;
 mod bytes;
 mod draft;
+mod frames;
 mod pages;
 mod regions;
+mod rounds;
+mod vms;
 
 use serde::Serialize;
 
@@ -13,7 +16,7 @@ use self::draft::Draft;
 use super::uses::Uses;
 use super::{GuestSpace, Spot, Step};
 use crate::paging::Space;
-use crate::scenario::Zoom;
+use crate::scenario::{Topic, Zoom};
 
 const MOST_PROCESSES: usize = 3;
 
@@ -29,6 +32,18 @@ pub struct MemoryView {
     /// From the closest out.
     pub zooms: Vec<String>,
     pub hidden_processes: usize,
+    /// In place of columns too. `topics` are the values of `zoom` that give one on this machine.
+    pub topic: Option<TopicView>,
+    pub topics: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "is", rename_all = "kebab-case")]
+pub enum TopicView {
+    Frames { pools: Vec<frames::FramePool> },
+    Vms { vms: Vec<vms::VmPages> },
+    Rounds(rounds::MigrationView),
 }
 
 /// What every part of the picture is made from.
@@ -43,7 +58,34 @@ struct Builder<'a> {
 }
 
 impl Step<'_> {
-    pub(super) fn memory(&self, zoom: Zoom, open: &[Spot], rows: f64) -> MemoryView {
+    /// Those that this machine has anything to show of, the most telling first.
+    fn topics(&self) -> Vec<Topic> {
+        let platform = &self.machine.platform;
+        let all = [
+            (
+                Topic::Rounds,
+                platform.is_logging()
+                    || platform.host.as_ref().is_some_and(|host| !host.migration.rounds.is_empty()),
+            ),
+            (Topic::Frames, platform.paging.is_some() || platform.host_frames.is_some()),
+            (Topic::Vms, self.machine.vpids().len() > 1),
+        ];
+        all.into_iter().filter_map(|(topic, applies)| applies.then_some(topic)).collect()
+    }
+
+    pub(super) fn memory(&self, zoom: Option<Zoom>, open: &[Spot], rows: f64) -> MemoryView {
+        let topics = self.topics();
+        let zoom = zoom
+            .or(topics.first().filter(|_| open.is_empty()).map(|&topic| Zoom::Topic(topic)))
+            .unwrap_or_default();
+        let topic = match zoom {
+            Zoom::Topic(topic) if !topics.contains(&topic) => None,
+            Zoom::Topic(Topic::Frames) => Some(TopicView::Frames { pools: self.frame_pools() }),
+            Zoom::Topic(Topic::Vms) => Some(TopicView::Vms { vms: self.vm_pages(rows) }),
+            Zoom::Topic(Topic::Rounds) => self.migration().map(TopicView::Rounds),
+            _ => None,
+        };
+        let zoom = if matches!(zoom, Zoom::Topic(_)) && topic.is_none() { Zoom::Pages } else { zoom };
         let frame = open.first().filter(|(space, _)| *space != Space::GuestVirtual && zoom == Zoom::Pages);
         let mappers = frame.map_or(Vec::new(), |&frame| self.frame(frame).mappers);
         let own = self.machine.space_at(self.root).and_then(|space| space.process);
@@ -70,6 +112,7 @@ impl Step<'_> {
         let bytes = if zoom == Zoom::Bytes { builder.bytes() } else { None };
         let draft = match zoom {
             _ if bytes.is_some() => Draft::default(),
+            Zoom::Topic(_) => Draft::default(),
             Zoom::Bytes | Zoom::Pages => builder.pages(&mappers),
             Zoom::Blocks(size) => builder.regions(Some(size)),
             Zoom::Regions => builder.regions(None),
@@ -82,6 +125,8 @@ impl Step<'_> {
             zoom: zoom.to_string(),
             zooms: builder.zooms(),
             hidden_processes,
+            topic,
+            topics: topics.into_iter().map(|topic| Zoom::Topic(topic).to_string()).collect(),
         }
     }
 }

@@ -22,6 +22,7 @@ export function MachineForm(): ReactElement {
         <Field path={[...machine, "preset"]} fallback="textbook" />
         <Field path={[...machine, "physicalBits"]} />
         <Field path={[...machine, "asids"]} fallback="yes" />
+        <Field path={[...machine, "cores"]} fallback="1" />
       </div>
       <Paging side="guest" name="Guest paging" />
       <Paging side="host" name="Host paging" />
@@ -41,6 +42,8 @@ export function MachineForm(): ReactElement {
       <Folded name="Data caches" open={isWithin(diagnostic, [...machine, "caches"])}>
         <Levels cache="caches" noun="data cache" described={objectIn(described).caches} fresh={{ size: "32KiB" }} />
       </Folded>
+      <MoreFields name="Short memory" path={machine} keys={["frames", "replacement"]} />
+      <MoreFields name="The host’s memory" path={[...machine, "host"]} keys={["frames", "replacement", "dirtyLog"]} />
       <MoreFields name="Ticks and fragmentation" path={machine} keys={["interval", "fragmentation"]} />
       <Folded name="Costs, in cycles" open={isWithin(diagnostic, [...machine, "costs"])}>
         {overview.lane.prices.map(({ key, cycles }) => (

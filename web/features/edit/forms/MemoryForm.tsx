@@ -50,6 +50,7 @@ export function MemoryForm(): ReactElement {
           {preloading}
           <Field path={["pager", "frames"]} label="Pager’s free frames" fallback="none" />
           <Field path={["pager", "from"]} label="Then every frame from" fallback="none" />
+          <Field path={["pager", "replacement"]} label="Then evict by" fallback="never" />
         </Group>
         {imageIn(document) === undefined ? (
           <HexDump />
@@ -75,6 +76,7 @@ export function MemoryForm(): ReactElement {
             <Field path={[...path, "name"]} label="Process" />
             <Field path={[...path, "asid"]} fallback="lowest free" />
             <Field path={[...path, "copies"]} fallback="1" />
+            <Field path={[...path, "vm"]} label="VM" fallback="main" />
             <List path={[...path, "regions"]} noun="region" fresh={region}>
               {(path) => <Region path={path} />}
             </List>

@@ -18,7 +18,9 @@ export function ProgramList({ described = true }: { described?: boolean }): Reac
       <div>
         <p className="subheading">
           <strong>Program</strong>
-          {snapshot.process && <span>{`process “${snapshot.process}”`}</span>}
+          {snapshot.process && (
+            <span>{snapshot.vm ? `“${snapshot.process}” in “${snapshot.vm}”` : `process “${snapshot.process}”`}</span>
+          )}
         </p>
         <div className="rows plain">
           {[...programOf(overview).entries()].slice(first, first + count).map(([number, operation]) => (

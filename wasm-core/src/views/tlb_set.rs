@@ -70,7 +70,8 @@ impl Machine {
             slots.truncate(MOST_WAYS);
             slots.sort_unstable();
         }
-        let has_several = self.vm.os.as_ref().is_some_and(|os| os.runnable().nth(1).is_some());
+        let has_several =
+            self.vpids().len() > 1 || self.vm.os.as_ref().is_some_and(|os| os.runnable().nth(1).is_some());
         let slots = slots.into_iter().map(|slot| {
             let entry = part.entries.held(slot).map(|(key, entry)| {
                 let page = entry.size.base(key);
@@ -78,11 +79,25 @@ impl Machine {
                 let owners = self
                     .spaces()
                     .filter(|space| space.process.is_none_or(|process| process.space.asid == entry.tag.asid));
-                let owner = owners.max_by_key(|space| is_running(space.root)).filter(|_| !formats.emulated);
+                let is_own = entry.tag.vpid == self.platform.vpid();
+                let owner =
+                    owners.max_by_key(|space| is_running(space.root)).filter(|_| !formats.emulated && is_own);
+                let foreign = self
+                    .vm_with(entry.tag.vpid)
+                    .os
+                    .iter()
+                    .flat_map(|os| &os.processes)
+                    .find(|process| !is_own && process.space.asid == entry.tag.asid);
                 TlbEntry {
                     page: Hex(page),
-                    name: owner.as_ref().and_then(|owner| owner.name_of(page)),
-                    process: owner.and_then(|owner| owner.name()).filter(|_| has_several && !entry.global),
+                    name: owner
+                        .as_ref()
+                        .and_then(|owner| owner.name_of(page))
+                        .or_else(|| PageName::within(foreign?, page)),
+                    process: owner
+                        .and_then(|owner| owner.name())
+                        .or(foreign.map(|process| process.name.clone()))
+                        .filter(|_| has_several && !entry.global),
                     frame: entry.frame,
                     size: entry.size,
                     rights: entry.rights & entry.host_rights,

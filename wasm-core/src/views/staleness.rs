@@ -51,7 +51,7 @@ impl Machine {
         hardware.cpu.tlb.parts.iter().filter_map(held).any(|(_, entry)| self.is_stale(address, &entry))
     }
 
-    pub(super) fn is_stale(&self, address: Gva, entry: &Translation) -> bool {
+    pub fn is_stale(&self, address: Gva, entry: &Translation) -> bool {
         if entry.tag.vpid != self.platform.vpid() {
             // Its tables are not loaded, and no access can hit it before they are.
             return false;
