@@ -31,6 +31,10 @@ const screenshots = {
   tables: "step=2.5&example=formats/4-xv6",
   machine: "step=1.999&example=machines/1-tiny-kernel",
   memory: "step=4.999&example=os/6-fork",
+  frames: "step=11.999&example=pressure/1-policies",
+  cores: "step=7.12&example=cores/1-shootdown",
+  vms: "step=8.999&example=vms/1-merge",
+  rounds: "step=12.999&example=vms/3-migration",
   compare: "screen=compare&step=1.50000.1&example=tpt/4-wins",
 };
 

@@ -36,12 +36,23 @@ test("--json has every counter, and --accesses each ending", () => {
   const { results } = JSON.parse(pagewalk("run", file, "--json", "--accesses", "--scheme", "Nested").stdout);
   expect(results).toMatchObject([{ label: "nested", scheme: "nested" }]);
   expect(Object.keys(results[0].counters).join(" ")).toBe(
-    "accesses tlbMisses references sequentialReferences tagChecks guestFaults vmExits signals modeSwitches tableWrites tableBytes cycles",
+    "accesses tlbMisses references sequentialReferences tagChecks guestFaults vmExits signals modeSwitches tableWrites tableBytes cycles evictions swapIns swapOuts ipis pagesMerged pagesCopied",
   );
   expect(results[0].accesses).toEqual([
     { address: "0x7f3a2c400000", physical: expect.stringMatching(/^0x[1-9a-f][\da-f]*000$/), value: "0x2a" },
     { address: "0x0", fault: "page-fault", errorCode: "0x4" },
   ]);
+});
+
+test("import --frames gives the textbook's counts, with Belady's anomaly", () => {
+  const [pages, scenario] = [join(folder, "pages.txt"), join(folder, "pages.json")];
+  writeFileSync(pages, "1, 2, 3, 4, 1, 2, 5, 1, 2, 3, 4, 5\n");
+  const faults = (frames, policy) => {
+    writeFileSync(scenario, pagewalk("import", pages, "--frames", frames, "--replacement", policy).stdout);
+    return JSON.parse(pagewalk("run", scenario, "--json").stdout).results[0].counters.guestFaults;
+  };
+  expect([faults("3", "FIFO"), faults("4", "FIFO"), faults("3", "lru"), faults("3", "OPT")]).toEqual([9, 10, 10, 7]);
+  expect(pagewalk("import", pages, "--frames", "none")).toMatchObject({ status: 2, stdout: "" });
 });
 
 test("--scheme picks lanes, and runs a scheme that the file does not list", () => {

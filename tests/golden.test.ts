@@ -51,6 +51,11 @@ const goldens = [
   ["memory-tea", "dmt/1-depths", "pvdmt", "The read completes", { view: "memory" }],
   ["memory-window", "emulators/1-first-touch", "hspt", "The handler mmaps", { view: "memory" }],
   ["memory-regions", "basics/1-cold-miss", "nested", "The read completes", { view: "memory", zoom: "regions" }],
+  ["frames-clock", "pressure/1-policies", "clock", "evicts the page", { view: "memory" }],
+  ["frames-double-paging", "pressure/5-double-paging", "nested", "double paging", { view: "memory" }],
+  ["cores-shootdown", "cores/1-shootdown", "nested", "still waits", { view: "cores" }],
+  ["vms-copy", "vms/1-merge", "nested", "for this one alone", { view: "memory" }],
+  ["rounds-downtime", "vms/3-migration", "PML", "This is the downtime", { view: "memory" }],
 ];
 
 /** One element to a line, with numbers rounded, so that a change reads well as a diff. */

@@ -122,10 +122,23 @@ test.each([
     ).toEqual(addresses);
 });
 
+test("OSTEP's replacement homework gives that program's answer", async () => {
+  const { accesses, misses } = pastes["ostep-replacement.txt"];
+  for (const text of passedOn(paste("ostep-replacement.txt"))) {
+    const { kind, ...scenario } = await imported(text);
+    expect([kind, scenario.accesses.length, scenario.counters.guestFaults]).toEqual([
+      "ostep-replacement",
+      accesses,
+      misses,
+    ]);
+  }
+  expect(await refusal(paste("ostep-replacement.txt").replace("LRU", "MRU"))).toMatch(/no policy “MRU”/);
+  expect(await refusal(paste("ostep-replacement.txt").replace(/Access: 3.*/, ""))).toMatch(/10 accesses, and has 9/);
+});
+
 test.each([
   ["pid-and-page.txt", /could be a process/],
   ["ostep-base-and-bounds.txt", /segmentation or base and bounds/],
-  ["ostep-replacement.txt", /page replacement/],
 ])("%s is refused as what it is", async (name, cause) => {
   for (const text of passedOn(paste(name))) expect(await refusal(text)).toMatch(cause);
 });

@@ -23,8 +23,16 @@ test("the generator is SplitMix64", () => {
   expect(outputs.map(() => random.below(2 ** 32))).toEqual(outputs.map((output) => Number(output % 2n ** 32n)));
 });
 
+// A set that was handed out must give the same problems for ever.
+const digests = {
+  ...jsonOf("tests/released/1/problems.json"),
+  replacement: "54ab9338a18a4147",
+  "copy-on-write": "e9c7ab5d6539f032",
+  shootdowns: "83656ce7b8c62ede",
+};
+
 describe.each([...kinds.keys()])("%s", (kind) => {
-  test("gives the problems and the answers that version 1 gave", async () => {
+  test("gives the problems and the answers that it first gave", async () => {
     const digest = createHash("sha256");
     for (const seed of seeds(5)) {
       const exercise = await make(kind, seed);
@@ -32,7 +40,7 @@ describe.each([...kinds.keys()])("%s", (kind) => {
         JSON.stringify([statementOf(exercise), keyOf(exercise), exercise.questions.map(({ goal }) => goal)]),
       );
     }
-    expect(digest.digest("hex").slice(0, 16)).toBe(jsonOf("tests/released/1/problems.json")[kind]);
+    expect(digest.digest("hex").slice(0, 16)).toBe(digests[kind]);
   });
 
   test("marks its own key right, and can show each answer", async () => {
@@ -79,6 +87,47 @@ test("the engine's counts are the textbook's", async () => {
     const agile = await make("agile-policy", seed);
     const [[threshold], [stores, level]] = agile.text.map(numbersIn);
     expect(keyOf(agile).map(Number)).toEqual([stores, threshold, 4 + 4 * level]);
+  }
+});
+
+test("the machine's problems agree with their texts, worked on paper", async () => {
+  for (const seed of seeds(12)) {
+    const paging = await make("replacement", seed);
+    const pattern = (refreshes) => {
+      const frames = [];
+      const outcomeOf = (page) => {
+        const isHit = frames.includes(page);
+        if (isHit && refreshes) frames.push(...frames.splice(frames.indexOf(page), 1));
+        if (!isHit && frames.push(page) > 3) frames.shift();
+        return isHit ? "H" : "M";
+      };
+      return numbersIn(paging.text[1]).map(outcomeOf).join("");
+    };
+    expect(keyOf(paging).slice(0, 2)).toEqual([pattern(false), pattern(true)]);
+
+    const fork = await make("copy-on-write", seed);
+    const [child, parent] = fork.text[1].split("Then").map((half) => new Set(half.match(/(?<=writes page )\d+/g)));
+    const copies = new Set([...child, ...parent]).size;
+    expect(keyOf(fork).map(Number)).toEqual([child.size + parent.size, copies, numbersIn(fork.text[0])[0] + copies]);
+
+    const cores = await make("shootdowns", seed);
+    const threads = cores.tables[0].rows.filter(([, task]) => task === "runs the same process").length;
+    const [calls] = numbersIn(cores.questions[1].label);
+    expect(keyOf(cores).map(Number)).toEqual([threads, calls * threads, 0, 2 * threads]);
+  }
+});
+
+test.each([
+  ["replacement", 0, "lru-for-fifo"],
+  ["replacement", 2, "cold-faults-left-out"],
+  ["copy-on-write", 0, "last-sharer-spared"],
+  ["copy-on-write", 1, "last-sharer-copies"],
+  ["shootdowns", 0, "ipi-for-each-page"],
+  ["shootdowns", 3, "one-end-exits"],
+])("%s, question %i, diagnoses %s", async (kind, number, mistake) => {
+  for (const seed of seeds(5)) {
+    const question = (await make(kind, seed)).questions[number];
+    expect(markValue(question, String(question.mistakes[mistake]))[0]).toMatchObject({ verdict: "wrong", mistake });
   }
 });
 

@@ -1,8 +1,10 @@
 // Answers from outside: QEMU's MMU, KVM's exits, and the homework generators of Operating Systems: Three Easy Pieces.
+
 import { describe, expect, test } from "vitest";
 import { runScenario } from "../lib/engine/runs.ts";
 import { Session } from "../lib/engine/session.ts";
-import { jsonFilesIn, jsonOf } from "./support/files.ts";
+import { jsonFilesIn, jsonOf, textOf } from "./support/files.ts";
+import { imported } from "./support/imports.ts";
 
 const hex = (value) => `0x${BigInt(value).toString(16)}`;
 const operations = { read: "read", write: "write", fetch: "execute", execute: "execute" };
@@ -108,4 +110,13 @@ test.skipIf(homework.length === 0)("OSTEP's homework answers agree", async () =>
     const [{ accesses }] = await runScenario(JSON.stringify(scenario), { accesses: true });
     expect(accesses).toMatchObject(answers);
   }
+});
+
+test.skipIf(homework.length === 0)("OSTEP's replacement homework has the same misses", async () => {
+  const folder = "../shared/vectors/ostep/replacement";
+  for (const [name, { accesses, misses }] of Object.entries(jsonOf(`${folder}/answers.json`)))
+    expect((await imported(textOf(`${folder}/${name}`))).counters, name).toMatchObject({
+      accesses,
+      guestFaults: misses,
+    });
 });

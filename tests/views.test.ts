@@ -27,7 +27,10 @@ test.each(small)("in %s, the lit ribbons and rows end where each access does", a
     const opened = await open(id, lane?.label ?? lane?.scheme ?? lane);
     for (let action = 0; action < Math.min(opened.overview.actions, 8); action++) {
       const { value: snapshot } = await opened.session.seek({ action, event: last });
-      const [memory, tables] = [await viewOf(opened, { view: "memory" }), await viewOf(opened, { view: "tables" })];
+      const [memory, tables] = [
+        await viewOf(opened, { view: "memory", zoom: "pages" }),
+        await viewOf(opened, { view: "tables" }),
+      ];
       const zoom = memory.zooms[action % memory.zooms.length];
       for (const data of action < 2
         ? [memory, tables, await viewOf(opened, { view: "memory", zoom: action ? "regions" : zoom })]

@@ -395,6 +395,10 @@ pages: Array<PageLabel>,
  */
 places: Array<FramePlace>, hand: number,
 /**
+ * Uses so far.
+ */
+now: number,
+/**
  * The latest last. It is empty if there are too many frames.
  */
 uses: Array<PageUse>,
@@ -1348,6 +1352,10 @@ export type VmPage = { address: Gva, name: PageName | null, process: string | nu
  * None while the host has no frame for it.
  */
 frame: HostFrame | null,
+/**
+ * Where its twin entry leads, if that is another frame.
+ */
+forged: Hpa | null,
 /**
  * The step is about it.
  */

@@ -51,7 +51,7 @@ export function suggestedValues(key: string): string {
   if (key.startsWith("caches") && key.endsWith("size")) return "44KiB, 176KiB, 704KiB, 2816KiB";
   if (key.endsWith("size")) return "1MiB, 16MiB, 256MiB, 4GiB";
   if (key.endsWith("entries")) return "48, 192, 768, 3072";
-  if (key.endsWith("frames")) return "1, 2, 3, 4, 5, 6, 8, 16";
+  if (key.endsWith("frames")) return "1, 2, 3, 4, 6, 8, 12, 16";
   if (key === "interval") return "1000, 10000, 100000";
   return key.startsWith("costs") ? "1, 10, 100, 1000, 10000" : "1, 2, 4";
 }

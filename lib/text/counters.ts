@@ -1,8 +1,6 @@
 // Which counters are worth a place on the screen.
 import type { Counters, LaneInfo } from "../engine/generated.ts";
 
-const mostShown = 5;
-
 /** Those that cannot move are left out: by a trial run if the program is short, and otherwise by the machine. */
 export function countersShown(lane: LaneInfo, moving: string[] | null = null): (keyof Counters)[] {
   const { host, emulated, cores, vms, frames, hostFrames } = lane;
@@ -24,6 +22,7 @@ export function countersShown(lane: LaneInfo, moving: string[] | null = null): (
     (name) => name === "references" || (moving?.includes(name) ?? likely[name]),
   );
   // Where they do not all fit, what is special to this machine stays.
+  const mostShown = possible.some((name) => /^(evictions|ipis|pages)/.test(name)) ? 4 : 5;
   const dispensable = ["cycles", "tlbMisses", "swapOuts", "guestFaults", "vmExits", "pagesMerged"];
   const dropped = dispensable.filter((name) => possible.some((own) => own === name));
   return possible.filter((name) => !dropped.slice(0, Math.max(0, possible.length - mostShown)).includes(name));

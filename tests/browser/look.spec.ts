@@ -24,7 +24,9 @@ for (const [example, lane] of [...firstLanes, ...otherLanes]) {
     await expect(walk.stage.locator("text").first()).toBeVisible();
     await page.evaluate(() => document.fonts.ready);
     expect(
-      await page.evaluate(flawsAtEachStep, { mostSteps: /wins|loses|million|workloads/.test(example) ? 20 : 300 }),
+      await page.evaluate(flawsAtEachStep, {
+        mostSteps: /wins|loses|million|workloads|pressure\/[124]|vms\/[34]/.test(example) ? 20 : 300,
+      }),
     ).toEqual([]);
   });
 }

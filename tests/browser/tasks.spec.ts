@@ -4,7 +4,7 @@ import { expect, test } from "./fixtures.ts";
 
 const readOnly = "Make this page read-only";
 
-/** A press is a button above the picture or under More, after an address if one is typed. */
+/** A press is a button above the picture, in it or under More, after an address if one is typed. */
 const presses = {
   "01-page-table": ["0xe00: Read"],
   "02-levels": ["stack+0x200000: Write"],
@@ -26,6 +26,11 @@ const presses = {
   "18-cuckoo": ["heap+0x400000000: Read"],
   "19-prefetch": ["heap+0x416000: Read"],
   "20-real-machine": ["0x401000: Write"],
+  "21-replacement": ["heap+0x1000: Read"],
+  "22-copy-on-write": ["heap+0x1000: Write"],
+  "23-shootdowns": ["Run the process on core 2", `heap+0x3c000: ${readOnly}`],
+  "24-sharing": ["Write"],
+  "25-migration": ["heap+0x64000: Write"],
 };
 
 for (const path of jsonFilesIn("scenarios/lessons")) {
@@ -49,8 +54,8 @@ for (const path of jsonFilesIn("scenarios/lessons")) {
     for (const press of presses[name]) {
       const [, address, label] = /^(?:(.*): )?(.*)$/.exec(press);
       if (address) await page.getByLabel("VA to access").fill(address);
-      if (!/^(Read|Write|Execute)$/.test(label)) await walk.button("More").click();
-      await page.locator(".access").getByRole("button", { name: label, exact: true }).click();
+      if (!/^(Read|Write|Execute|Run .*)$/.test(label)) await walk.button("More").click();
+      await page.locator(".access, .stage").getByRole("button", { name: label, exact: true }).click();
       await walk.settled();
     }
     const verdict = walk.lesson.getByRole("status");

@@ -4,8 +4,11 @@ import { jsonOf, textOf } from "./files.ts";
 
 export async function imported(text) {
   const { kind, notes, text: scenario } = await convert("pasted", new Blob([text]));
-  const [{ accesses, mismatches }] = await runScenario(scenario, { accesses: true, find: () => new Blob([text]) });
-  return { kind, notes, accesses, mismatches, ...JSON.parse(scenario) };
+  const [{ accesses, mismatches, counters }] = await runScenario(scenario, {
+    accesses: true,
+    find: () => new Blob([text]),
+  });
+  return { kind, notes, accesses, mismatches, counters, ...JSON.parse(scenario) };
 }
 
 export const refusal = (text) =>

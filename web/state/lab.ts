@@ -32,7 +32,7 @@ export type CounterName = keyof Counters;
 interface LabState {
   /** By a scenario's id, as it was asked for. It is planned afresh whenever that scenario changes. */
   sweeps: Record<string, { key: string; values: string }>;
-  sweepForm: { key: string; values?: string; isOwnKey?: boolean };
+  sweepForm: { key?: string; values?: string; isOwnKey?: boolean };
   workloadForm: { pattern: Pattern; size: string; count: string; preset: string };
   /** The counter that each chart shows. */
   swept: CounterName;
@@ -51,7 +51,7 @@ export function usualScale(pattern: Pattern): { size: string; count: string } {
 
 export const useLab = createStored<LabState>("sessionStorage", "pagewalk.lab", {
   sweeps: {},
-  sweepForm: { key: "tlb[0].entries" },
+  sweepForm: {},
   workloadForm: { pattern: "random", ...usualScale("random"), preset: "" },
   swept: "cycles",
   total: "cycles",

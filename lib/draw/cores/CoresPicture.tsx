@@ -5,17 +5,17 @@ import { pageNameText } from "../../text/memory.ts";
 import { type Column, columnsBetween } from "../geometry.ts";
 import { Arrow } from "../parts/Arrow.tsx";
 import { Box } from "../parts/Box.tsx";
-import { clipped, Label, Pill, textWidth } from "../parts/Label.tsx";
+import { clipped, Label, textWidth } from "../parts/Label.tsx";
 import { canvas, isNarrow, useScene } from "../scene.ts";
 import { CoreCard, cardHeight } from "./CoreCard.tsx";
 import { type SequenceRow, sequenceOf } from "./sequence.ts";
 
-const [cardsTop, leastPitch] = [26, 22];
+const [cardsTop, leastPitch] = [26, 20];
 
 /** The cores side by side, and beneath each what it does in this operation, with time running down. */
 export function CoresPicture({ data }: { data: CoresView }): ReactElement {
   const { size = canvas, snapshot, say, lane, palette, asking } = useScene();
-  const margin = Math.max(0, (size.width - data.cores.length * 300) / 2);
+  const margin = Math.max(0, (size.width - data.cores.length * 380) / 2);
   const columns = columnsBetween(margin, size.width - margin, data.cores.length);
   const columnOf = (core?: number): Column | undefined =>
     columns[data.cores.findIndex(({ number }) => number === core)];
@@ -61,7 +61,7 @@ export function CoresPicture({ data }: { data: CoresView }): ReactElement {
           key={row.first}
           row={row}
           y={top + (index + 0.5) * pitch}
-          height={Math.min(26, pitch - 3)}
+          height={Math.min(26, pitch - 2)}
           phase={row === current ? "current" : row.first <= now ? "past" : "future"}
           from={columnOf(row.core) as Column}
           to={columnOf(row.to)}
@@ -101,15 +101,9 @@ function Row({ row: { text, repeats, tone, dashed, ...row }, y, height, phase, f
         tone={phase === "future" ? undefined : tone}
         dashed={dashed}
       />
-      {phase === "current" ? (
-        <Box at={[middle, y]} width={52} height={height} tone={tone} phase={phase}>
-          {label}
-        </Box>
-      ) : (
-        <Pill at={[middle, y]} tone={phase === "future" ? "muted" : tone} size={12}>
-          {label}
-        </Pill>
-      )}
+      <Box at={[middle, y]} width={52} height={height} tone={tone} phase={phase}>
+        {label}
+      </Box>
     </g>
   );
 }

@@ -23,7 +23,8 @@ export function UseGrid({ pool, layout: { top, pitch, grid }, names, tone }: Pro
       {Array.from({ length: columns }, (_, column) => {
         const [x, use] = [grid.left + column * grid.cell, uses[column]];
         const isOpen = use?.fault === null;
-        const size = (text: string): number => (text.length > 3 ? 10.5 : text.length > 2 || pitch < 22 ? 12 : 15);
+        const size = (text: string): number =>
+          text.length > 3 ? 10.5 : text.length > 2 || pitch < 22 ? 12 : pitch > 60 ? 18 : 15;
         const name = names[use?.page ?? -1] ?? "";
         return (
           <g key={x} data-use={use ? (isOpen ? "open" : use.fault ? "fault" : "hit") : undefined}>

@@ -22,24 +22,24 @@ export interface PoolLayout {
   unshown: number;
 }
 
-const [headHeight, footHeight, diskHeight, diskTitleWidth] = [66, 26, 44, 50];
+const [headHeight, footHeight, diskHeight, diskTitleWidth] = [66, 28, 54, 50];
 
 export function layOutPool(pool: FramePool, index: number, count: number, size: Size): PoolLayout {
   const [height, narrow] = [size.height / count, isNarrow(size)];
   const head = count > 1 ? headHeight - 16 : headHeight;
   const top = index * height + head;
-  const tray = count > 1 ? diskHeight - 12 : diskHeight;
-  const pitch = Math.min(64, (height - head - footHeight - tray - 10) / Math.max(1, pool.places.length));
-  const frames = { left: pool.policy === "clock" ? (narrow ? 18 : 46) : 2, width: narrow ? 104 : 262 };
+  const tray = count > 1 || pool.places.length > 8 ? diskHeight - 20 : diskHeight;
+  const pitch = Math.min(92, (height - head - footHeight - tray - 10) / Math.max(1, pool.places.length));
+  const frames = { left: pool.policy === "clock" ? (narrow ? 18 : 46) : 2, width: narrow ? 104 : 272 };
   const left = frames.left + frames.width + (narrow ? 10 : 22);
-  const cell = narrow ? 28 : pool.uses.length > 14 ? 32 : 38;
+  const cell = narrow ? 28 : pool.uses.length > 13 ? 32 : 40;
   const disk: Rectangle = [
     frames.left,
     top + pitch * pool.places.length + footHeight,
     size.width - frames.left - 2,
     tray,
   ];
-  const [chipWidth, chipHeight] = [narrow ? 36 : 44, Math.min(34, pitch - 6)];
+  const [chipWidth, chipHeight] = [narrow ? 36 : 44, Math.min(44, pitch - 6)];
   const keyOf = (page: number): string => `${pool.byHost} ${pool.pages[page]?.process} ${pool.pages[page]?.address}`;
   const resident = pool.places.flatMap(({ page }, row): PlacedPage[] => {
     const at: Rectangle = [frames.left + 6, top + (row + 0.5) * pitch - chipHeight / 2, chipWidth, chipHeight];

@@ -1,7 +1,9 @@
 // What the picture of short memory says, in the picture and in its text equivalent.
+
 import type { EventOf } from "../../engine/events.ts";
 import type { FramePlace, FramePool, PageLabel, Snapshot } from "../../engine/generated.ts";
 import { counted, countText, shortened } from "../../engine/quantities.ts";
+import { pageNameText } from "../../text/memory.ts";
 import type { Notation } from "../../text/notation.ts";
 import type { TextTable } from "../scene.ts";
 
@@ -31,15 +33,16 @@ export function poolTitle({ byHost, capacity, ballooned, policy }: FramePool, sa
 
 export function pageText({ address, name, process }: PageLabel, hasSeveral: boolean, say: Notation): string {
   const isTraced = !name || name.region.startsWith("traced ");
-  const own = isTraced ? say.number(address) : shortened(name.region, 10);
+  const own = isTraced ? say.number(address) : pageNameText(name, say, 7);
   return hasSeveral && process ? `${shortened(process, 7)} ${own}` : own;
 }
 
 /** The figure by which the policy ranks a page. */
-export function rankText({ time, frame }: FramePlace, { policy }: FramePool): string {
+export function rankText({ time, frame }: FramePlace, { policy, now }: FramePool): string {
   if (!frame) return "";
-  if (policy === "OPT") return time === null ? "never again" : `next at ${countText(time)}`;
-  return time === null ? "" : `${policy === "FIFO" ? "in since" : "used at"} ${countText(time)}`;
+  if (policy === "OPT") return time === null ? "never needed again" : `needed in ${counted(time - now, "use")}`;
+  if (time === null) return "";
+  return `${policy === "FIFO" ? "came" : "used"} ${time >= now ? "just now" : `${counted(now - time, "use")} ago`}`;
 }
 
 /** What this step does to a frame of the pool, if it is one of replacement. */

@@ -38,7 +38,7 @@ export function RoundsPicture({ migration }: { migration: MigrationView }): Reac
   const top = 62 + Math.ceil(marks.length / perRow) * side;
   const [all, most] = [rowsOf(migration), Math.floor((size.height - top - 52) / 24)];
   const rows = all.length > most ? [...all.slice(0, 1), ...all.slice(1 - most)] : all;
-  const pitch = Math.min(46, (size.height - top - 52) / rows.length);
+  const pitch = Math.min(62, (size.height - top - 52) / rows.length);
   const [left, widest] = [narrow ? 70 : 88, Math.max(1, ...rows.map(({ pages }) => pages))];
   const span = size.width - left - (narrow ? 90 : 320);
   const { text, isGood } = verdictOn(migration);
@@ -53,7 +53,7 @@ export function RoundsPicture({ migration }: { migration: MigrationView }): Reac
           ? "on the new host"
           : narrow
             ? "dark: dirty"
-            : `dark: written since it was copied, as ${migration.byHardware ? "the hardware’s log" : "a write-protection fault"} has told`}
+            : `dark: written since it was copied, found by ${migration.byHardware ? "the hardware’s log" : "write protection"}`}
       </Label>
       {[...marks.entries()].map(([number, mark]) => (
         <rect

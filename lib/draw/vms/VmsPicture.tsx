@@ -25,6 +25,7 @@ interface PlacedFrame extends Placed<Rectangle> {
 /** From a page's edge to its frame's. */
 interface Link extends Placed<[x: number, y: number, toX: number, toY: number]> {
   lit: boolean;
+  isForged: boolean;
 }
 
 interface Layout {
@@ -34,13 +35,13 @@ interface Layout {
   links: Link[];
 }
 
-const [top, titleHeight] = [2, 26];
+const [top, titleHeight, tallest] = [2, 26, 76];
 
 /** VMs stand to the left and the right in turn, and the host's frames between them. */
 function layOut(vms: VmPages[], size: Size, earlier?: Layout): Layout {
   const width = Math.min(230, size.width / (isNarrow(size) ? 3.3 : 3.9));
   const room = (size.height - top) / Math.ceil(vms.length / 2);
-  const pitch = Math.min(62, (room - titleHeight - 6) / Math.max(1, ...vms.map(({ pages }) => pages.length)));
+  const pitch = Math.min(tallest, (room - titleHeight - 6) / Math.max(1, ...vms.map(({ pages }) => pages.length)));
   const corner = (number: number): [number, number] => [
     number % 2 ? size.width - width - 2 : 2,
     top + (number >> 1) * room,
@@ -48,7 +49,9 @@ function layOut(vms: VmPages[], size: Size, earlier?: Layout): Layout {
   const pages = vms.flatMap(({ name, pages }, number) =>
     pages.map((page, row): PlacedPage => {
       const [x, y] = corner(number);
-      const at: Rectangle = [x, y + titleHeight + row * pitch, width, pitch - 8];
+      // They spread as far as the frames may.
+      const spacing = Math.min(2 * tallest, (room - titleHeight - 6) / Math.max(1, pages.length));
+      const at: Rectangle = [x, y + titleHeight + row * Math.max(pitch, spacing), width, Math.min(58, pitch - 8)];
       return { key: `${name} ${page.process} ${page.address}`, at, page, isLeft: number % 2 === 0 };
     }),
   );
@@ -59,26 +62,35 @@ function layOut(vms: VmPages[], size: Size, earlier?: Layout): Layout {
     ).values(),
   ];
   groups.sort((a, b) => Number(mean(a, ({ at }) => at[1])) - Number(mean(b, ({ at }) => at[1])));
-  const framePitch = Math.min(62, (size.height - top - titleHeight) / Math.max(1, groups.length));
+  const framePitch = Math.min(tallest, (size.height - top - titleHeight) / Math.max(1, groups.length));
   const [left, frames, links] = [(size.width - width) / 2, [] as PlacedFrame[], [] as Link[]];
   for (const [row, sharers] of groups.entries()) {
     const [first] = sharers as [PlacedPage];
-    const at: Rectangle = [left, top + titleHeight + row * framePitch, width, framePitch - Math.min(8, framePitch / 8)];
+    const at: Rectangle = [
+      left,
+      top + titleHeight + row * framePitch,
+      width,
+      Math.min(58, framePitch - Math.min(8, framePitch / 8)),
+    ];
     const frame = first.page.frame as HostFrame;
     // A copy comes out of the frame that its page had.
     const origin = earlier?.pages.find(({ key }) => key === first.key)?.page.frame?.address;
-    frames.push({ key: frame.address, origin, at, frame, lit: sharers.some(({ page }) => page.lit) });
+    frames.push({ key: frame.address, origin, at, frame, lit: sharers.some(({ page }) => page.lit && !page.forged) });
+    const forgers = pages.filter(({ page }) => page.forged === frame.address);
     for (const {
       key,
       isLeft,
       page,
       at: [x, y, , height],
-    } of sharers)
+    } of [...sharers, ...forgers]) {
+      const isForged = page.forged === frame.address;
       links.push({
-        key,
-        lit: page.lit,
+        key: `${key} ${isForged}`,
+        lit: page.lit && !page.forged,
+        isForged,
         at: [isLeft ? x + width : x, y + height / 2, isLeft ? left : left + width, at[1] + at[3] / 2],
       });
+    }
   }
   return { titles: vms.map((vm, number) => ({ vm, at: corner(number) })), pages, frames, links };
 }
@@ -99,7 +111,7 @@ export function VmsPicture({ vms, before }: { vms: VmPages[]; before?: VmPages[]
           {`VM “${shortened(vm.name, narrow ? 8 : 12)}”${vm.current && !narrow ? ", at work" : ""}`}
         </Label>
       ))}
-      {between(earlier?.links, now.links, time).map(({ key, at: [x, y, toX, toY], lit, opacity }) => (
+      {between(earlier?.links, now.links, time).map(({ key, at: [x, y, toX, toY], lit, isForged, opacity }) => (
         <path
           key={key}
           d={curveThrough([
@@ -107,8 +119,9 @@ export function VmsPicture({ vms, before }: { vms: VmPages[]; before?: VmPages[]
             [toX, toY],
           ])}
           fill="none"
-          stroke={lit ? palette.host.ink : palette.outline}
-          strokeWidth={lit ? 2.8 : 1.4}
+          stroke={isForged ? palette.fault.ink : lit ? palette.host.ink : palette.outline}
+          strokeDasharray={isForged ? "6 4" : undefined}
+          strokeWidth={lit || isForged ? 2.8 : 1.4}
           opacity={opacity}
         />
       ))}

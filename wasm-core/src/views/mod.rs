@@ -19,13 +19,14 @@ pub use mappers::FrameReport;
 pub use mappings::Mapping;
 pub use memory::MemoryView;
 use serde::Serialize;
-pub use staleness::StaleCopy;
-pub use tlb_set::TlbSet;
 
 use crate::events::{Event, TableRef};
 use crate::machine::Machine;
 use crate::paging::{Gpa, Gva, Space};
 use crate::scenario::{Location, ViewName, ViewRequest};
+
+pub use staleness::StaleCopy;
+pub use tlb_set::TlbSet;
 
 pub use spaces::{GuestSpace, PageName};
 pub use tables::TablesView;
@@ -55,7 +56,7 @@ pub struct Step<'a> {
 #[cfg_attr(test, ts(rename = "ViewData"))]
 pub enum View {
     Tables(TablesView),
-    Memory(MemoryView),
+    Memory(Box<MemoryView>),
     Cores(CoresView),
 }
 
@@ -72,7 +73,7 @@ impl Step<'_> {
             ViewName::Path => None,
             ViewName::Cores => Some(View::Cores(self.cores())),
             ViewName::Tables => Some(View::Tables(self.tables(&request.trees, &open, rows))),
-            ViewName::Memory => Some(View::Memory(self.memory(request.zoom, &open, rows))),
+            ViewName::Memory => Some(View::Memory(Box::new(self.memory(request.zoom, &open, rows)))),
         }
     }
 

@@ -12,12 +12,12 @@ interface Props {
 }
 
 /** Exits and signals share a column, since no scheme has both. */
-function figuresOf({ counters, countersBefore }: Snapshot): [name: string, value: number][] {
+function figuresOf({ counters, countersBefore }: Snapshot, misses: keyof Counters): [name: string, value: number][] {
   const trips = ({ vmExits, signals }: Counters): number => vmExits + signals;
   return [
     ["references now", Math.max(0, counters.references - countersBefore.references)],
     ["exits now", Math.max(0, trips(counters) - trips(countersBefore))],
-    ["tlbMisses", counters.tlbMisses],
+    [misses, counters[misses]],
     ["references", counters.references],
     ["exits", trips(counters)],
     ["cycles", counters.cycles],
@@ -38,6 +38,7 @@ function InARow({
 
 export function LaneTable({ lanes, open, setUp }: Props): ReactElement {
   const emulated = lanes.map((lane) => "info" in lane && lane.info.emulated);
+  const isShort = lanes.some((lane) => "info" in lane && lane.info.frames);
   const trips = !emulated.includes(true) ? "exits" : emulated.includes(false) ? "exits, signals" : "signals";
   return (
     <table className="lanes">
@@ -54,7 +55,7 @@ export function LaneTable({ lanes, open, setUp }: Props): ReactElement {
           </th>
           <th>references</th>
           <th>{trips}</th>
-          <th>TLB misses</th>
+          <th>{isShort ? "page faults" : "TLB misses"}</th>
           <th>references</th>
           <th>{trips}</th>
           <th>cycles (model)</th>
@@ -76,7 +77,7 @@ export function LaneTable({ lanes, open, setUp }: Props): ReactElement {
                 <td>
                   <Marks snapshot={lane.snapshot} lane={lane.info} />
                 </td>
-                {figuresOf(lane.snapshot).map(([name, value]) => (
+                {figuresOf(lane.snapshot, isShort ? "guestFaults" : "tlbMisses").map(([name, value]) => (
                   <td key={name} data-figure={name}>
                     {name === "references now" && <InARow snapshot={lane.snapshot} references={value} />}
                     {compactText(value, 1e6)}

@@ -120,7 +120,7 @@ export function SweepForm({ onSweep }: { onSweep(key: string, values: string): v
     overview.lane.prices.map(({ key }) => key),
   );
   const form = useLab((state) => state.sweepForm);
-  const { key, values = suggestedValues(key) } = form;
+  const { key = overview.lane.frames ? "frames" : "tlb[0].entries", values = suggestedValues(key) } = form;
   const isOwn = form.isOwnKey || !keys.includes(key);
   const choose = (key: string): void => useLab.setState({ sweepForm: { key, isOwnKey: key === "" } });
   return (

@@ -22,7 +22,7 @@ const staleTexts: Record<StaleCopy, string> = {
 
 const viewHints: Partial<Record<ViewName | TopicView["is"], string>> = {
   cores: "Time runs down. Press a core to write to this page there, or to start the process on an idle one.",
-  frames: "Each column is one use of a page, and shows the frames after it. Press a frame to use its page.",
+  frames: "Each row is a frame, with the page that it holds. Press one to use that page.",
   vms: "Press a page to walk to it, in its own VM.",
   rounds: "Each round copies what the guest has written since the one before.",
   tables: "Press an entry to flip its bits, a page to walk to it, or a fold to open it.",

@@ -31,6 +31,8 @@ pub struct FramePool {
     /// All of them, or those around the hand.
     pub places: Vec<FramePlace>,
     pub hand: usize,
+    /// Uses so far.
+    pub now: u64,
     /// The latest last. It is empty if there are too many frames.
     pub uses: Vec<PageUse>,
     /// In place of `uses`, a letter for each of the first frames: "a" if accessed, "u" if not, and "-" if empty.
@@ -140,6 +142,7 @@ impl Step<'_> {
             capacity,
             used,
             hand,
+            now: residents.now,
             ballooned: 0,
             pages: Vec::new(),
             places: Vec::new(),

@@ -33,6 +33,8 @@ pub struct VmPage {
     pub guest_physical: Gpa,
     /// None while the host has no frame for it.
     pub frame: Option<HostFrame>,
+    /// Where its twin entry leads, if that is another frame.
+    pub forged: Option<Hpa>,
     /// The step is about it.
     pub lit: bool,
 }
@@ -101,6 +103,11 @@ impl Step<'_> {
                     rights: path.rights,
                     guest_physical: Gpa(frame),
                     frame: host_frame(machine, Gpa(frame)),
+                    forged: machine
+                        .reader(Layer::Twin, space.root)
+                        .and_then(|twin| twin.path(address).output())
+                        .map(Hpa)
+                        .filter(|&twin| Some(twin) != platform.locate(Gpa(frame))),
                     lit: is_access
                         && is_current
                         && space.root == self.root
