@@ -22,7 +22,8 @@ pub fn start(scenario: &Rc<Scenario>, lane: usize) -> Run {
 
 pub fn record(mut run: Run) -> Recorded {
     let mut events = Vec::new();
-    while !run.record_action(&mut |event| events.push(event)).expect(&run.lane().label).done {}
+    let label = run.lane().label.clone();
+    while !run.record_action(&mut |event| events.push(event)).expect(&label).done {}
     let outcomes = events
         .iter()
         .filter_map(|event| if let Event::Done { outcome, .. } = event { Some(*outcome) } else { None });
