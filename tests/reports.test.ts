@@ -4,7 +4,7 @@ import { runScenario } from "../lib/engine/runs.ts";
 import { textOf } from "./support/files.ts";
 import { imported, passedOn, paste, pastes, refusal } from "./support/imports.ts";
 
-async function run({ kind, notes, accesses, mismatches, ...scenario }, program) {
+async function run({ kind, notes, accesses, mismatches, counters, ...scenario }, program) {
   const [result] = await runScenario(JSON.stringify({ ...scenario, program }), {
     accesses: true,
     mappings: true,
