@@ -29,7 +29,7 @@ const presses = {
   "21-replacement": ["heap+0x1000: Read"],
   "22-copy-on-write": ["heap+0x1000: Write"],
   "23-shootdowns": ["Run the process on core 2", `heap+0x3c000: ${readOnly}`],
-  "24-sharing": ["Write"],
+  "24-sharing": ["heap: Write"],
   "25-migration": ["heap+0x64000: Write"],
 };
 
