@@ -758,7 +758,7 @@ export type Paths = { guest: Array<TableView>, host: Array<TableView>, outer: Ar
  */
 direct: Array<TableView>, };
 
-export type Pattern = "sequential" | "strided" | "random" | "gups" | "zipf" | "pointer-chase" | "btree" | "graph" | "fork" | "churn" | "switching";
+export type Pattern = "sequential" | "strided" | "random" | "gups" | "zipf" | "pointer-chase" | "btree" | "graph" | "redis" | "memcached" | "canneal" | "xsbench" | "graph500" | "fork" | "churn" | "switching";
 
 /**
  * A part of a live migration.

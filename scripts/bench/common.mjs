@@ -12,7 +12,7 @@ export const twoLevels = {
   ],
 };
 
-/** @typedef {{ scheme: string, machine: object, bytes: number, pattern?: string, count: number }} Work */
+/** @typedef {{ scheme: string | object, machine: object, bytes: number, pattern?: string, count: number }} Work */
 
 /** @param {Work} work */
 export function scenarioText({ scheme, machine, bytes, pattern = "random", count }) {

@@ -5,24 +5,27 @@ import { millisecondsFor, open, rounded, twoLevels } from "./common.mjs";
 
 const xeon = { preset: "xeon-6138" };
 const seeks = 40;
+const lanes = [
+  ...["native", "nested", "shadow", "agile", "dsp", "tpt", "dmt", "pvdmt", "xen-pv", "fpt", "asap"].map((scheme) => ({ scheme })),
+  ...["nested", "pvdmt"].map((scheme) => ({ scheme, depth: 2 })),
+];
 
 /** @type {Record<string, () => object>} */
 const cases = {
-  "GUPS, 128 GiB, 1M each under nested and pvdmt": () => ({
-    seconds: rounded(
-      millisecondsFor(() => {
-        for (const scheme of ["nested", "pvdmt"]) {
-          const run = open({ scheme, machine: xeon, bytes: 2 ** 37, pattern: "gups", count: 1e6 }).run(0);
-          while (!JSON.parse(run.count(Infinity)).done);
-          run.free();
-        }
-      }) / 1000,
-    ),
-  }),
+  ...Object.fromEntries(lanes.map((lane) => [`GUPS, 128 GiB, ${Object.values(lane).join(", depth ")}`, () => gups(lane)])),
   "Nested, 1 GiB, 1M accesses": () => timeline({ machine: twoLevels, count: 1e6 }),
   "Nested, 1 GiB, 10M accesses": () => timeline({ machine: twoLevels, count: 1e7 }),
   "The same as GUPS on xeon-6138": () => timeline({ machine: xeon, pattern: "gups", count: 1e7 }),
 };
+
+/** @param {object} scheme */
+function gups(scheme) {
+  const time = millisecondsFor(() => {
+    const run = open({ scheme, machine: xeon, bytes: 2 ** 37, pattern: "gups", count: 1e6 }).run(0);
+    while (!JSON.parse(run.count(Infinity)).done);
+  });
+  return { seconds: rounded(time / 1000) };
+}
 
 /**
  * Runs to the end as Walk does, keeping checkpoints, and then seeks back and forth.

@@ -1,17 +1,18 @@
-// Accesses per second, in turns with a bare loop that makes the same loads and with pycachesim.
+// Accesses per second, in turns with version 1, with a bare loop that makes the same loads, and with pycachesim.
+import { startReleased } from "./released.mjs";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { outputOf, projectRoot, run } from "../lib/shell.mjs";
 import { cache, rustToolchain, wasmTarget } from "../lib/toolchain.mjs";
-import { median, millisecondsFor, open, rounded, twoLevels } from "./common.mjs";
+import { median, millisecondsFor, open, rounded, twoLevels, scenarioText } from "./common.mjs";
 
 const [warmUps, rounds, accessesPerRound] = [8, 15, 2 ** 20];
 const works = [
-  { name: "TLB hits, 128 KiB", scheme: "native", bytes: 2 ** 17 },
-  { name: "Native walks, 8 GiB", scheme: "native", bytes: 2 ** 33 },
-  { name: "Nested walks, 8 GiB", scheme: "nested", bytes: 2 ** 33 },
+  { name: "TLB hits, 128 KiB", scheme: "native", bytes: 2 ** 17, coldCount: 2e8 },
+  { name: "Native walks, 8 GiB", scheme: "native", bytes: 2 ** 33, coldCount: 3e7 },
+  { name: "Nested walks, 8 GiB", scheme: "nested", bytes: 2 ** 33, coldCount: 3e7 },
 ];
 
 const [bare, python] = [await buildBareLoop(), pythonWithPeer()];
@@ -48,38 +49,54 @@ function pythonWithPeer() {
   return python;
 }
 
-/** @param {{ scheme: string, bytes: number }} work */
-async function measure({ scheme, bytes }) {
-  const ours = open({ scheme, bytes, machine: twoLevels, count: 1e9 }).run(0);
+/** @param {{ scheme: string, bytes: number, coldCount: number }} work */
+async function measure({ scheme, bytes, coldCount }) {
+  const work = { scheme, bytes, machine: twoLevels, count: 1e9 };
+  const runs = [open(work).run(0), startReleased(scenarioText(work))];
   const state = bare.prepare(bytes / 4096, Number(scheme === "nested"));
   const peer = spawn(python, [join(projectRoot, "scripts/bench/peer.py"), `${bytes}`, `${accessesPerRound}`]);
   const samples = [];
   for (let round = 1; round <= warmUps + rounds; round++) {
     const end = round * accessesPerRound;
-    const pagewalk = millisecondsFor(() => {
-      while (JSON.parse(ours.count(end)).action < end);
-    });
+    const [pagewalk = 0, released = 0] = runs.map((run) =>
+      millisecondsFor(() => {
+        while (JSON.parse(run.count(end)).action < end);
+      }),
+    );
     const limit = millisecondsFor(() => bare.access(state, accessesPerRound));
     peer.stdin.write("\n");
     const [line] = await once(peer.stdout, "data");
-    if (round > warmUps) samples.push({ pagewalk, limit, peer: Number(line) });
+    if (round > warmUps) samples.push({ pagewalk, released, limit, peer: Number(line) });
   }
   peer.stdin.end();
-  ours.free();
-  return summary(samples);
+  for (const run of runs) run.free();
+  return summary(samples, (commandTime({ ...work, count: coldCount }) * accessesPerRound) / coldCount);
 }
 
-/** @param {Record<"pagewalk" | "limit" | "peer", number>[]} samples */
-function summary(samples) {
-  /** @param {"pagewalk" | "limit" | "peer"} who */
-  const rate = (who) => rounded(accessesPerRound / median(samples.map((sample) => sample[who])) / 1000);
-  /** @param {"pagewalk" | "limit"} who */
-  const timesPeer = (who) => rounded(median(samples.map((sample) => sample.peer / sample[who])));
+/**
+ * The whole of `pagewalk run`, from starting Node to its exit.
+ * @param {import("./common.mjs").Work} work
+ */
+function commandTime(work) {
+  const command = [process.execPath, "build/cli/pagewalk.js", "run", "-"];
+  return millisecondsFor(() => run(command, { input: scenarioText(work), stdio: "pipe" }));
+}
+
+/**
+ * @param {Record<"pagewalk" | "released" | "limit" | "peer", number>[]} samples
+ * @param {number} cold What the command takes for the accesses of one round.
+ */
+function summary(samples, cold) {
+  /** @param {keyof (typeof samples)[number]} who */
+  const time = (who) => median(samples.map((sample) => sample[who]));
+  /** @param {keyof (typeof samples)[number]} who */
+  const timesAsFastAs = (who) => rounded(median(samples.map((sample) => sample[who] / sample.pagewalk)));
   return {
-    Pagewalk: rate("pagewalk"),
-    pycachesim: rate("peer"),
-    "Bare loop": rate("limit"),
-    "Pagewalk / peer": timesPeer("pagewalk"),
-    "Bare / peer": timesPeer("limit"),
+    Pagewalk: rounded(accessesPerRound / time("pagewalk") / 1000),
+    "Bare loop": rounded(accessesPerRound / time("limit") / 1000),
+    "÷ version 1": timesAsFastAs("released"),
+    "÷ pycachesim": timesAsFastAs("peer"),
+    "÷ bare loop": timesAsFastAs("limit"),
+    "The command from cold ÷ bare loop": rounded(time("limit") / cold),
   };
 }

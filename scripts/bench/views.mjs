@@ -9,7 +9,7 @@ const requests = [
 
 /** @type {Record<string, object>} */
 const rows = {};
-for (const scheme of ["nested", "shadow", "pvdmt"]) {
+for (const scheme of ["nested", "shadow", "tpt", "pvdmt"]) {
   const timeline = open({ scheme, machine: {}, bytes, pattern: "gups", count }).timeline(0);
   for (const action of [0, count - 1]) {
     timeline.seek(action, Number.MAX_SAFE_INTEGER);

@@ -122,6 +122,10 @@ impl Profile {
         }
     }
 
+    pub fn count_many(&mut self, site: Site, references: u64) {
+        self.references[site.index()] += references;
+    }
+
     /// Reads with one `step` are made in parallel, so only the one from furthest away is waited for.
     pub fn wait(&mut self, step: u64, site: Site, supplier: Supplier) {
         let slot = &mut self.open[step as usize % OPEN_STEPS];

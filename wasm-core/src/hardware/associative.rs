@@ -1,7 +1,11 @@
 //! The set-associative array of which every TLB and walk cache is made.
 
-use serde::{Deserialize, Serialize};
+use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+use wide::{CmpEq, i8x16};
+
+use super::recency::{self, Recency};
 use crate::memory::random::split_mix;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,13 +37,7 @@ impl Shape {
 
 const EMPTY: u64 = 0;
 
-/// The neighbours of a slot in its set's ring, which is in order of use (under FIFO, of filling).
-#[derive(Clone, Copy, Debug)]
-struct Links {
-    older: u32,
-    /// From the newest slot this leads round to the oldest. Empty slots count as the oldest.
-    newer: u32,
-}
+const GROUP: usize = 16;
 
 /// Keys are never zero. They lie apart from the values, so that searching a set touches little memory.
 #[derive(Clone, Debug)]
@@ -47,9 +45,11 @@ pub struct Associative<V> {
     pub shape: Shape,
     keys: Vec<u64>,
     values: Vec<V>,
-    rings: Vec<Links>,
-    /// For each set, its oldest slot.
-    oldest: Vec<u32>,
+    /// A byte of each key's hash, in groups that one vector instruction compares. An empty way has 0.
+    hashes: Vec<[i8; GROUP]>,
+    groups_per_set: usize,
+    /// In order of use or, under FIFO, of filling. Empty ways count as the oldest.
+    recency: Recency,
     /// PLRU's tree for each set: bit n is node n, and is 1 if the victim is to its right.
     trees: Vec<u64>,
     /// Division is many times slower than a mask, which serves if the number of sets is a power of two.
@@ -61,15 +61,14 @@ pub struct Associative<V> {
 impl<V: Copy + Default> Associative<V> {
     pub fn new(shape: Shape, seed: u64) -> Associative<V> {
         let Shape { entries, ways, replacement } = shape;
-        let beside = |slot: usize, distance| (slot / ways * ways + (slot + distance) % ways) as u32;
+        let groups_per_set = ways.div_ceil(GROUP);
         Associative {
             shape,
             keys: vec![EMPTY; entries],
             values: vec![V::default(); entries],
-            rings: (0..entries)
-                .map(|slot| Links { older: beside(slot, ways - 1), newer: beside(slot, 1) })
-                .collect(),
-            oldest: (0..entries as u32).step_by(ways).collect(),
+            hashes: vec![[0; GROUP]; shape.sets() * groups_per_set],
+            groups_per_set,
+            recency: Recency::new(shape.sets(), ways),
             trees: vec![0; if replacement == Replacement::Plru { shape.sets() } else { 0 }],
             set_mask: shape.sets().is_power_of_two().then_some(shape.sets() as u64 - 1),
             random_fills: 0,
@@ -81,29 +80,31 @@ impl<V: Copy + Default> Associative<V> {
     pub fn set_of(&self, number: u64) -> usize {
         match self.set_mask {
             Some(mask) => (number & mask) as usize,
-            None => (number % self.oldest.len() as u64) as usize,
+            None => (number % self.shape.sets() as u64) as usize,
         }
     }
 
     /// The slot of `set` that holds `key`, with a value that `accepts`.
     #[inline(always)]
     pub fn find(&self, set: usize, key: u64, accepts: impl Fn(&V) -> bool) -> Option<usize> {
-        let first = set * self.shape.ways;
-        let mut keys = &self.keys[first..first + self.shape.ways];
-        loop {
-            let way = last_position(keys, key)?;
-            if accepts(&self.values[first + way]) {
-                return Some(first + way);
+        let search = |group: usize, first_slot: usize| {
+            let matches = i8x16::new(self.hashes[group]).cmp_eq(i8x16::splat(hash_of(key)));
+            let mut candidates = matches.move_mask() as u32;
+            while let Some(way) = candidates.checked_ilog2() {
+                let slot = first_slot + way as usize;
+                if self.keys[slot] == key && accepts(&self.values[slot]) {
+                    return Some(slot);
+                }
+                candidates ^= 1 << way;
             }
-            keys = &keys[..way];
+            None
+        };
+        match self.groups_per_set {
+            1 => search(set, set * self.shape.ways),
+            groups => (0..groups)
+                .rev()
+                .find_map(|group| search(set * groups + group, set * self.shape.ways + group * GROUP)),
         }
-    }
-
-    /// The first slot that `find` would try, for a caller that knows the number of ways.
-    #[inline(always)]
-    pub fn last_match<const WAYS: usize>(&self, set: usize, key: u64) -> Option<(usize, &V)> {
-        let slot = set * WAYS + last_position(self.keys.as_chunks::<WAYS>().0.get(set)?, key)?;
-        Some((slot, self.values.get(slot)?))
     }
 
     /// A hit on `slot`, which is in `set`.
@@ -115,6 +116,38 @@ impl<V: Copy + Default> Associative<V> {
         &mut self.values[slot]
     }
 
+    /// Makes hits of `items` in turn, until one is not held or its value does not serve it. Returns how many were.
+    /// `place` gives an item's number and key. Knowing the ways and the policy makes this twice as fast as `find`.
+    #[inline(always)]
+    pub fn use_run<const WAYS: usize, T>(
+        &mut self,
+        items: &[T],
+        place: impl Fn(&T) -> (u64, u64),
+        serves: impl Fn(&T, &V) -> bool,
+    ) -> usize {
+        let (Recency::Packed { orders, .. }, Some(mask), Replacement::Lru) =
+            (&mut self.recency, self.set_mask, self.shape.replacement)
+        else {
+            return 0;
+        };
+        let sets = mask as usize + 1;
+        let (keys, values) =
+            (&self.keys.as_chunks::<WAYS>().0[..sets], &self.values.as_chunks::<WAYS>().0[..sets]);
+        let orders = &mut orders[..sets];
+        let mut is_hit = |item: &T| {
+            let (number, key) = place(item);
+            let set = number as usize & (sets - 1);
+            // Which way hits is random, so an early exit would be mispredicted.
+            let way = (0..WAYS).fold(WAYS, |found, way| if keys[set][way] == key { way } else { found });
+            let is_hit = values[set].get(way).is_some_and(|value| serves(item, value));
+            if is_hit {
+                orders[set] = recency::without::<WAYS>(orders[set], way) | (way as u64) << (4 * (WAYS - 1));
+            }
+            is_hit
+        };
+        items.iter().position(|item| !is_hit(item)).unwrap_or(items.len())
+    }
+
     pub fn value_mut(&mut self, slot: usize) -> &mut V {
         &mut self.values[slot]
     }
@@ -122,16 +155,32 @@ impl<V: Copy + Default> Associative<V> {
     /// Returns the key and value that made room, if any did.
     #[inline(always)]
     pub fn insert(&mut self, set: usize, key: u64, value: V) -> Option<(u64, V)> {
-        let slot = self.victim(set);
+        let slot = match (&mut self.recency, self.shape.replacement) {
+            (Recency::Packed { orders, newest }, Replacement::Lru | Replacement::Fifo) => {
+                let way = recency::rotate(&mut orders[set], *newest);
+                self.hashes[set][way] = hash_of(key);
+                set * self.shape.ways + way
+            }
+            _ => self.take_victim(set, key),
+        };
         let evicted = self.held(slot);
         (self.keys[slot], self.values[slot]) = (key, value);
-        if matches!(self.shape.replacement, Replacement::Lru | Replacement::Fifo) {
-            self.oldest[set] = self.rings[slot].newer;
-        } else {
-            self.random_fills += 1;
-            self.make_newest(set, slot);
-        }
         evicted
+    }
+
+    #[inline(never)]
+    fn take_victim(&mut self, set: usize, key: u64) -> usize {
+        let slot = self.victim(set);
+        self.random_fills += 1;
+        self.make_newest(set, slot);
+        self.set_hash(set, slot, hash_of(key));
+        slot
+    }
+
+    #[inline(always)]
+    fn set_hash(&mut self, set: usize, slot: usize, hash: i8) {
+        let way = slot - set * self.shape.ways;
+        self.hashes[set * self.groups_per_set + way / GROUP][way % GROUP] = hash;
     }
 
     #[inline(always)]
@@ -142,7 +191,7 @@ impl<V: Copy + Default> Associative<V> {
     /// The slot that the next fill of `set` takes: an empty one if there is any.
     #[inline(always)]
     pub fn victim(&self, set: usize) -> usize {
-        let (oldest, ways) = (self.oldest[set] as usize, self.shape.ways);
+        let (oldest, ways) = (set * self.shape.ways + self.recency.oldest(set), self.shape.ways);
         match self.shape.replacement {
             Replacement::Plru if self.keys[oldest] != EMPTY => set * ways + self.tree_victim(set),
             Replacement::Random if self.keys[oldest] != EMPTY => {
@@ -155,11 +204,8 @@ impl<V: Copy + Default> Associative<V> {
     /// For each slot, how many of its set are newer.
     pub fn ages(&self) -> Vec<usize> {
         let mut ages = vec![0; self.shape.entries];
-        for &oldest in &self.oldest {
-            (0..self.shape.ways).rev().fold(oldest as usize, |slot, age| {
-                ages[slot] = age;
-                self.rings[slot].newer as usize
-            });
+        for (set, ages) in ages.chunks_mut(self.shape.ways).enumerate() {
+            self.recency.order(set).into_iter().rev().enumerate().for_each(|(age, way)| ages[way] = age);
         }
         ages
     }
@@ -170,13 +216,21 @@ impl<V: Copy + Default> Associative<V> {
 
     /// Returns how many entries were dropped.
     pub fn drop_where(&mut self, doomed: impl Fn(u64, &V) -> bool) -> u64 {
+        self.drop_among(0..self.keys.len(), doomed)
+    }
+
+    pub fn drop_in_set(&mut self, set: usize, doomed: impl Fn(u64, &V) -> bool) -> u64 {
+        self.drop_among(set * self.shape.ways..(set + 1) * self.shape.ways, doomed)
+    }
+
+    fn drop_among(&mut self, slots: Range<usize>, doomed: impl Fn(u64, &V) -> bool) -> u64 {
         let mut dropped = 0;
         // Backwards, so that the lowest of them is filled first.
-        for slot in (0..self.keys.len()).rev() {
+        for slot in slots.rev() {
             if self.keys[slot] != EMPTY && doomed(self.keys[slot], &self.values[slot]) {
                 self.keys[slot] = EMPTY;
-                self.move_to_seam(slot / self.shape.ways, slot);
-                self.oldest[slot / self.shape.ways] = slot as u32;
+                self.set_hash(slot / self.shape.ways, slot, 0);
+                self.recency.make_oldest(slot / self.shape.ways, slot % self.shape.ways);
                 dropped += 1;
             }
         }
@@ -185,24 +239,13 @@ impl<V: Copy + Default> Associative<V> {
 
     #[inline(always)]
     fn make_newest(&mut self, set: usize, slot: usize) {
-        self.move_to_seam(set, slot);
+        self.recency.make_newest(set, slot - set * self.shape.ways);
         if self.shape.replacement == Replacement::Plru {
             self.point_tree_away_from(slot);
         }
     }
 
-    /// Puts `slot` between the newest and the oldest of the others, which makes it the newest.
-    #[inline(always)]
-    fn move_to_seam(&mut self, set: usize, slot: usize) {
-        let (rings, oldest) = (&mut self.rings[..], &mut self.oldest[set]);
-        let Links { older, newer } = rings[slot];
-        (rings[older as usize].newer, rings[newer as usize].older) = (newer, older);
-        *oldest = if *oldest == slot as u32 { newer } else { *oldest };
-        let newest = rings[*oldest as usize].older;
-        rings[slot] = Links { older: newest, newer: *oldest };
-        (rings[newest as usize].newer, rings[*oldest as usize].older) = (slot as u32, slot as u32);
-    }
-
+    #[inline(never)]
     fn point_tree_away_from(&mut self, slot: usize) {
         let ways = self.shape.ways;
         let tree = &mut self.trees[slot / ways];
@@ -223,22 +266,10 @@ impl<V: Copy + Default> Associative<V> {
     }
 }
 
-/// Compares every key, four at a time: which way hits is random, so an early exit would be mispredicted.
+/// Never 0.
 #[inline(always)]
-fn last_position(mut keys: &[u64], key: u64) -> Option<usize> {
-    let (mut found, mut way) = (0, 0);
-    while let [a, b, c, d, rest @ ..] = keys {
-        found = if *a == key { way + 1 } else { found };
-        found = if *b == key { way + 2 } else { found };
-        found = if *c == key { way + 3 } else { found };
-        found = if *d == key { way + 4 } else { found };
-        (keys, way) = (rest, way + 4);
-    }
-    while let [a, rest @ ..] = keys {
-        found = if *a == key { way + 1 } else { found };
-        (keys, way) = (rest, way + 1);
-    }
-    usize::checked_sub(found, 1)
+fn hash_of(key: u64) -> i8 {
+    (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as i8 | 1
 }
 
 #[cfg(test)]

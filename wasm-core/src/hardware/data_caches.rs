@@ -44,7 +44,7 @@ impl DataCaches {
 
     /// The memory that a copy of them takes.
     pub fn resident_bytes(&self) -> u64 {
-        self.parts.iter().map(|part| part.plan.shape.entries as u64 * 16).sum()
+        self.parts.iter().map(|part| part.plan.shape.entries as u64 * 10).sum()
     }
 
     /// A third level is all the cores', so it goes with whichever is at work.

@@ -2,6 +2,7 @@
 
 mod accessed_dirty;
 mod associative;
+mod batched;
 mod cached_words;
 mod cpu;
 mod cursor;
@@ -9,6 +10,7 @@ mod data_caches;
 mod entries;
 mod faults;
 mod prefetch;
+mod recency;
 mod shortcuts;
 mod tlb;
 mod walk_cache;
@@ -17,6 +19,7 @@ mod walks;
 
 pub use accessed_dirty::flags_for;
 pub use associative::{Associative, Replacement, Shape};
+pub use batched::{BATCH, BatchedWalks};
 pub use cached_words::{POINTER_FIELDS, TRANSLATION_FIELDS};
 pub use cpu::{Cpu, Registers, Tag};
 pub use cursor::{Cursor, End, Location, Lookup};

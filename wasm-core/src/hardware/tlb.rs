@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Associative, Shape, Tag};
 use crate::events::Layer;
-use crate::paging::{AccessKind, Gpa, Gva, Hpa, PageSize, Request, Rights};
+use crate::paging::{AccessKind, Gpa, Gva, Hpa, Mode, PageSize, Request, Rights};
 
 /// What a walk found out about one page.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,7 +49,7 @@ impl Translation {
     /// Whether it serves an access with no walk and no fault.
     #[inline(always)]
     pub fn suffices(&self, needs: Rights) -> bool {
-        (self.rights & self.host_rights).without(Rights::WRITE.when(!self.dirty)).allow(needs)
+        (self.rights & self.host_rights).allow(needs) && (self.dirty || !needs.allow(Rights::WRITE))
     }
 
     #[inline(always)]
@@ -75,6 +75,8 @@ pub struct TlbPart {
     pub serves: Serves,
     /// Bit n is set once a page of 2^n bytes was cached, so a lookup tries only sizes in use.
     sizes: u64,
+    /// It has cached a piece of a guest page, whose other pieces may lie in any set.
+    has_pieces: bool,
 }
 
 /// A page's address with the top offset bit set, which tells sizes apart and is never zero.
@@ -85,7 +87,7 @@ fn key(address: u64, size: PageSize) -> u64 {
 
 impl TlbPart {
     pub fn new(shape: Shape, serves: Serves, seed: u64) -> TlbPart {
-        TlbPart { entries: Associative::new(shape, seed), serves, sizes: 0 }
+        TlbPart { entries: Associative::new(shape, seed), serves, sizes: 0, has_pieces: false }
     }
 
     #[inline(always)]
@@ -114,45 +116,61 @@ impl TlbPart {
         Some(self.entries.use_slot(set, slot))
     }
 
-    /// Serves requests until one needs more than a hit on a page of the smallest size, and returns how many it served.
-    /// Knowing the size and the ways makes this loop about twice as fast as `look_up`.
+    /// Serves a user's accesses until one needs more than a hit on a page of the smallest size, and returns how many
+    /// it served. `describe` gives an access's address and, unless it lies on two pages, its kind.
     #[inline(always)]
-    pub fn serve_run(&mut self, requests: impl Iterator<Item = Request>, tag: Tag) -> usize {
+    pub fn serve_run<T>(
+        &mut self,
+        accesses: &[T],
+        describe: impl Fn(&T) -> (Gva, Option<AccessKind>),
+        tag: Tag,
+    ) -> usize {
         match self.entries.shape.ways {
             _ if self.sizes == 0 => 0,
-            4 => self.serve_run_in::<4>(requests, tag),
-            8 => self.serve_run_in::<8>(requests, tag),
+            4 => self.serve_run_in::<4, T>(accesses, describe, tag),
+            8 => self.serve_run_in::<8, T>(accesses, describe, tag),
+            16 => self.serve_run_in::<16, T>(accesses, describe, tag),
             _ => 0,
         }
     }
 
     #[inline(never)]
-    fn serve_run_in<const WAYS: usize>(
+    fn serve_run_in<const WAYS: usize, T>(
         &mut self,
-        requests: impl Iterator<Item = Request>,
+        accesses: &[T],
+        describe: impl Fn(&T) -> (Gva, Option<AccessKind>),
         tag: Tag,
     ) -> usize {
         let size = PageSize(self.sizes.trailing_zeros() as u8);
-        let mut served = 0;
-        for request in requests {
-            let set = self.entries.set_of(size.number(request.address.0));
-            let Some((slot, entry)) = self.entries.last_match::<WAYS>(set, key(request.address.0, size))
-            else {
-                break;
-            };
-            if !(self.takes(request.kind) && entry.belongs_to(tag) && entry.suffices(request.needs())) {
-                break;
+        let needs = [AccessKind::Read, AccessKind::Write, AccessKind::Execute].map(|kind| {
+            if self.takes(kind) {
+                Request { address: Gva(0), kind, mode: Mode::User }.needs()
+            } else {
+                Rights::UNOBTAINABLE
             }
-            self.entries.use_slot(set, slot);
-            served += 1;
+        });
+        let place = |access: &T| (size.number(describe(access).0.0), key(describe(access).0.0, size));
+        self.entries.use_run::<WAYS, T>(accesses, place, |access, entry| {
+            let suffices = |kind| entry.suffices(needs[kind as usize]);
+            entry.belongs_to(tag) && describe(access).1.is_some_and(suffices)
+        })
+    }
+
+    /// Returns how many entries it dropped, all of which are for the guest page that holds `address`.
+    fn drop_page(&mut self, address: u64, reached: impl Fn(&Translation) -> bool) -> u64 {
+        let doomed =
+            |key: u64, entry: &Translation| entry.guest_size.number(key ^ address) == 0 && reached(entry);
+        if self.has_pieces || self.sizes.count_ones() != 1 {
+            return self.entries.drop_where(doomed);
         }
-        served
+        self.entries.drop_in_set(self.entries.set_of(address >> self.sizes.trailing_zeros()), doomed)
     }
 
     /// Returns the page that made room.
     #[inline(always)]
     fn insert(&mut self, address: u64, entry: Translation) -> Option<u64> {
         self.sizes |= entry.size.bytes();
+        self.has_pieces |= entry.guest_size != entry.size;
         let evicted = self.entries.insert(
             self.entries.set_of(entry.size.number(address)),
             key(address, entry.size),
@@ -170,6 +188,7 @@ impl TlbPart {
         match self.look_up(address, entry.tag) {
             Some(held) => {
                 *held = entry;
+                self.has_pieces |= entry.guest_size != entry.size;
                 None
             }
             None => self.insert(address, entry),
@@ -214,9 +233,7 @@ impl Tlb {
 
     /// Drops every piece of the guest page that holds `address`, in the address spaces that are `reached`.
     pub fn drop_page(&mut self, address: Gva, reached: impl Fn(&Translation) -> bool) -> u64 {
-        let doomed =
-            |key: u64, entry: &Translation| entry.guest_size.number(key ^ address.0) == 0 && reached(entry);
-        self.parts.iter_mut().map(|part| part.entries.drop_where(doomed)).sum()
+        self.parts.iter_mut().map(|part| part.drop_page(address.0, &reached)).sum()
     }
 
     /// For small pages in one address space.

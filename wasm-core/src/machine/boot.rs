@@ -6,9 +6,10 @@ use std::rc::Rc;
 
 use super::dump::{check_dump_suits, load_dump, load_pages};
 use super::preloaded_tlb::preload_tlb;
+use super::steady_state::complete_tables;
 use super::vms::{ParkedVm, Vm};
 use super::{Clock, Machine};
-use crate::events::{Activity, Flow, Halt, Silent, Tally};
+use crate::events::{Activity, Flow, Halt, Layer, Silent, Tally};
 use crate::hardware::{Cpu, DataCaches, Hardware, NestedTlb, Registers, Serves, Tlb, TlbPart, WalkCache};
 use crate::input_error::{InputError, Segment};
 use crate::memory::{GuestZones, HostZones, Memory, Share};
@@ -40,6 +41,8 @@ impl Machine {
         };
         check_features(scenario, lane, vms.len())?;
         let mut platform = bare_platform(lane, scenario.seed);
+        platform.is_booting = scenario.dump().is_none();
+        let is_steady = lane.machine.steady_state;
         let (mut parked, mut given_roots) = (Vec::new(), Vec::new());
         for (vpid, (name, processes)) in vms.iter().enumerate() {
             let mut memory = vm_memory(lane, scenario.seed, Share::new(vpid, vms.len()));
@@ -47,7 +50,10 @@ impl Machine {
             platform.hardware.cpu.registers = Registers { vpid: vpid as u16, ..Registers::default() };
             let (os, pager) = match &scenario.setup {
                 Setup::Processes(_) => {
-                    (Some(start_os(&mut platform, lane, processes, &scenario.program)?), None)
+                    platform.premarks = is_steady;
+                    let os = start_os(&mut platform, lane, processes, &scenario.program)?;
+                    platform.premarks = false;
+                    (Some(os), None)
                 }
                 Setup::Dump(dump) => {
                     given_roots = load_dump(&mut platform, lane, dump)?;
@@ -68,7 +74,9 @@ impl Machine {
         platform.exchange(&mut first.memory);
         platform.hardware.cpu.registers = first.registers;
         platform.hardware.add_cores(lane.machine.cores);
-        preload_tlb(&mut platform, &scenario.preloaded_tlb)?;
+        let must_touch =
+            is_steady && platform.host.is_some() && platform.certain_placement(Layer::Host).is_none();
+        platform.is_booting = false;
         let first_region = vms[0].1.first().and_then(|process| process.regions.first());
         let mut machine = Machine {
             platform,
@@ -80,6 +88,12 @@ impl Machine {
             clock: Clock::new(lane.machine.interval),
             last_address: Gva(first_region.map_or(0, |region| region.start.0)),
         };
+        if must_touch {
+            machine
+                .touch_every_page()
+                .map_err(|halt| refusal(halt, &["machine".into(), "steadyState".into()]))?;
+        }
+        preload_tlb(&mut machine.platform, &scenario.preloaded_tlb)?;
         machine.settle(&mut Silent).map_err(|halt| refusal(halt, &lane.path))?;
         machine.platform.hardware.tally = Tally::new(Activity::default());
         machine.look_ahead(&scenario.program)?;
@@ -96,6 +110,12 @@ fn check_features(scenario: &Scenario, lane: &Lane, vms: usize) -> Result<(), In
         (machine.host_frames.is_some(), "a limit on the host's frames", "the host's \"frames\""),
         (vms > 1, "several VMs", "\"vm\""),
     ];
+    if machine.steady_state && scenario.dump().is_some() {
+        let message = "A raw dump has no populated regions to bring into a steady state.";
+        return Err(
+            InputError::new(message, "Remove \"steadyState\", and warm up with accesses.").under(&lane.path)
+        );
+    }
     if let Setup::Processes(processes) = &scenario.setup {
         let mut names = BTreeSet::new();
         if let Some(process) = processes.iter().find(|process| !names.insert(&process.name)) {
@@ -140,6 +160,9 @@ fn start_scheme(
         if let Some(os) = &mut os {
             (0..os.processes.len())
                 .try_for_each(|process| Kernel::new(os, scheme.get_mut(), cx).announce(process))?;
+            if lane.machine.steady_state {
+                complete_tables(cx, os, scheme.get_mut())?;
+            }
         }
         Ok(scheme)
     })?;
@@ -212,6 +235,8 @@ fn bare_platform(lane: &Lane, seed: u64) -> Platform {
         host_frames,
         merged: Rc::default(),
         shootdown: Default::default(),
+        is_booting: false,
+        premarks: false,
     }
 }
 

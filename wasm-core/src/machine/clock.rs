@@ -6,6 +6,7 @@ use crate::input_error::InputError;
 use crate::system::Context;
 
 const MAX_TICKS_AT_ONCE: u64 = 100_000;
+const MAX_TICKS_PER_ACCESS: u64 = 10;
 
 /// Counts instructions down to the next automatic tick.
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +30,32 @@ impl Machine {
     pub(super) fn pass_time(&mut self, instructions: u64, recorder: &mut dyn Recorder) -> Flow {
         self.clock.until_tick -= instructions;
         if self.clock.until_tick == 0 { self.tick(true, recorder) } else { Ok(()) }
+    }
+
+    /// That many accesses have run, each with `between` instructions after it. Only the last can reach a tick.
+    #[inline(always)]
+    pub(super) fn pass_accesses(&mut self, accesses: u64, between: u64, recorder: &mut dyn Recorder) -> Flow {
+        self.platform.hardware.tally.computed += (accesses - 1) * between;
+        self.pass_time((accesses - 1) * (1 + between) + 1, recorder)?;
+        let mut remaining = between;
+        while remaining > 0 {
+            let instructions = remaining.min(self.clock.until_tick);
+            self.platform.hardware.tally.computed += instructions;
+            self.pass_time(instructions, recorder)?;
+            remaining -= instructions;
+        }
+        Ok(())
+    }
+
+    /// Ticks take time, and a run can be stopped only between slices of accesses.
+    pub(super) fn check_instructions_between(&self, between: u64) -> Result<(), InputError> {
+        if between / self.clock.interval <= MAX_TICKS_PER_ACCESS {
+            return Ok(());
+        }
+        let message =
+            format!("Each access would span more than {MAX_TICKS_PER_ACCESS} intervals, which is the limit.");
+        Err(InputError::new(message, "Lower \"instructions\", or lengthen the machine's interval.")
+            .at("instructions"))
     }
 
     pub(super) fn compute(&mut self, mut remaining: u64, recorder: &mut dyn Recorder) -> Flow {

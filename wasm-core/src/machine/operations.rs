@@ -29,6 +29,7 @@ impl Machine {
                 let trace = action.trace.expect("a trace is loaded before anything runs");
                 self.stream(
                     action.index..action.index + count,
+                    0,
                     &|first, batch| trace.fill(first, batch),
                     recorder,
                 )

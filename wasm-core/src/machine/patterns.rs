@@ -1,6 +1,7 @@
 //! Where each access of a workload falls. Access n depends on n alone, so a run can stop and go on anywhere.
 //! Stored scenarios depend on these exact addresses.
 
+use super::programs::{self, Heap};
 use crate::memory::random::{fraction, shuffle, split_mix, zipf};
 use crate::paging::{AccessKind, Gva};
 use crate::scenario::{Pattern, Touch, Workload};
@@ -23,6 +24,8 @@ pub struct Stream {
     stride: u64,
     skew: f64,
     write_share: f64,
+    /// A real program says itself which of its accesses write, unless the scenario does.
+    own_writes: bool,
 }
 
 impl Stream {
@@ -35,15 +38,26 @@ impl Stream {
             stride: workload.stride.map_or(4096, |stride| stride.0),
             skew: workload.skew.unwrap_or(DEFAULT_SKEW),
             write_share: workload.write_share(),
+            own_writes: workload.writes.is_none(),
         }
     }
 
     pub fn fill(&self, first: u64, batch: &mut [Touch]) {
-        let (start, bytes, is_random) = (self.start, self.bytes, self.pattern == Pattern::Random);
+        let (start, bytes) = (self.start, self.bytes);
         let mask = bytes.is_power_of_two().then_some(bytes - 1);
-        for (touch, number) in batch.iter_mut().zip(first..) {
-            let offset = if is_random { self.random(number) } else { self.offset(number) };
-            touch.address = Gva(start + if let Some(mask) = mask { offset & mask } else { offset % bytes });
+        let address =
+            |offset| Gva(start + if let Some(mask) = mask { offset & mask } else { offset % bytes });
+        let numbered = batch.iter_mut().zip(first..);
+        if let Some(access) = programs::generator(self.pattern) {
+            for (touch, number) in numbered {
+                let (offset, kind) = access(Heap { seed: self.seed, bytes }, number);
+                (touch.address, touch.kind) =
+                    (address(offset), if self.own_writes { kind } else { AccessKind::Read });
+            }
+        } else if self.pattern == Pattern::Random {
+            numbered.for_each(|(touch, number)| touch.address = address(self.random(number)));
+        } else {
+            numbered.for_each(|(touch, number)| touch.address = address(self.offset(number)));
         }
         if self.write_share > 0.0 {
             for (touch, number) in batch.iter_mut().zip(first..) {

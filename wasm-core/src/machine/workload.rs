@@ -24,9 +24,17 @@ impl Machine {
         match workload.turn(action.index) {
             WorkloadStep::Accesses(numbers) => {
                 let stream = Stream::new(workload, self.os().extent(&workload.region)?, seed);
-                let first = action.pass * workload.count + numbers.start;
-                self.stream(first..first + count, &|first, batch| stream.fill(first, batch), recorder)
+                let (first, between) =
+                    (action.pass * workload.accesses() + numbers.start, workload.between());
+                self.check_instructions_between(between)?;
+                self.stream(
+                    first..first + count,
+                    between,
+                    &|first, batch| stream.fill(first, batch),
+                    recorder,
+                )
             }
+            WorkloadStep::EndOfWarmUp => self.software(&Op::ResetCounters, recorder),
             WorkloadStep::OsCall(os_call, burst) => {
                 let luck = split_mix(seed.rotate_left(32), action.pass * workload.bursts() + burst);
                 self.software(&self.os_call(os_call, workload, luck)?, recorder)

@@ -28,7 +28,7 @@ impl EntryRun {
 }
 
 /// What a frame will hold once something touches it.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub enum Deferred {
     Entries(EntryRun),
     /// Words of `width` bytes that rise by `step`.
@@ -37,20 +37,30 @@ pub enum Deferred {
         first: u64,
         step: u64,
     },
+    /// The words of an array from number `first` on.
+    Computed {
+        width: u64,
+        first: u64,
+        word: WordAt,
+    },
 }
 
+/// The word of an array that has this number. It depends on nothing that can change.
+pub type WordAt = Rc<dyn Fn(u64) -> u64>;
+
 impl Deferred {
-    pub(super) fn width(&self) -> u64 {
+    pub fn width(&self) -> u64 {
         match self {
             Deferred::Entries(run) => run.format.entry_bytes(),
-            Deferred::Words { width, .. } => *width,
+            Deferred::Words { width, .. } | Deferred::Computed { width, .. } => *width,
         }
     }
 
-    pub(super) fn word(&self, position: u64) -> u64 {
+    pub fn word(&self, position: u64) -> u64 {
         match self {
             Deferred::Entries(run) => run.entry(position),
             Deferred::Words { first, step, .. } => first + position * step,
+            Deferred::Computed { first, word, .. } => word(first + position),
         }
     }
 

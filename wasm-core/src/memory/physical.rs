@@ -1,18 +1,19 @@
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::Deferred;
+use super::random::split_mix;
+use super::trie::{FrameTrie, make_room};
+use super::{Deferred, WordAt};
 use crate::paging::{Hpa, PageSize};
 
 /// The unit in which bytes are stored and shared. It is unrelated to the simulated page size.
 pub const FRAME: PageSize = PageSize(12);
 const FRAME_BYTES: usize = 1 << FRAME.0;
-const FANOUT: usize = 1024;
-const GROWTH_BYTES: u64 = 8 << 20;
+/// With more deferred frames than this, most are read too seldom to be worth writing out.
+const MANY_DEFERRED: usize = 1 << 14;
+const RECENT_FRAMES: usize = 512;
 
 pub type Frame = [u8; FRAME_BYTES];
-type Node<T> = [Option<Rc<T>>; FANOUT];
 
 /// What memory holds until it is written.
 pub trait Underlay {
@@ -21,50 +22,22 @@ pub trait Underlay {
 }
 
 /// Host-physical memory. Bytes that nobody wrote take no space, and read as zero or as the underlay has them.
-///
-/// It is a three-level trie of shared nodes, so a clone is cheap and copies a frame only on writing it.
+/// A clone is cheap, and copies a frame only on writing it.
 #[derive(Clone, Default)]
 pub struct Memory {
-    root: Vec<Option<Rc<Node<Node<Frame>>>>>,
-    deferred: Rc<BTreeMap<u64, Deferred>>,
+    frames: FrameTrie<Frame>,
+    deferred: FrameTrie<Deferred>,
+    deferred_count: usize,
+    /// The numbers of some deferred frames that were read lately.
+    recent: Vec<u64>,
     pub underlay: Option<Rc<dyn Underlay>>,
     /// While someone watches: addresses that were stored to. Moving whole pages with `put` leaves none.
     pub written: Option<Vec<Hpa>>,
-    usage: Usage,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Usage {
-    resident: u64,
-    copied: u64,
-}
-
-impl Usage {
-    /// Makes the node in `slot` exist and belong to this memory alone.
-    fn own<'a, T: Clone>(&mut self, slot: &'a mut Option<Rc<T>>, create: impl FnOnce() -> T) -> &'a mut T {
-        // Every node takes this much in WebAssembly; one figure keeps native runs identical.
-        const NODE_BYTES: u64 = FRAME_BYTES as u64;
-        if slot.as_ref().is_none_or(|node| Rc::strong_count(node) > 1) {
-            *if slot.is_none() { &mut self.resident } else { &mut self.copied } += NODE_BYTES;
-            if (self.resident + self.copied).is_multiple_of(GROWTH_BYTES) {
-                make_room();
-            }
-        }
-        Rc::make_mut(slot.get_or_insert_with(|| Rc::new(create())))
-    }
-}
-
-/// JavaScript collects garbage whenever a large WebAssembly memory grows, and the allocator grows it by only
-/// 64 KiB. A block that is taken and given back leaves room for many frames.
-#[cold]
-fn make_room() {
-    std::hint::black_box(Vec::<u8>::with_capacity(GROWTH_BYTES as usize * 17 / 16));
 }
 
 #[inline(always)]
-fn trie_path(address: Hpa) -> (usize, usize, usize, usize) {
-    let low = address.0 as u32 as usize;
-    ((address.0 >> 32) as usize, low >> 22, (low >> 12) % FANOUT, low % FRAME_BYTES)
+fn offset_of(address: Hpa) -> usize {
+    FRAME.offset(address.0) as usize
 }
 
 #[inline(always)]
@@ -81,7 +54,7 @@ pub enum FrameContents<'a> {
 
 impl Memory {
     pub fn frame_contents(&self, address: Hpa) -> FrameContents<'_> {
-        let deferred = || self.deferred.get(&FRAME.number(address.0)).map(FrameContents::Deferred);
+        let deferred = || self.deferred.get(address).map(|run| FrameContents::Deferred(run));
         self.frame(address)
             .cloned()
             .or_else(|| self.beneath(address))
@@ -92,21 +65,8 @@ impl Memory {
 
     /// The start of the first frame among `addresses` that may hold anything but zeros.
     pub fn next_written(&self, addresses: Range<u64>) -> Option<u64> {
-        let deferred =
-            self.deferred.range(FRAME.number(addresses.start)..).next().map(|(number, _)| number << FRAME.0);
-        let (mut address, end) =
-            (FRAME.base(addresses.start), deferred.unwrap_or(u64::MAX).min(addresses.end));
-        while address < end {
-            let (top, middle, bottom, _) = trie_path(Hpa(address));
-            let empty = match self.root.get(top).and_then(Option::as_ref).map(|upper| &upper[middle]) {
-                None => PageSize(32),
-                Some(None) => PageSize(22),
-                Some(Some(lower)) if lower[bottom].is_none() => FRAME,
-                Some(Some(_)) => return Some(address),
-            };
-            address = empty.last(address) + 1;
-        }
-        deferred.filter(|&frame| frame < addresses.end)
+        let deferred = self.deferred.next(addresses.clone());
+        self.frames.next(addresses.start..deferred.unwrap_or(addresses.end)).or(deferred)
     }
 
     /// Reads a little-endian word of 1 to 8 bytes.
@@ -120,10 +80,40 @@ impl Memory {
 
     #[cold]
     fn read_slowly(&mut self, address: Hpa, bytes: u64) -> u64 {
-        if self.frame(address).is_none() && self.was_written(address) {
+        if self.frame(address).is_none() && self.is_read_often(address) && self.was_written(address) {
             self.frame_mut(address);
         }
         self.peek(address, bytes)
+    }
+
+    fn is_read_often(&mut self, address: Hpa) -> bool {
+        if self.deferred_count <= MANY_DEFERRED {
+            return true;
+        }
+        self.recent.resize(RECENT_FRAMES, u64::MAX);
+        let number = FRAME.number(address.0);
+        std::mem::replace(&mut self.recent[split_mix(0, number) as usize % RECENT_FRAMES], number) == number
+    }
+
+    /// Reads a word at each address. One that is not stored reads as zero.
+    #[inline(never)]
+    pub fn read_resident<const N: usize>(&self, addresses: &[u64; N], bytes: u64, words: &mut [u64; N]) {
+        let read = |frame: Option<&Rc<Frame>>, address| {
+            let stored = frame.and_then(|frame| frame[offset_of(Hpa(address))..].first_chunk());
+            stored.map_or(0, |word| u64::from_le_bytes(*word) & byte_mask(bytes))
+        };
+        if FRAME.number(addresses.iter().fold(0, |differences, address| differences | address ^ addresses[0]))
+            == 0
+        {
+            let frame = self.frame(Hpa(addresses[0]));
+            words.iter_mut().zip(addresses).for_each(|(word, &address)| *word = read(frame, address));
+            return;
+        }
+        // All frames are found first, so that the next loop is little but loads, and many are in flight at once.
+        let frames = addresses.map(|address| self.frame(Hpa(address)));
+        for ((word, &address), frame) in words.iter_mut().zip(addresses).zip(frames) {
+            *word = read(frame, address);
+        }
     }
 
     /// As `read`, but leaves a deferred table unwritten.
@@ -133,7 +123,7 @@ impl Memory {
         }
         let within_frame = FRAME.offset(address.0) + bytes <= FRAME.bytes();
         if within_frame && self.frame(address).is_none() && self.beneath(address).is_none() {
-            let Some(run) = self.deferred.get(&FRAME.number(address.0)) else { return 0 };
+            let Some(run) = self.deferred.get(address) else { return 0 };
             if bytes == run.width() && address.0.is_multiple_of(bytes) {
                 return run.word(FRAME.offset(address.0) / bytes);
             }
@@ -141,16 +131,29 @@ impl Memory {
         (0..bytes).rev().fold(0, |word, byte| word << 8 | u64::from(self.byte(address.wrapping_add(byte))))
     }
 
+    /// As `peek`, for words of 8 bytes that lie side by side.
+    pub fn peek_line<const N: usize>(&self, start: Hpa) -> [u64; N] {
+        let stored =
+            self.frame(start).and_then(|frame| frame[offset_of(start)..].as_chunks().0.first_chunk::<N>());
+        match stored {
+            Some(words) => words.map(u64::from_le_bytes),
+            None if FRAME.offset(start.0) + 8 * N as u64 <= FRAME.bytes() && !self.was_written(start) => {
+                [0; N]
+            }
+            None => std::array::from_fn(|word| self.peek(start.wrapping_add(8 * word as u64), 8)),
+        }
+    }
+
     pub fn write(&mut self, address: Hpa, bytes: u64, value: u64) {
         self.note_written(address);
-        let offset = trie_path(address).3;
+        let offset = offset_of(address);
         if let Some(word) = self.frame_mut(address)[offset..].first_chunk_mut() {
             let mask = byte_mask(bytes);
             *word = (u64::from_le_bytes(*word) & !mask | value & mask).to_le_bytes();
         } else {
             for (byte, distance) in value.to_le_bytes().into_iter().zip(0..bytes) {
                 let address = address.wrapping_add(distance);
-                self.frame_mut(address)[trie_path(address).3] = byte;
+                self.frame_mut(address)[offset_of(address)] = byte;
             }
         }
     }
@@ -167,7 +170,11 @@ impl Memory {
         let unwritten = self.frame(start).is_none();
         if unwritten {
             self.note_written(start);
-            Rc::make_mut(&mut self.deferred).insert(FRAME.number(start.0), contents);
+            self.deferred.replace(start, Some(Rc::new(contents)));
+            self.deferred_count += 1;
+            if self.deferred_count.is_multiple_of(MANY_DEFERRED) {
+                make_room();
+            }
         }
         unwritten
     }
@@ -189,12 +196,23 @@ impl Memory {
         }
     }
 
+    /// Promises the whole frames of the array at `start`, which begins one, that hold any of the words `numbers`.
+    pub fn defer_array(&mut self, start: Hpa, numbers: Range<u64>, width: u64, word: &WordAt) {
+        let per_frame = FRAME.bytes() / width;
+        for first in (numbers.start / per_frame * per_frame..numbers.end).step_by(per_frame as usize) {
+            self.defer(
+                start.wrapping_add(first * width),
+                Deferred::Computed { width, first, word: word.clone() },
+            );
+        }
+    }
+
     /// Zeroes a block that is aligned to its size.
     pub fn clear(&mut self, block: Hpa, size: PageSize) {
         let piece = size.min(FRAME);
         for address in (0..piece.number(size.bytes())).map(|index| block.wrapping_add(index << piece.0)) {
             if self.was_written(address) {
-                self.frame_mut(address)[trie_path(address).3..][..piece.bytes() as usize].fill(0);
+                self.frame_mut(address)[offset_of(address)..][..piece.bytes() as usize].fill(0);
             }
         }
     }
@@ -211,8 +229,9 @@ impl Memory {
         self.note_written(from);
         self.note_written(to);
         if self.frame(from).is_none() && self.frame(to).is_none() {
-            if let Some(contents) = Rc::make_mut(&mut self.deferred).remove(&FRAME.number(from.0)) {
-                self.defer(to, contents);
+            if self.deferred.get(from).is_some() {
+                let contents = self.deferred.replace(from, None);
+                self.deferred.replace(to, contents);
             }
         } else if let Some(bytes) = self.take(from, FRAME) {
             self.put(to, &bytes);
@@ -222,7 +241,7 @@ impl Memory {
     /// An aligned block of at most one frame, if anything was written there.
     pub fn contents(&mut self, block: Hpa, size: PageSize) -> Option<Vec<u8>> {
         self.was_written(block)
-            .then(|| self.frame_mut(block)[trie_path(block).3..][..size.bytes() as usize].to_vec())
+            .then(|| self.frame_mut(block)[offset_of(block)..][..size.bytes() as usize].to_vec())
     }
 
     /// The bytes of an aligned block of at most one frame, unless they are all zeros.
@@ -232,22 +251,22 @@ impl Memory {
 
     /// Stores what `take` or `contents` returned.
     pub fn put(&mut self, block: Hpa, bytes: &[u8]) {
-        self.frame_mut(block)[trie_path(block).3..][..bytes.len()].copy_from_slice(bytes);
+        self.frame_mut(block)[offset_of(block)..][..bytes.len()].copy_from_slice(bytes);
     }
 
     /// The real memory that this simulated one takes.
     pub fn resident_bytes(&self) -> u64 {
-        self.usage.resident
+        self.frames.usage.resident
     }
 
     /// A running total of bytes copied because a clone still held the original.
     pub fn copied_bytes(&self) -> u64 {
-        self.usage.copied
+        self.frames.usage.copied
     }
 
     fn was_written(&self, address: Hpa) -> bool {
         self.frame(address).is_some()
-            || self.deferred.contains_key(&FRAME.number(address.0))
+            || self.deferred.get(address).is_some()
             || self.beneath(address).is_some()
     }
 
@@ -258,39 +277,27 @@ impl Memory {
     fn byte(&self, address: Hpa) -> u8 {
         match self.frame_contents(address) {
             FrameContents::Zeros => 0,
-            FrameContents::Bytes(frame) => frame[trie_path(address).3],
+            FrameContents::Bytes(frame) => frame[offset_of(address)],
             FrameContents::Deferred(run) => run.byte(FRAME.offset(address.0)),
         }
     }
 
     /// The eight bytes at `address`, if they are stored and in one frame.
     #[inline(always)]
-    pub fn resident_bytes_at(&self, address: Hpa) -> Option<&[u8; 8]> {
-        self.frame(address)?[trie_path(address).3..].first_chunk()
-    }
-
-    #[inline(always)]
     fn resident_word(&self, address: Hpa) -> Option<u64> {
-        self.resident_bytes_at(address).map(|word| u64::from_le_bytes(*word))
+        self.frame(address)?[offset_of(address)..].first_chunk().map(|word| u64::from_le_bytes(*word))
     }
 
     #[inline(always)]
     fn frame(&self, address: Hpa) -> Option<&Rc<Frame>> {
-        let (top, middle, bottom, _) = trie_path(address);
-        self.root.get(top)?.as_ref()?[middle].as_ref()?[bottom].as_ref()
+        self.frames.get(address)
     }
 
     fn frame_mut(&mut self, address: Hpa) -> &mut Frame {
-        let (top, middle, bottom, _) = trie_path(address);
-        if top >= self.root.len() {
-            self.root.resize(top + 1, None);
-        }
-        let upper = self.usage.own(&mut self.root[top], || [const { None }; FANOUT]);
-        let lower = self.usage.own(&mut upper[middle], || [const { None }; FANOUT]);
-        self.usage.own(&mut lower[bottom], || {
+        self.frames.get_mut(address, || {
             let beneath = self.underlay.as_ref().and_then(|underlay| underlay.frame(address));
             let mut frame = beneath.map_or([0; FRAME_BYTES], |frame| *frame);
-            if let Some(run) = self.deferred.get(&FRAME.number(address.0)) {
+            if let Some(run) = self.deferred.get(address) {
                 run.write_out(&mut frame);
             }
             frame

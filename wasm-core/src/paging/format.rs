@@ -442,7 +442,18 @@ impl Format {
 
     #[inline(always)]
     pub fn page_in(&self, level: Level, entry: u64) -> u64 {
-        self.page_size(level, entry).base((entry & self.leaf(level).frame).rotate_left(self.frame_rotation))
+        self.page_size(level, entry).base(self.frame_in(level, entry))
+    }
+
+    /// The address bits of a leaf, before they are aligned to its page.
+    #[inline(always)]
+    pub fn frame_in(&self, level: Level, entry: u64) -> u64 {
+        (entry & self.leaf(level).frame).rotate_left(self.frame_rotation)
+    }
+
+    #[inline(always)]
+    pub fn differ_only_in_frame(&self, level: Level, leaf: u64, other: u64) -> bool {
+        (leaf ^ other) & !self.leaf(level).frame == 0
     }
 
     #[inline]

@@ -23,6 +23,8 @@ impl Rights {
     /// Whatever is allowed, is allowed in both modes.
     pub const BOTH_MODES: Rights = Rights(8 | 16 | 32 | 64);
     pub const ALL: Rights = Rights(127);
+    /// No mapping allows this.
+    pub const UNOBTAINABLE: Rights = Rights(128);
 
     pub fn allow(self, needed: Rights) -> bool {
         self & needed == needed

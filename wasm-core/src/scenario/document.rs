@@ -12,6 +12,7 @@ use super::{PagerSpec, PreloadedEntry, Program, Scenario, Setup, Stop, TraceStor
 use crate::input_error::InputError;
 
 pub const VERSION: u64 = 1;
+const MAX_WORKLOADS: usize = 32;
 
 /// A Pagewalk scenario: a machine, the schemes to run on it, and a program.
 #[derive(Deserialize)]
@@ -63,12 +64,47 @@ pub struct Document {
     #[cfg_attr(test, schemars(with = "Vec<super::Op>"))]
     #[serde(default)]
     pub(super) program: Vec<Value>,
+    /// Programs that Lab and `pagewalk chart` run under every scheme, and set side by side.
+    workloads: Option<Vec<NamedWorkload>>,
     /// The steps that a walkthrough shows. Without them it shows every step.
     stops: Option<Vec<Stop>>,
     /// For each label, the counters that `pagewalk check` compares.
     #[cfg_attr(test, schemars(schema_with = "crate::generated::expect_schema"))]
     #[serde(default)]
     pub(super) expect: Pairs<Pairs<u64>>,
+}
+
+/// It takes from the scenario whatever it does not give.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+struct NamedWorkload {
+    name: String,
+    #[cfg_attr(test, schemars(with = "Option<Vec<ProcessSpec>>"))]
+    processes: Option<Value>,
+    #[cfg_attr(test, schemars(with = "Option<Vec<super::Op>>"))]
+    program: Option<Value>,
+}
+
+/// Each must make a scenario when it is laid over `value`.
+fn check_workloads(value: &Value, workloads: &[NamedWorkload], store: &TraceStore) -> Result<(), InputError> {
+    InputError::unless_within("The number of workloads", workloads.len(), 0..=MAX_WORKLOADS)?;
+    for (index, NamedWorkload { name, processes, program }) in workloads.iter().enumerate() {
+        if workloads[..index].iter().any(|other| other.name == *name) {
+            let message = format!("Two workloads are called \"{name}\".");
+            return Err(InputError::new(message, "Choose another name.").at("name").at(index));
+        }
+        let mut own = value.clone();
+        for (key, given) in [("processes", processes), ("program", program)] {
+            given.iter().for_each(|given| own[key] = given.clone());
+        }
+        let check = || {
+            let document: Document = read(&own)?;
+            Program::compile(&document.program, &Setup::new(&document, store)?, store)
+        };
+        check().map_err(|error| error.at(index))?;
+    }
+    Ok(())
 }
 
 pub fn compile(value: Value, text: &str, store: &TraceStore) -> Result<Scenario, InputError> {
@@ -79,6 +115,8 @@ pub fn compile(value: Value, text: &str, store: &TraceStore) -> Result<Scenario,
     let implied = Implied::by(&setup, &document.program);
     let lanes = lanes::compile(&document, &setup, &implied)?;
     let program = Program::compile(&document.program, &setup, store)?;
+    check_workloads(&value, document.workloads.as_deref().unwrap_or_default(), store)
+        .map_err(|error| error.at("workloads"))?;
     let Document { title, description, view, seed, preload_tlb, stops, .. } = document;
     let preloaded_tlb = preload_tlb.into_iter().flatten().map(PreloadedEntry::from).collect();
     let seed = seed.map_or(1, |seed| seed.0);

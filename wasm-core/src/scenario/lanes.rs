@@ -8,7 +8,8 @@ use super::reader::{Pairs, describe, read, read_key, recognize};
 use super::{Scenario, Setup};
 use crate::events::Counters;
 use crate::input_error::{InputError, Segment};
-use crate::schemes::{Choice, Options, SCHEMES, SchemeInfo, Setting};
+use crate::paging::{Format, Level};
+use crate::schemes::{Choice, Options, SCHEMES, SchemeInfo, Setting, derive_thresholds};
 use crate::system::Hosting;
 
 const MAX_LANES: usize = 256;
@@ -98,7 +99,7 @@ impl Lane {
         implied: &Implied,
         path: Vec<Segment>,
     ) -> Result<Lane, InputError> {
-        let (scheme, label, options) = scheme_of(item).map_err(|error| error.under(&path))?;
+        let (scheme, label, mut options) = scheme_of(item).map_err(|error| error.under(&path))?;
         let own_machine = &item["machine"];
         let mut merged = shared_machine.clone();
         if !own_machine.is_null() {
@@ -109,6 +110,10 @@ impl Lane {
                 && depth_in(own_machine, &error.path) >= depth_in(shared_machine, &error.path);
             error.at("machine").under(if error_is_own { &path } else { &[] })
         })?;
+        let levels = |format: &Format, leaf: Level| u64::from(format.root_level().0 - leaf.0 + 1);
+        let host_references =
+            (levels(&machine.guest, machine.guest_leaf) + 1) * levels(&machine.host, machine.host_leaf);
+        derive_thresholds(&mut options, &machine.costs, host_references);
         Ok(Lane { label, scheme, options, machine, expect: Vec::new(), path })
     }
 

@@ -62,6 +62,8 @@ pub struct MachineSpec {
     interval: Option<Interval>,
     /// The largest contiguous block that the guest can allocate, which is what splits DMT's TEAs.
     fragmentation: Option<Fragmentation>,
+    /// Starts with shadow and folded tables complete for populated regions, and those pages accessed and dirty.
+    steady_state: Option<bool>,
     /// Cycles for each kind of work.
     #[cfg_attr(test, schemars(schema_with = "crate::generated::costs_schema"))]
     #[serde(default)]
@@ -117,6 +119,7 @@ pub struct MachineConfig {
     pub host_frames: Option<FrameLimit>,
     pub dirty_log: DirtyLog,
     pub cores: u8,
+    pub steady_state: bool,
     pub physical_bits: u8,
     pub tlb: Vec<(Shape, Serves)>,
     pub asids: bool,
@@ -242,6 +245,7 @@ impl MachineConfig {
                 .filter(|_| hosting.depth > 0),
             dirty_log,
             cores,
+            steady_state: spec.steady_state.unwrap_or(false),
             backing: host_spec.backing.filter(|_| !emulated).unwrap_or_default(),
             guest,
             guest_leaf,

@@ -15,6 +15,8 @@ pub enum Preset {
     Dsp2011,
     #[serde(rename = "xeon-6138")]
     Xeon6138,
+    #[serde(rename = "xeon-4216")]
+    Xeon4216,
 }
 
 /// Its §4.3 finds 12 more cycles per nested miss (here 12 more references), and 30,000 per shadow fault (here three
@@ -47,15 +49,21 @@ impl Preset {
         let text = match self {
             Preset::Textbook => "{}",
             Preset::Dsp2011 => DSP_2011,
-            Preset::Xeon6138 => XEON_6138,
+            Preset::Xeon6138 | Preset::Xeon4216 => XEON_6138,
         };
-        source::parse(text).expect("a preset is JSON")
+        let mut machine = source::parse(text).expect("a preset is JSON");
+        if let Preset::Xeon4216 = self {
+            // The TPT paper's server has the same core and caches. Its memory takes 81 ns, at 2.1 GHz.
+            machine["costs"]["memory"] = 170.into();
+        }
+        machine
     }
 
     /// Where its prices come from.
     pub fn source(self) -> &'static str {
         match self {
             Preset::Xeon6138 => "From Table 3 of the DMT paper.",
+            Preset::Xeon4216 => "From §6.1 of the TPT paper, and Table 3 of the DMT paper.",
             _ => "Chosen to give the figures in §4.3 of the DSP paper.",
         }
     }

@@ -62,7 +62,7 @@ impl Action<'_> {
         match (self.op, self.trace) {
             (Op::Workload(workload), _) => match workload.turn(self.index) {
                 WorkloadStep::Accesses(numbers) => numbers.end - numbers.start,
-                WorkloadStep::OsCall(..) => 1,
+                WorkloadStep::OsCall(..) | WorkloadStep::EndOfWarmUp => 1,
             },
             (_, Some(trace)) => trace.summary.accesses - self.index,
             _ => 1,
@@ -280,7 +280,9 @@ impl Program {
             Op::Repeat { times, .. } => {
                 (times.saturating_mul(step.body.actions), u128::from(times) * step.body.instructions)
             }
-            Op::Workload(ref workload) => (workload.actions(), 0),
+            Op::Workload(ref workload) => {
+                (workload.actions(), u128::from(workload.accesses()) * u128::from(workload.between()))
+            }
             Op::Trace(_) => (step.trace.as_ref().map_or(0, |trace| trace.summary.accesses), 0),
             Op::Compute { instructions } => (1, instructions.into()),
             _ => (1, 0),

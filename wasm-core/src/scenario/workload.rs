@@ -28,6 +28,16 @@ pub enum Pattern {
     Btree,
     /// Each vertex's edges in order, and the neighbour that each names.
     Graph,
+    /// Redis's GET of a uniform key: its bucket, entry, key, object and value.
+    Redis,
+    /// Memcached's GET of a uniform key: its bucket, and an item of 1 KiB.
+    Memcached,
+    /// Canneal's swaps: two elements of a netlist, and where all their neighbours lie.
+    Canneal,
+    /// XSBench's lookups: a binary search, and two points for each nuclide of a material.
+    Xsbench,
+    /// Graph500's breadth-first search of a Kronecker graph.
+    Graph500,
     /// A child is forked for each burst, and exits after it.
     Fork,
     /// The region is mapped anew for each burst, and protected and unprotected after it.
@@ -38,12 +48,16 @@ pub enum Pattern {
 
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Workload {
     pub pattern: Pattern,
     pub region: Rc<str>,
     /// The number of accesses.
     pub count: u64,
+    /// So many further accesses come first, and then the counters are reset.
+    pub warm_up: Option<u64>,
+    /// The instructions after each access. The default is 0, but a real program's pattern has its own.
+    pub instructions: Option<u64>,
     /// For "strided". The default is 4 KiB.
     pub stride: Option<Size>,
     /// The exponent of Zipf's law, for keys and for processes. The default is 0.99, and 0 is uniform.
@@ -75,6 +89,7 @@ pub enum WorkloadStep {
     OsCall(OsCall, u64),
     /// The numbers of the accesses from here to the end of the burst.
     Accesses(Range<u64>),
+    EndOfWarmUp,
 }
 
 impl Pattern {
@@ -130,6 +145,8 @@ impl Workload {
                 .at(key));
             }
         }
+        InputError::unless_within("The instructions after an access", self.between(), 0..=1_000_000)
+            .map_err(|error| error.at("instructions"))?;
         InputError::unless_within("A burst", self.burst.unwrap_or(1), 1..=1 << 40)
             .map_err(|error| error.at("burst"))
     }
@@ -148,32 +165,75 @@ impl Workload {
         self.writes.unwrap_or(if writes { 1.0 } else { 0.0 })
     }
 
-    fn burst_length(&self) -> u64 {
-        if self.pattern.has_bursts() { self.burst.unwrap_or(100) } else { self.count.max(1) }
+    /// The instructions after each access. docs/workloads.md derives them.
+    pub fn between(&self) -> u64 {
+        self.instructions.unwrap_or(match self.access_pattern() {
+            Pattern::Redis => 408,
+            Pattern::Memcached => 210,
+            Pattern::Canneal => 9,
+            Pattern::Xsbench => 17,
+            Pattern::Graph500 => 2,
+            _ => 0,
+        })
+    }
+
+    fn warm_up(&self) -> u64 {
+        self.warm_up.unwrap_or(0)
+    }
+
+    pub fn accesses(&self) -> u64 {
+        self.warm_up().saturating_add(self.count)
     }
 
     pub fn bursts(&self) -> u64 {
-        self.count.div_ceil(self.burst_length())
+        self.bursts_in(self.warm_up()).saturating_add(self.bursts_in(self.count))
+    }
+
+    fn burst_length(&self, accesses: u64) -> u64 {
+        if self.pattern.has_bursts() { self.burst.unwrap_or(100) } else { accesses.max(1) }
+    }
+
+    fn bursts_in(&self, accesses: u64) -> u64 {
+        accesses.div_ceil(self.burst_length(accesses))
+    }
+
+    fn actions_in(&self, accesses: u64) -> u64 {
+        let (before, after) = self.pattern.os_calls();
+        self.bursts_in(accesses).saturating_mul((before.len() + after.len()) as u64).saturating_add(accesses)
+    }
+
+    /// With the reset that ends it.
+    fn warm_up_actions(&self) -> u64 {
+        self.actions_in(self.warm_up()).saturating_add((self.warm_up() > 0).into())
     }
 
     pub(super) fn actions(&self) -> u64 {
-        let (before, after) = self.pattern.os_calls();
-        self.bursts().saturating_mul((before.len() + after.len()) as u64).saturating_add(self.count)
+        self.warm_up_actions().saturating_add(self.actions_in(self.count))
     }
 
     /// What its action number `index` is.
     pub fn turn(&self, index: u64) -> WorkloadStep {
-        let ((before, after), length) = (self.pattern.os_calls(), self.burst_length());
+        let warm_up = self.warm_up();
+        match index.checked_sub(self.warm_up_actions()) {
+            None if index + 1 == self.warm_up_actions() => WorkloadStep::EndOfWarmUp,
+            None => self.turn_among(warm_up, index, (0, 0)),
+            Some(index) => self.turn_among(self.count, index, (warm_up, self.bursts_in(warm_up))),
+        }
+    }
+
+    /// Within one part of so many `accesses`, whose accesses and bursts are numbered from `first` and `first_burst`.
+    fn turn_among(&self, accesses: u64, index: u64, (first, first_burst): (u64, u64)) -> WorkloadStep {
+        let ((before, after), length) = (self.pattern.os_calls(), self.burst_length(accesses));
         let period = length + (before.len() + after.len()) as u64;
         let (burst, place) = (index / period, index % period);
         let Some(made) = place.checked_sub(before.len() as u64) else {
-            return WorkloadStep::OsCall(before[place as usize], burst);
+            return WorkloadStep::OsCall(before[place as usize], first_burst + burst);
         };
-        let (next, end) = (burst * length + made, self.count.min((burst + 1) * length));
+        let (next, end) = (burst * length + made, accesses.min((burst + 1) * length));
         if next < end {
-            WorkloadStep::Accesses(next..end)
+            WorkloadStep::Accesses(first + next..first + end)
         } else {
-            WorkloadStep::OsCall(after[(next - end) as usize], burst)
+            WorkloadStep::OsCall(after[(next - end) as usize], first_burst + burst)
         }
     }
 }

@@ -88,6 +88,8 @@ pub struct DirectTables {
     pub layer: Layer,
     pub writer: Actor,
     pub allocator: TableAllocator,
+    /// How many leaves it was given without writing them out.
+    pub deferred_entries: u64,
     fragments: BTreeSet<u64>,
     /// By host frame. It is made when the host first takes one.
     reverse_map: Option<ReverseMap<TableRef>>,
@@ -119,6 +121,7 @@ impl DirectTables {
             layer,
             writer: Actor::owner_of(layer),
             allocator,
+            deferred_entries: 0,
             fragments: BTreeSet::new(),
             reverse_map: None,
         }

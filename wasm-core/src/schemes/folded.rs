@@ -9,7 +9,8 @@ use crate::events::{
 };
 use crate::hardware::{Mmu, Translation};
 use crate::paging::{Gpa, Hpa, Request, Rights};
-use crate::system::{Backend, Context, Platform};
+use crate::schemes::Filter;
+use crate::system::{AddressSpace, Backend, Context, Platform};
 
 #[derive(Clone)]
 pub struct Folded(Shadowing);
@@ -69,6 +70,11 @@ impl Scheme for Folded {
             }
             Some(failure) => Ok(Resolution::Abandon(failure)),
         }
+    }
+
+    fn complete_tables(&mut self, cx: &mut Context, _: &[AddressSpace], is_used: &Filter) -> Flow {
+        let root = cx.physical_root(Layer::Host, 0).expect("there is a host beneath the guest");
+        self.0.complete(cx, root, Gpa(0), 0, Some(is_used))
     }
 
     fn add_memory_use(&self, memory_use: &mut MemoryUse) {

@@ -3,6 +3,7 @@
 mod agile;
 mod areas;
 mod asap;
+mod deferring;
 mod direct;
 mod dmt;
 mod dsp;
@@ -27,6 +28,8 @@ mod twin_tables;
 mod xen;
 
 pub use areas::{Area, AreaKind, HashedSlot, HashedTable, HashedWay};
+pub use deferring::Filter;
+pub use dsp::derive_thresholds;
 pub use emulation::check_emulated_guest;
 pub use listing::{Array, Cell, Focus, Listing, Row, Word, WordKey};
 pub use scheme::{Protection, Register, RegisterKey, Resolution, Scheme, SchemeInfo, TableNote, Tree};

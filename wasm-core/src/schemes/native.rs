@@ -28,4 +28,8 @@ impl Native {
 
 impl Backend for Native {}
 
-impl Scheme for Native {}
+impl Scheme for Native {
+    fn has_plain_walk(&self) -> bool {
+        true
+    }
+}

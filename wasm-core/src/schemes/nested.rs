@@ -48,4 +48,8 @@ impl Nested {
 
 impl Backend for Nested {}
 
-impl Scheme for Nested {}
+impl Scheme for Nested {
+    fn has_plain_walk(&self) -> bool {
+        true
+    }
+}

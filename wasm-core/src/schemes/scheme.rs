@@ -2,6 +2,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use super::deferring::Filter;
 use super::{AnyScheme, Area, Array, Detail, Focus, HashedTable, Listing, Options, Setting};
 use crate::events::{
     Activity, Actor, Breakdowns, Event, Failure, Flow, HostChangeKind, Layer, MemoryUse, TableRef, Tally,
@@ -153,6 +154,17 @@ pub trait Scheme: Backend {
     /// The guest stores straight to an entry that holds a host address.
     fn store_twin_entry(&mut self, cx: &mut Context, format: &Format, at: TableRef, entry: u64) -> Flow {
         cx.store(Actor::Guest, format, at, entry)
+    }
+
+    /// Whether its walk is the native or the nested one, and nothing else.
+    fn has_plain_walk(&self) -> bool {
+        false
+    }
+
+    /// For a steady state: fills the tables that it would otherwise fill lazily, for all that `spaces` map.
+    /// `is_used` says that of a guest-physical page.
+    fn complete_tables(&mut self, _cx: &mut Context, _spaces: &[AddressSpace], _is_used: &Filter) -> Flow {
+        Ok(())
     }
 
     fn has_radix_walker(&self) -> bool {

@@ -6,7 +6,8 @@ use crate::events::{
     Activity, ExitReason, Failure, Flow, Invalidation, Layer, MemoryUse, Recorder, TableRef, Trap,
 };
 use crate::hardware::{Lookup, Mmu, Translation};
-use crate::paging::{Gpa, Request, formats};
+use crate::paging::{Gpa, Gva, Request, formats};
+use crate::schemes::Filter;
 use crate::system::{AddressSpace, Backend, Context, HostChange, Hosting, Platform};
 
 pub(super) const SYNC: Setting = Setting::one_of(
@@ -95,6 +96,12 @@ impl Scheme for Shadow {
             }
             _ => Ok(Resolution::Pass(failure)),
         }
+    }
+
+    fn complete_tables(&mut self, cx: &mut Context, spaces: &[AddressSpace], _: &Filter) -> Flow {
+        spaces
+            .iter()
+            .try_for_each(|space| self.0.complete(cx, cx.guest_root(space.root, Gva(0)), space.root, 0, None))
     }
 
     fn before_data_write(&mut self, cx: &mut Context, address: Gpa, bytes: u64) -> Flow {

@@ -4,10 +4,10 @@ use super::{AddressSpace, Platform};
 use crate::events::{
     Actor, Event, ExitReason, Failure, Flow, Invalidation, Layer, Listener, Recorder, TableRef,
 };
-use crate::hardware::verdict_on;
+use crate::hardware::{flags_for, verdict_on};
 use crate::input_error::InputError;
 use crate::memory::{Deferred, EntryRun, FRAME};
-use crate::paging::{Format, Hex, PageSize, Request};
+use crate::paging::{Format, Hex, Level, PageSize, Request};
 
 /// One operation cannot be interrupted, so this bounds how long a page can be kept waiting.
 const MAX_WORK: u64 = 1 << 23;
@@ -118,6 +118,7 @@ impl<'a> Context<'a> {
     }
 
     pub fn store(&mut self, by: Actor, format: &Format, at: TableRef, entry: u64) -> Flow {
+        let entry = self.premarked(format, at.level, entry);
         let old = self.overwrite(format, at, entry);
         if self.is_record(at.layer) {
             return self.spend(1);
@@ -135,6 +136,14 @@ impl<'a> Context<'a> {
         self.spend(1)
     }
 
+    fn premarked(&self, format: &Format, level: Level, entry: u64) -> u64 {
+        if !self.premarks {
+            return entry;
+        }
+        let verdict = verdict_on(format, level, entry, || true);
+        entry | flags_for(format.layout(level, entry), verdict, format.rights_in(level, entry))
+    }
+
     /// Fills the new, empty table `at` with `run`.
     pub fn fill(&mut self, by: Actor, at: TableRef, run: EntryRun) -> Flow {
         let format = run.format.clone();
@@ -145,7 +154,8 @@ impl<'a> Context<'a> {
             if !self.defer_entries(at.at_index(&format, first), part) {
                 self.spend(per_frame)?;
                 for index in first..first + per_frame {
-                    self.overwrite(&format, at.at_index(&format, index), run.entry(index));
+                    let entry = self.premarked(&format, at.level, run.entry(index));
+                    self.overwrite(&format, at.at_index(&format, index), entry);
                 }
             }
         }
@@ -158,6 +168,7 @@ impl<'a> Context<'a> {
 
     /// Promises that the frame of entries from `at` on holds `run`, if that is a whole frame and still unwritten.
     pub fn defer_entries(&mut self, at: TableRef, run: EntryRun) -> bool {
+        let run = EntryRun { template: self.premarked(&run.format, run.level, run.template), ..run };
         let is_whole =
             run.format.table_bytes(at.level) >= FRAME.bytes() && self.contiguous_piece(FRAME) == FRAME;
         let start = self.locate_entry(&run.format, at).filter(|_| is_whole);

@@ -31,6 +31,7 @@ pub use interrupts::Shootdown;
 pub use overcommit::{HostFrames, HostNote, VmPage};
 pub use pager::{FreeFrames, Pager};
 pub use placement::PlacedImage;
+pub use placement::Placement;
 pub use platform::{Path, Platform, Remedy, Visit, VmMemory};
 pub use reclaim::HostChange;
 pub use replacement::{Evictor, Future, User};

@@ -3,6 +3,8 @@ use std::rc::Rc;
 
 use arrayvec::ArrayVec;
 
+use super::host::Backing;
+use super::placement::Placement;
 use super::{AddressSpace, GuestPaging, Host, HostFrames, MergedFrames, Shootdown};
 use crate::events::{Cause, ExitReason, Failure, Fault, Invalidation, Layer, TableRef, Verdict};
 use crate::hardware::{Hardware, Mmu, report, verdict_on};
@@ -36,6 +38,10 @@ pub struct Platform {
     pub host_frames: Option<HostFrames>,
     pub merged: Rc<MergedFrames>,
     pub shootdown: Shootdown,
+    /// It is being set up for processes, so nothing has been tampered with or moved yet.
+    pub is_booting: bool,
+    /// Entries are written with their accessed and dirty bits, as for a steady state.
+    pub premarks: bool,
 }
 
 /// The parts of a `Platform` that are one VM's, while another VM is at work.
@@ -128,6 +134,13 @@ impl Platform {
         } else {
             Invalidation::PageOf { address, root, asid }
         }
+    }
+
+    /// Where the table of `layer` puts each page, if it is sure to hold just that for all of the guest's memory.
+    pub fn certain_placement(&self, layer: Layer) -> Option<&Placement> {
+        let is_certain = self.is_booting && self.host_frames.is_none() && !self.formats.emulated;
+        let host = self.hypervisor(layer).filter(|host| is_certain && host.setup.backing == Backing::Eager);
+        host.map(|host| &host.placement)
     }
 
     pub fn check_resident(&self) -> Result<(), InputError> {

@@ -147,6 +147,12 @@ impl<'a> TreeReader<'a> {
                 {
                     each(Entries::Run { indices: index..end, run, position: offset / width })?;
                 }
+                FrameContents::Deferred(words) if is_aligned && words.width() == width => {
+                    let entries = (offset / width..).map(|position| words.word(position));
+                    for (index, entry) in (index..end).zip(entries).filter(|&(_, entry)| entry != 0) {
+                        each(Entries::One { index, entry })?;
+                    }
+                }
                 FrameContents::Bytes(bytes) if is_aligned && width == 8 => {
                     for (index, word) in (index..end).zip(bytes[offset as usize..].as_chunks().0) {
                         let entry = u64::from_le_bytes(*word);

@@ -3,6 +3,7 @@
 mod agile;
 mod architectures;
 mod asap;
+mod batches;
 mod cores;
 mod data_caches;
 mod dmt;
@@ -23,6 +24,7 @@ mod properties;
 mod roots;
 mod shadow;
 mod stale;
+mod steady_state;
 mod support;
 mod tpt;
 mod vms;

@@ -2,7 +2,7 @@ use std::rc::Rc;
 
 use pagewalk_core::events::{Breakdowns, Counters, Event, Outcome};
 use pagewalk_core::scenario::Scenario;
-use pagewalk_core::timeline::Run;
+use pagewalk_core::timeline::{Report, Run};
 use serde_json::{Value, json};
 
 pub struct Recorded {
@@ -35,6 +35,11 @@ pub fn record(mut run: Run) -> Recorded {
         counters: report.counters,
         breakdowns: report.breakdowns,
     }
+}
+
+pub fn count(mut run: Run) -> Report {
+    while !run.count_slice().unwrap().done {}
+    run.report()
 }
 
 /// Two processes, each with a populated "heap" and an empty "fresh" region.

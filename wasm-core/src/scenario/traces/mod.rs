@@ -17,7 +17,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::spelling::Size;
-use crate::paging::{AccessKind, Gva, Mode, Request};
+use crate::paging::{AccessKind, Gva, Mode, PageSize, Request};
 
 pub use self::dialects::Dialect;
 pub use self::reader::TraceReader;
@@ -65,6 +65,11 @@ pub struct Touch {
 }
 
 impl Touch {
+    #[inline(always)]
+    pub fn is_on_one(&self, page: PageSize) -> bool {
+        self.bytes == 1 || page.offset(self.address.0) + u64::from(self.bytes) <= page.bytes()
+    }
+
     #[inline(always)]
     pub fn request(&self) -> Request {
         Request { address: self.address, kind: self.kind, mode: Mode::User }

@@ -23,6 +23,7 @@ use crate::events::{
 use crate::hardware::{Cursor, Lookup, Mmu, Translation};
 use crate::input_error::InputError;
 use crate::paging::{Gpa, Gva, MAX_LEVELS, Request, Space, bytes_text, formats};
+use crate::schemes::Filter;
 use crate::system::guest::Process;
 use crate::system::{AddressSpace, Backend, Bare, Context, EntryEdit, HostChange, Hosting, Platform};
 
@@ -280,6 +281,16 @@ impl Scheme for Agile {
         self.shadowing.resolve(cx, request, cause, &|table| {
             table.level.0 == pinned || point.is_some_and(|point| point.level == table.level)
         })
+    }
+
+    fn complete_tables(&mut self, cx: &mut Context, spaces: &[AddressSpace], _: &Filter) -> Flow {
+        let pinned = if let Policy::Pinned(levels) = self.policy { levels } else { 0 };
+        for &AddressSpace { root, .. } in spaces {
+            if !self.is_nested(cx, root, None) {
+                self.shadowing.complete(cx, cx.guest_root(root, Gva(0)), root, pinned, None)?;
+            }
+        }
+        Ok(())
     }
 
     fn before_data_write(&mut self, cx: &mut Context, address: Gpa, bytes: u64) -> Flow {

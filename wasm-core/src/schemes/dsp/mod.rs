@@ -4,6 +4,7 @@
 mod rules;
 mod steps;
 
+pub use rules::derive_thresholds;
 pub use steps::DspStep;
 
 use std::collections::VecDeque;
@@ -11,6 +12,7 @@ use std::collections::VecDeque;
 use serde::Serialize;
 use serde_json::json;
 
+use self::rules::THRESHOLDS;
 use self::rules::*;
 use super::nested::Nested;
 use super::shadow::{SYNC, Shadow, policy_in};
@@ -25,6 +27,7 @@ use crate::events::{
 use crate::hardware::{Mmu, Translation};
 use crate::input_error::InputError;
 use crate::paging::{Field, Gpa, Hex, Request, Role};
+use crate::schemes::Filter;
 use crate::system::guest::Process;
 use crate::system::{AddressSpace, Backend, Context, EntryEdit, HostChange, Hosting, Platform};
 
@@ -38,6 +41,7 @@ pub const INFO: SchemeInfo = SchemeInfo {
     asks: ["Nested paging and a miss counter", "Nothing new", "Both modes, and rules to choose"],
     settings: &[
         START,
+        THRESHOLDS,
         FAULTS_UPPER,
         FAULTS_LOWER,
         MISSES_UPPER,
@@ -182,6 +186,10 @@ impl Scheme for Dsp {
 
     fn intercept(&mut self, cx: &mut Context, request: Request, failure: Failure) -> Flow<Resolution> {
         self.mode().intercept(cx, request, failure)
+    }
+
+    fn complete_tables(&mut self, cx: &mut Context, spaces: &[AddressSpace], is_used: &Filter) -> Flow {
+        self.mode().complete_tables(cx, spaces, is_used)
     }
 
     fn before_data_write(&mut self, cx: &mut Context, address: Gpa, bytes: u64) -> Flow {

@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use crate::schemes::{Options, Setting};
+use crate::events::Costs;
+use crate::schemes::{Choice, Options, Setting};
 
 pub const FAULTS_UPPER: Setting =
     Setting::real("faultsUpper", "Faults, upper", 5e-4, "Guest faults per 1,000 instructions.");
@@ -18,6 +19,31 @@ pub const RATIO_LOWER: Setting = Setting::real("ratioLower", "Ratio, lower", 1.5
 /// The upper and lower bound of faults, of misses and of their ratio.
 pub const BOUNDS: [[&Setting; 2]; 3] =
     [[&FAULTS_UPPER, &FAULTS_LOWER], [&MISSES_UPPER, &MISSES_LOWER], [&RATIO_UPPER, &RATIO_LOWER]];
+
+pub const THRESHOLDS: Setting = Setting::one_of(
+    "thresholds",
+    "Thresholds",
+    &["paper", "costs"],
+    "Those of the paper’s Table 2, which suit its machine; or ones that follow from this machine’s prices.",
+);
+
+/// Under `"thresholds": "costs"`, sets each threshold that the scenario has not. A nested miss takes `extra_references`
+/// more than a shadow one.
+pub fn derive_thresholds(options: &mut Options, costs: &Costs, extra_references: u64) {
+    if !options.is(&THRESHOLDS, "costs") {
+        return;
+    }
+    let price = |key| costs.0.iter().find(|price| price.key == key).map_or(0.0, |price| price.cycles as f64);
+    let per_miss = (extra_references as f64 * price("reference")).max(1.0);
+    let break_even = per_miss / (price("exit") + 2.0 * price("emulatingExit")).max(1.0);
+    // As in Table 2, the bounds on the ratio are as 4 to 3, and those on misses are 120 and 1.2 cycles' worth.
+    let (ratios, misses) =
+        ([8.0, 6.0].map(|sevenths| break_even * sevenths / 7.0), [120.0 / per_miss, 1.2 / per_miss]);
+    let derived = [[ratios[0] * misses[0], ratios[1] * misses[1]], misses, ratios];
+    let pairs = BOUNDS.into_iter().flatten().zip(derived.into_iter().flatten());
+    // A value that the scenario gave comes first, and so wins.
+    options.0.extend(pairs.map(|(setting, value)| (setting.key, Choice::Number(value))));
+}
 
 /// The history is the mean of this many samples, the latest included.
 const HISTORY: usize = 3;

@@ -33,8 +33,7 @@ pub fn start_of(format: &Format, level: Level, tag: u64) -> u64 {
 
 impl Slot {
     pub fn read(memory: &Memory, at: Hpa) -> Option<Slot> {
-        let words: [u64; ENTRIES] =
-            std::array::from_fn(|word| memory.peek(at.wrapping_add(8 * word as u64), 8));
+        let words: [u64; ENTRIES] = memory.peek_line(at);
         let tag = words.iter().rev().fold(0, |tag, &word| tag << TAG_PART.width | TAG_PART.value_in(word));
         Some(Slot { tag: tag.checked_sub(1)?, entries: words.map(|word| word & !TAG_PART.mask()) })
     }

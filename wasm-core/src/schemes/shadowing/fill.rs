@@ -123,7 +123,13 @@ impl Shadowing {
     }
 
     /// Points the shadow entry `at` to the mirror of `guest_table`.
-    fn link(&mut self, cx: &mut Context, at: TableRef, rights: Rights, guest_table: TableRef) -> Flow {
+    pub(super) fn link(
+        &mut self,
+        cx: &mut Context,
+        at: TableRef,
+        rights: Rights,
+        guest_table: TableRef,
+    ) -> Flow {
         let format = self.tables.format.clone();
         let child = self.mirror(guest_table, cx.hardware.cpu.registers.guest_root)?;
         let (entry, unsynced) = (

@@ -3,6 +3,7 @@
 //! Each guest table in use has a mirror: a shadow table with the same indices. To an outer hypervisor
 //! the inner one is just such a guest, whose host tables it mirrors in the same way.
 
+mod complete;
 mod fill;
 mod sync;
 

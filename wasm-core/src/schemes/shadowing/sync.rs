@@ -142,6 +142,7 @@ impl Shadowing {
 impl Backend for Shadowing {
     /// Drops every entry that leads to a frame which the host has taken or moved. One to a protected frame only loses W.
     fn host_changed(&mut self, cx: &mut Context, change: &HostChange) -> Flow {
+        cx.foresee(self.tables.deferred_entries)?;
         let lost = self.tables.entries_lost(cx, self.mirrors.values().map(|mirror| mirror.table), change);
         let format = self.tables.format.clone();
         change.update(cx, Actor::Hypervisor, Layer::Shadow, &mut |cx| {

@@ -2,11 +2,13 @@
 //! map, Xen's p2m, from which the guest learns where its frames really are; and for Xen its reverse, the m2p.
 
 use std::ops::Range;
+use std::rc::Rc;
 
-use crate::events::{Flow, HostChangeKind, MemoryUse};
+use crate::events::{Flow, HostChangeKind, Layer, MemoryUse};
+use crate::memory::{FRAME, WordAt};
 use crate::paging::{Field, Gpa, Hpa, PageSize, Rights, Role};
 use crate::schemes::direct::HostPage;
-use crate::system::{Backend, Context, Host, HostChange, Platform};
+use crate::system::{Backend, Context, Host, HostChange, Placement, Platform};
 
 /// By VPID. A lone VM's neighbour has the second.
 pub const VM_TAGS: [u64; 8] = [7, 3, 4, 5, 6, 8, 9, 10];
@@ -105,6 +107,60 @@ impl FrameArrays {
         }
     }
 
+    /// As `enter_all`, but each frame of the arrays is written only when something touches it. Returns false, and
+    /// does nothing, unless the host's placement says all that they will hold.
+    pub fn defer_all(&mut self, platform: &mut Platform) -> bool {
+        let is_aligned =
+            [&self.tags, &self.map, &self.reverse].iter().all(|array| FRAME.offset(array.start) == 0);
+        let placement = platform.certain_placement(Layer::Host).filter(|_| is_aligned && self.other_tag != 0);
+        let Some((placement, host)) = placement.zip(platform.host.as_ref()) else { return false };
+        let (placement, owed): (_, Rc<[_]>) = (Rc::new(placement.clone()), host.owed().into());
+        let [tag, map_word, reverse_word] = self.words_by(&placement, &owed);
+        let (memory, frame) = (&mut platform.hardware.memory, self.frame);
+        let numbers = |addresses: &Range<u64>| frame.number(addresses.start)..frame.number(addresses.end);
+        for range in owed.iter() {
+            let words =
+                numbers(range).start..numbers(range).end.min((self.map.end - self.map.start) / MAP_BYTES);
+            self.guest_frames += words.end.saturating_sub(words.start);
+            memory.defer_array(Hpa(self.map.start), words, MAP_BYTES, &map_word);
+            for frames in placement.frames_around(range) {
+                // Where the host's memory is too narrow to interleave, a neighbour's frame may lie just past the end.
+                let end = frames.end.next_multiple_of(2 * placement.page.bytes());
+                memory.defer_array(Hpa(self.tags.start), numbers(&(frames.start..end)), TAG_BYTES, &tag);
+                if !self.reverse.is_empty() {
+                    memory.defer_array(Hpa(self.reverse.start), numbers(&frames), MAP_BYTES, &reverse_word);
+                }
+            }
+        }
+        true
+    }
+
+    /// What `backed` would write into the tags, the map and the reverse map for all of `owed`.
+    fn words_by(&self, placement: &Rc<Placement>, owed: &Rc<[Range<u64>]>) -> [WordAt; 3] {
+        let (placement, owed, page) = (placement.clone(), owed.clone(), placement.page);
+        let is_owed = move |address: &u64| owed.iter().any(|range| range.contains(address));
+        let page_at = {
+            let (placement, is_owed) = (placement.clone(), is_owed.clone());
+            move |physical| placement.page_at(physical).filter(&is_owed)
+        };
+        let (FrameArrays { frame, devices, own_tag, other_tag, .. }, is_backing) =
+            (self.clone(), page_at.clone());
+        let tag = move |number: u64| match number << frame.0 {
+            physical if devices.contains(&physical) => 0,
+            physical if is_backing(physical).is_some() => tag_word(own_tag, page),
+            physical => is_backing(physical ^ page.bytes()).map_or(0, |_| tag_word(other_tag, page)),
+        };
+        let map = move |number: u64| {
+            let physical =
+                Some(number << frame.0).filter(&is_owed).and_then(|address| placement.locate(address));
+            physical.map_or(0, |physical| {
+                map_word(HostPage { physical: Hpa(physical), size: page, rights: Rights::ALL })
+            })
+        };
+        let reverse = move |number: u64| page_at(number << frame.0).map_or(0, reverse_word);
+        [Rc::new(tag), Rc::new(map), Rc::new(reverse)]
+    }
+
     /// What the guest reads in its address map.
     pub fn look_up(&self, platform: &Platform, address: Gpa) -> Option<HostPage> {
         let word = platform.hardware.memory.peek(self.map_address(address)?, MAP_BYTES);
@@ -119,7 +175,7 @@ impl FrameArrays {
     /// Tags the aligned block at `start`.
     pub fn tag(&self, platform: &mut Platform, start: Hpa, size: PageSize, owner: u64) {
         if let Some(first) = self.tag_address(start).filter(|_| !self.devices.contains(&start.0)) {
-            let tag = if owner == 0 { 0 } else { owner | u64::from(size.0) << WHOLE.low };
+            let tag = if owner == 0 { 0 } else { tag_word(owner, size) };
             platform.hardware.memory.write_words(first, self.frame.number(size.bytes()), TAG_BYTES, tag, 0);
         }
     }
@@ -152,8 +208,7 @@ impl FrameArrays {
 
     fn enter_reverse(&self, platform: &mut Platform, frame: Hpa, size: PageSize, page: Option<u64>) {
         if let Some(start) = self.reverse_address(frame) {
-            let (first, step) =
-                page.map_or((0, 0), |page| (page | 1 << REVERSE_FIELDS[2].low, self.frame.bytes()));
+            let (first, step) = page.map_or((0, 0), |page| (reverse_word(page), self.frame.bytes()));
             platform.hardware.memory.write_words(
                 start,
                 self.frame.number(size.bytes()),
@@ -187,6 +242,19 @@ impl FrameArrays {
     }
 }
 
+fn tag_word(owner: u64, block: PageSize) -> u64 {
+    owner | u64::from(block.0) << WHOLE.low
+}
+
+fn map_word(page: HostPage) -> u64 {
+    let [_, rights, size, valid] = MAP_FIELDS.map(|field| field.low);
+    page.physical.0 | page.rights.rwx_bits() << rights | u64::from(page.size.0) << size | 1 << valid
+}
+
+fn reverse_word(guest_physical: u64) -> u64 {
+    guest_physical | 1 << REVERSE_FIELDS[2].low
+}
+
 fn word_in(array: &Range<u64>, index: u64, width: u64) -> Option<Hpa> {
     Some(array.start.saturating_add(index.saturating_mul(width)))
         .filter(|address| array.contains(address))
@@ -200,16 +268,11 @@ impl Backend for FrameArrays {
         while let Some(path) = cx.host_path(Gpa(address)).filter(|_| address < addresses.end) {
             let size = cx.formats.host.as_ref().map_or(self.frame, |host| host.span(path.last().table.level));
             if let Some(physical) = path.output().map(Hpa) {
-                let [_, rights, page, valid] = MAP_FIELDS.map(|field| field.low);
-                self.enter(
-                    cx,
-                    Gpa(address),
-                    size,
-                    physical.0 | path.rights.rwx_bits() << rights | u64::from(size.0) << page | 1 << valid,
-                );
+                let page = HostPage { physical, size, rights: path.rights };
+                self.enter(cx, Gpa(address), size, map_word(page));
                 self.enter_reverse(cx, physical, size, Some(address));
                 self.tag(cx, physical, size, self.own_tag);
-                self.tag_neighbour(cx, HostPage { physical, size, rights: path.rights });
+                self.tag_neighbour(cx, page);
             }
             cx.spend(1)?;
             address += size.bytes();

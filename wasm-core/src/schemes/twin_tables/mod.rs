@@ -7,6 +7,7 @@ mod view;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Tree;
+use super::deferring::Leaves;
 use crate::events::{Actor, Flow, Layer, TableRef};
 use crate::paging::{Gpa, Hpa, Layout, Level, Meaning, formats};
 use crate::schemes::direct::DirectTables;
@@ -35,11 +36,13 @@ fn marks_in(to: &Layout, from: &Layout, entry: u64) -> u64 {
 
 impl Twins {
     pub fn new(cx: &mut Context, writer: Actor, mut arrays: FrameArrays) -> Flow<Twins> {
-        // Each backed page is entered in the arrays, and at least half of them in a twin too.
-        cx.foresee(cx.host.as_ref().map_or(0, |host| 2 * host.eager_pages()))?;
         let mut tables = DirectTables::of_guest(cx, formats::twin(&cx.formats.guest), Layer::Twin)?;
         tables.writer = writer;
-        arrays.enter_all(cx)?;
+        if !arrays.defer_all(cx) {
+            // Each backed page is entered in the arrays, and at least half of them in a twin too.
+            cx.foresee(cx.host.as_ref().map_or(0, |host| 2 * host.eager_pages()))?;
+            arrays.enter_all(cx)?;
+        }
         Ok(Twins { tables, arrays, twins: BTreeMap::new(), reverse_map: None })
     }
 
@@ -131,6 +134,7 @@ impl Twins {
     }
 
     fn refresh_all(&mut self, cx: &mut Context) -> Flow {
+        cx.foresee(self.tables.deferred_entries)?;
         self.reverse_map = Some(ReverseMap::new(Vec::new()));
         self.entries_of(None).into_iter().try_for_each(|(key, table)| {
             self.tables.entries(table).try_for_each(|at| self.refresh(cx, original_of(key, at)))
@@ -199,7 +203,7 @@ impl Twins {
 
     fn touch_below(&mut self, cx: &mut Context, table: TableRef, seen: &mut BTreeSet<MirrorKey>) -> Flow {
         // Nobody would back the frames of a dump that has a host of its own.
-        if cx.host.is_none() || !seen.insert(key_of(table)) {
+        if cx.host.is_none() || cx.certain_placement(Layer::Host).is_some() || !seen.insert(key_of(table)) {
             return Ok(());
         }
         self.tables.entries(table).try_for_each(|at| self.touch(cx, at, seen))
@@ -218,6 +222,9 @@ impl Twins {
         let table = self.tables.allocate(guest_table)?;
         self.claim(cx, table)?;
         self.twins.insert(key_of(guest_table), Mirror::new(table, owner));
+        if self.tables.leaves_of(cx, guest_table).is_some_and(|leaves| self.defer(cx, table, &leaves)) {
+            return Ok(table);
+        }
         cx.in_one_step(self.tables.writer, Layer::Twin, |cx| {
             self.tables.entries(guest_table).try_for_each(|at| match cx.load(&cx.formats.guest, at) {
                 0 => Ok(()),
@@ -225,6 +232,12 @@ impl Twins {
             })
         })?;
         Ok(table)
+    }
+
+    fn defer(&mut self, cx: &mut Context, table: TableRef, leaves: &Leaves) -> bool {
+        let marks =
+            marks_in(self.tables.format.leaf(table.level), cx.formats.guest.leaf(leaves.level), leaves.entry);
+        cx.formats.guest.is_present(leaves.entry) && self.tables.defer(cx, table, leaves, marks, None)
     }
 
     /// Twin tables are frames of the VM's like any other, so they need its tag.
@@ -264,6 +277,9 @@ impl Twins {
         {
             let fragment = self.tables.split(cx, at)?;
             self.claim(cx, fragment)?;
+            if self.defer(cx, fragment, &self.tables.pieces_of(fragment, guest_level, entry)) {
+                return Ok(());
+            }
             return cx.in_one_step(self.tables.writer, Layer::Twin, |cx| {
                 self.tables
                     .entries(fragment)
