@@ -22,7 +22,7 @@ const command: UserConfig = {
     assetsDir: "",
     copyPublicDir: false,
     target: "node20",
-    rolldownOptions: { input: "cli/pagewalk.ts" },
+    rolldownOptions: { input: ["cli/pagewalk.ts", "cli/worker.ts"] },
   },
 };
 

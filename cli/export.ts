@@ -1,19 +1,16 @@
 import { readFileSync } from "node:fs";
 import { join, parse } from "node:path";
-import { fromBase64 } from "@exodus/bytes/base64.js";
-import { initWasm, Resvg } from "@resvg/resvg-wasm";
-import resvg from "@resvg/resvg-wasm/index_bg.wasm?base64";
 import { plainDiagnostic, refuse } from "../lib/engine/errors.ts";
 import type { ViewName } from "../lib/engine/generated.ts";
 import { ImageImporter, shareable } from "../lib/scenario/import/images/importer.ts";
 import type { View } from "../lib/scenario/view.ts";
 import { type ExportHost, filesOf } from "../lib/slides/export/files.ts";
-import { fontFiles } from "../lib/slides/export/fonts.ts";
 import { type Format, formats } from "../lib/slides/export/formats.ts";
-import { pngWidth, stillSize } from "../lib/slides/export/stills.ts";
+import { stillSize } from "../lib/slides/export/stills.ts";
 import { lookIn } from "../lib/slides/look.ts";
 import { openWalkthrough } from "../lib/slides/walkthrough.ts";
 import { print, report } from "./output.ts";
+import { drawn, png } from "./raster.ts";
 import { reporting } from "./scenario-file.ts";
 import { siteFile } from "./site.ts";
 import { snapshotCache, sourceIn } from "./source-file.ts";
@@ -32,25 +29,6 @@ interface Options {
   numbers?: string;
   panels?: string;
   force?: boolean;
-}
-
-let rasterizer: Promise<void> | undefined;
-
-async function drawn<T>(
-  svg: string,
-  width: number,
-  take: (image: ReturnType<InstanceType<typeof Resvg>["render"]>) => T,
-): Promise<T> {
-  rasterizer ??= initWasm(fromBase64(resvg));
-  await rasterizer;
-  const drawing = new Resvg(svg, {
-    font: { fontBuffers: Object.values(fontFiles) },
-    fitTo: { mode: "width", value: width },
-  });
-  const image = drawing.render();
-  const taken = take(image);
-  for (const held of [image, drawing]) held.free();
-  return taken;
 }
 
 /** `--out` is a folder, unless it ends as a format's files do. */
@@ -85,7 +63,7 @@ export async function exportFile(file: string, options: Options): Promise<void> 
       everyStep: Boolean(options.everyStep || scheme || beside || compare || options.view),
     };
     const host: ExportHost = {
-      png: (svg) => drawn(svg, pngWidth, (image) => image.asPng()),
+      png,
       pixels: (svg) => drawn(svg, stillSize[0], ({ width, height, pixels }) => ({ width, height, data: pixels })),
       hasSystemFonts: false,
       shareable: (source) => shareable(source, new ImageImporter()),

@@ -3,6 +3,7 @@ import type { Policy } from "../lib/engine/generated.ts";
 import { viewNames } from "../lib/engine/views.ts";
 import { guestFormats } from "../lib/scenario/formats.ts";
 import { policies } from "../lib/scenario/import/replacement.ts";
+import { chartNames } from "../lib/scenario/view.ts";
 import { map } from "./map.ts";
 import "./load-core.ts";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
@@ -55,9 +56,46 @@ program
       .default("cycles"),
   )
   .option("--scheme <name>", "run this label or scheme only; may be repeated", collect)
+  .option("--only <label>", "vary this lane alone, and keep the others as they are")
+  .option("--seeds <count>", "repeat each run with this many seeds, and show the spread")
   .option("--json", "print every result as JSON")
   .addOption(new Option("--csv", "print every counter as CSV").conflicts("json"))
   .action(sweep);
+
+program
+  .command("chart")
+  .description("write one of Lab's charts")
+  .argument("<file>", "a scenario")
+  .requiredOption("-o, --out <file>", "a name that ends in .svg, .pdf, .png or .csv")
+  .addOption(
+    new Option("--chart <name>", "by default the sweep, or else the workloads, or else the counters").choices(
+      chartNames,
+    ),
+  )
+  .addOption(new Option("--counter <name>", "the counter to chart").choices(Object.keys(counterTerms)))
+  .option("--base <label>", "the lane that workloads are normalized to")
+  .option("--focus <label>", "the lane whose walks are charted")
+  .option("--sweep <key>", "a key to vary, as for the sweep command")
+  .option("--values <list>", "its values")
+  .option("--only <label>", "vary this lane alone")
+  .option("--seeds <count>", "repeat each run of the sweep with this many seeds")
+  .option("--force", "replace a file that exists")
+  .action(async (file, flags) => (await import("./chart.ts")).chart(file, flags));
+
+program
+  .command("papers")
+  .description("run the five papers' experiments, and print their figures beside ours")
+  .option("--only <name>", 'a paper or a figure, such as tpt or "dmt 15"; may be repeated', collect)
+  .option("--json", "print a row for each ratio as JSON")
+  .addOption(new Option("--markdown", "print the manual's tables").conflicts("json"))
+  .addOption(
+    new Option("-o, --out <file>", "write each chart, to a name that ends in .svg, .pdf, .png or .csv").conflicts([
+      "json",
+      "markdown",
+    ]),
+  )
+  .option("--force", "replace files that exist")
+  .action(async (flags) => (await import("./papers.ts")).papers(flags));
 
 program
   .command("import")

@@ -1,13 +1,15 @@
+import { plainDiagnostic } from "../lib/engine/errors.ts";
 import { referenceNumbers } from "../lib/engine/events.ts";
 import type { Counters, Event, LaneInfo, Outcome } from "../lib/engine/generated.ts";
 import { countText } from "../lib/engine/quantities.ts";
 import { csvOf, jsonOf, resultRows } from "../lib/engine/results.ts";
-import type { LaneResult, RunOptions } from "../lib/engine/runs.ts";
+import type { LaneResult, Refusal, RunOptions } from "../lib/engine/runs.ts";
+import { coldFillShare, warmUpText } from "../lib/lab/warm-up.ts";
 import { actorOf, narrate } from "../lib/schemes/registry.ts";
 import { notationFor } from "../lib/text/notation.ts";
 import { actorName } from "../lib/text/sentences.ts";
-import { columns, print } from "./output.ts";
-import { runFile } from "./scenario-file.ts";
+import { columns, print, report } from "./output.ts";
+import { reportRefusal, runFile } from "./scenario-file.ts";
 
 interface Flags {
   json?: boolean;
@@ -19,11 +21,29 @@ interface Flags {
 
 export async function run(file: string, { json, csv, accesses, explain, scheme }: Flags): Promise<void> {
   const explaining = explain ? explainTo(json || csv ? process.stderr : process.stdout) : {};
-  const results = await runFile(file, { lanes: scheme, accesses, ...explaining });
-  if (!results) return;
+  const [refused, told] = [[] as object[], new Set<string>()];
+  const onRefusal = async ({ diagnostic, ...lane }: Refusal): Promise<void> => {
+    refused.push({ ...lane, message: diagnostic.message });
+    // A fault of the program's is the same under every lane.
+    const text = JSON.stringify(diagnostic);
+    if (!told.has(text)) await reportRefusal(file, diagnostic);
+    told.add(text);
+  };
+  const results = await runFile(file, { lanes: scheme, accesses, onRefusal, ...explaining });
+  if (!results?.length) return;
+  for (const result of results) {
+    const share = coldFillShare(result);
+    const [message, hint] = [
+      warmUpText(result.label, { share, remedy: "steadyState" }),
+      'To leave that out, set "steadyState" in "machine".',
+    ];
+    if (share > 0.5) await report(file, "warning", plainDiagnostic(message, hint));
+  }
   if (json || csv) {
     const fields = results.map(({ mismatches: _, ...result }) => result);
-    process.stdout.write(json ? jsonOf({ results: fields }) : csvOf(resultRows(fields)));
+    process.stdout.write(
+      json ? jsonOf({ results: fields, ...(refused.length > 0 && { refused }) }) : csvOf(resultRows(fields)),
+    );
     return;
   }
   for (const result of results) {

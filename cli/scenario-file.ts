@@ -1,11 +1,22 @@
 import { dirname, isAbsolute, join } from "node:path";
 import { InputError, plainDiagnostic } from "../lib/engine/errors.ts";
-import type { LaneInfo, TraceSummary } from "../lib/engine/generated.ts";
+import type { Diagnostic, LaneInfo, TraceSummary } from "../lib/engine/generated.ts";
 import { type LaneResult, type RunOptions, runScenario } from "../lib/engine/runs.ts";
 import { describeTrace, needsTelling } from "../lib/scenario/import/kinds.ts";
 import { besideScenario, readText } from "./files.ts";
 import { failWith, report, Status } from "./output.ts";
 import { ProgressLine } from "./progress.ts";
+
+/** The place may be in one of the scenario's traces. */
+export async function reportRefusal(file: string, diagnostic: Diagnostic): Promise<void> {
+  const trace = diagnostic.file;
+  await report(
+    trace === undefined ? file : isAbsolute(trace) ? trace : join(dirname(file), trace),
+    "error",
+    diagnostic,
+  );
+  failWith(Status.badInput);
+}
 
 /** Reports bad input and sets the exit status, in which case there is no result. */
 export async function reporting<T>(file: string, task: (progress: ProgressLine) => Promise<T>): Promise<T | undefined> {
@@ -14,13 +25,7 @@ export async function reporting<T>(file: string, task: (progress: ProgressLine) 
     return await task(progress).finally(() => progress.clear());
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    const trace = error.diagnostic.file;
-    await report(
-      trace === undefined ? file : isAbsolute(trace) ? trace : join(dirname(file), trace),
-      "error",
-      error.diagnostic,
-    );
-    failWith(Status.badInput);
+    await reportRefusal(file, error.diagnostic);
     return undefined;
   }
 }

@@ -4,5 +4,7 @@ import { run } from "./lib/shell.mjs";
 const parts = ["rates", "large", "views", "growth", "images", "grading", "page"];
 const asked = parts.filter((part) => process.argv.includes(part));
 const wanted = asked.length > 0 ? asked : parts;
-await import(wanted.some((part) => ["rates", "images", "grading", "page"].includes(part)) ? "./build.mjs" : "./setup.mjs");
+await import(
+  wanted.some((part) => ["rates", "images", "grading", "page"].includes(part)) ? "./build.mjs" : "./setup.mjs"
+);
 for (const part of wanted) run([process.execPath, `scripts/bench/${part}.mjs`]);

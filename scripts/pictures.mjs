@@ -35,6 +35,7 @@ const screenshots = {
   cores: "step=7.12&example=cores/1-shootdown",
   vms: "step=8.999&example=vms/1-merge",
   rounds: "step=12.999&example=vms/3-migration",
+  papers: "screen=papers",
   compare: "screen=compare&step=1.50000.1&example=tpt/4-wins",
 };
 

@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, onTestFinished, test } from "vitest";
@@ -53,6 +53,28 @@ test("import --frames gives the textbook's counts, with Belady's anomaly", () =>
   };
   expect([faults("3", "FIFO"), faults("4", "FIFO"), faults("3", "lru"), faults("3", "OPT")]).toEqual([9, 10, 10, 7]);
   expect(pagewalk("import", pages, "--frames", "none")).toMatchObject({ status: 2, stdout: "" });
+});
+
+test("a lane that is refused leaves the others their results", () => {
+  const file = variant("refused.json", { schemes: ["hspt", "native"], expect: {} });
+  const { stdout, stderr, status } = pagewalk("run", file, "--json");
+  expect([status, stderr]).toEqual([2, expect.stringContaining("at most 39 bits")]);
+  expect(JSON.parse(stdout)).toMatchObject({ results: [{ label: "native" }], refused: [{ label: "hspt" }] });
+  const swept = pagewalk("sweep", file, "--key", "seed", "--values", "1,2", "--seeds", "2", "--csv");
+  expect([swept.status, swept.stdout.match(/^seed,\d,\d,native,/gm).length]).toEqual([2, 4]);
+});
+
+test("chart writes each format, and replaces no file unasked", () => {
+  for (const [ending, start] of Object.entries({ svg: "<svg", pdf: "%PDF", png: "\x89PNG", csv: "refe" })) {
+    const out = join(folder, `chart.${ending}`);
+    expect(pagewalk("chart", coldMiss, "--counter", "references", "-o", out).status).toBe(0);
+    expect(readFileSync(out, "latin1").slice(0, 4)).toBe(start);
+  }
+  expect(readFileSync(join(folder, "chart.csv"), "utf8")).toContain("\nnested,24\n");
+  expect(pagewalk("chart", coldMiss, "-o", join(folder, "chart.csv")).stderr).toContain("exists already");
+  expect(pagewalk("chart", coldMiss, "--chart", "run-time", "-o", join(folder, "other.svg")).stderr).toContain(
+    "lists none",
+  );
 });
 
 test("--scheme picks lanes, and runs a scheme that the file does not list", () => {

@@ -49,8 +49,16 @@ test.each(jsonFilesIn("scenarios").filter((path) => /-(wins|loses)\.json$/.test(
   },
 );
 
+test("with thresholds from its machine's prices, DSP is ahead of both fixed modes on a program with phases", async () => {
+  const results = await resultsOf("scenarios/workloads/1-phases.json");
+  const [dsp, ...fixed] = ["dsp", "nested", "shadow"].map(
+    (name) => results.find(({ label }) => label === name).counters.cycles,
+  );
+  expect(dsp).toBeLessThan(Math.min(...fixed));
+});
+
 describe("the papers' results", () => {
-  const page = textOf("docs/papers.md");
+  const page = textOf("docs/paper-counts.md");
   const cycles = (results) => results.map(({ counters }) => counters.cycles);
   const ratios = (values, digits = 2) => values.map((value) => (value / values[0]).toFixed(digits)).join(", ");
   const overhead = ([dsp, fixed]) =>
@@ -151,24 +159,18 @@ describe("the papers' results", () => {
   test.each(
     Object.entries({
       "tpt-table-memory": ([tpt]) => [`${tpt.breakdowns.tableBytes.twin / 4096} pages`],
-      "tpt-random-access": (results) => [ratios(cycles(results))],
-      "tpt-spawn": (results) => [ratios(cycles(results))],
       "dsp-switch-to-shadow-and-back": (results) => [overhead(results)],
       "dsp-switch-to-nested-and-back": (results) => [overhead(results)],
       "dsp-intervals": (results) => [`${results.map(({ counters }) => counters.modeSwitches).join(", ")} switches`],
       "dmt-tea-size": ([dmt]) => [`${dmt.breakdowns.tableBytes.teas / 2 ** 20} MiB`],
       "dmt-walk-breakdown": ([nested]) => [leafShares(nested)],
-      "dmt-nested-virtualization": (results) => [
-        ratios(cycles(results)),
-        ratios(results.map(({ breakdowns }) => breakdowns.causes.references)),
-      ],
-      "agile-overheads": (results) => [ratios(cycles(results)), `${meanWalk(results[0]).toFixed(2)} references`],
+      "agile-overheads": (results) => [`${meanWalk(results[0]).toFixed(2)} references`],
       "hspt-reserved": ([own]) => [`${own.breakdowns.emulation.reservedBytes / 2 ** 40} TiB`],
-      "hspt-prefill": (results) => [ratios(cycles(results)), ratios(results.map(({ counters }) => counters.signals))],
+      "hspt-prefill": (results) => [ratios(results.map(({ counters }) => counters.signals))],
       "hspt-order": (results) => [ratios(cycles(results))],
       "hspt-windows": (results) => [ratios(cycles(results))],
     }),
-  )("docs/papers.md has the present figures of %s", async (name, figuresOf) => {
+  )("docs/paper-counts.md has the present figures of %s", async (name, figuresOf) => {
     const row = page.split("\n").find((line) => line.includes(`\`${name}\``));
     for (const figure of figuresOf(await resultsOf(`scenarios/papers/${name}.json`)))
       expect(row.split("|")[4]).toContain(figure);

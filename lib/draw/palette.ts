@@ -59,3 +59,23 @@ export function cssVariables({ series, ...named }: Palette): [name: string, valu
   );
   return [...tones, ...series.map((colour, number): [string, string] => [`--series-${number}`, colour])];
 }
+
+function toneVariables(name: ToneName): Tone {
+  return { ink: `var(--${name})`, wash: `var(--${name}-wash)` };
+}
+
+/** Whichever palette the page has now, by way of those variables. */
+export const pagePalette: Palette = {
+  page: "var(--page)",
+  card: "var(--card)",
+  line: "var(--line)",
+  outline: "var(--outline)",
+  series: palettes.light.series.map((_, number) => `var(--series-${number})`),
+  plain: toneVariables("plain"),
+  muted: toneVariables("muted"),
+  guest: toneVariables("guest"),
+  host: toneVariables("host"),
+  shadow: toneVariables("shadow"),
+  tag: toneVariables("tag"),
+  fault: toneVariables("fault"),
+};

@@ -20,9 +20,10 @@ export function listIn(value: JsonValue | undefined): JsonValue[] {
   return Array.isArray(value) ? value : [];
 }
 
-/** The paths of the traces that a scenario, or a loop in it, replays. */
+/** The paths of the traces that a scenario, or a loop or a workload in it, replays. */
 export function tracesIn(document: JsonValue | undefined): string[] {
-  const paths = listIn(objectIn(document).program).flatMap((operation) => {
+  const { program, workloads } = objectIn(document);
+  const paths = [...listIn(program), ...listIn(workloads)].flatMap((operation) => {
     const { file } = objectIn(operation);
     return typeof file === "string" ? [file] : tracesIn(operation);
   });

@@ -7,11 +7,13 @@ export type Result = Omit<Report, "mismatches">;
 export interface SweepPoint {
   value: string | number;
   results: Result[];
+  /** The same under each further seed. */
+  repeats?: Result[][];
 }
 
 /** A cell that a spreadsheet would take for a formula stays text. Papa's own pattern misses one with a line break. */
-export function csvOf(rows: Record<string, string | number>[]): string {
-  return `${Papa.unparse(rows, { escapeFormulae: /^[=+\-@\t\r]/, newline: "\n" })}\n`;
+export function csvOf(rows: Record<string, string | number>[] | (string | number)[][]): string {
+  return `${Papa.unparse<unknown>(rows, { escapeFormulae: /^[=+\-@\t\r]/, newline: "\n" })}\n`;
 }
 
 export function resultRows(results: Result[]): Record<string, string | number>[] {
@@ -19,7 +21,11 @@ export function resultRows(results: Result[]): Record<string, string | number>[]
 }
 
 export function sweepRows(key: string, points: SweepPoint[]): Record<string, string | number>[] {
-  return points.flatMap(({ value, results }) => resultRows(results).map((row) => ({ key, value, ...row })));
+  return points.flatMap(({ value, results, repeats }) =>
+    [results, ...(repeats ?? [])].flatMap((lanes, before) =>
+      resultRows(lanes).map((row) => ({ key, value, ...(repeats && { repeat: before + 1 }), ...row })),
+    ),
+  );
 }
 
 export function jsonOf(value: unknown): string {

@@ -2,7 +2,7 @@
 import { memoryBytes, type RunHandle } from "../../wasm-core/pkg/pagewalk_core.js";
 import { ask, call } from "./core.ts";
 import { type Answer, answer } from "./errors.ts";
-import type { Breakdowns, Counters, Progress, Reading } from "./generated.ts";
+import type { Breakdowns, Counters, Overview, Progress, Reading } from "./generated.ts";
 import { type Pace, Pacer } from "./pace.ts";
 import { type Input, TraceStore } from "./trace-store.ts";
 
@@ -25,6 +25,16 @@ export class RunSampler extends Pacer {
 
   heldBytes(): number {
     return memoryBytes();
+  }
+
+  /** The scenario's document and its lanes, with none of them booted. */
+  outline(input: Input): Promise<Answer<Pick<Overview, "document" | "lanes">>> {
+    return answer(async () => {
+      const scenario = await this.#traceStore.openInput(input, [], this.pace());
+      const [document, lanes] = JSON.parse(scenario.outline());
+      scenario.free();
+      return { document, lanes };
+    });
   }
 
   sample(input: Input, lane: string): Promise<Answer<SampledRun>> {

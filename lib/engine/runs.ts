@@ -2,7 +2,8 @@
 
 import type { RunHandle, ScenarioHandle } from "../../wasm-core/pkg/pagewalk_core.js";
 import { ask, call } from "./core.ts";
-import type { Event, LaneInfo, Mapping, Outcome, Progress, Report, TraceSummary } from "./generated.ts";
+import { InputError } from "./errors.ts";
+import type { Diagnostic, Event, LaneInfo, Mapping, Outcome, Progress, Report, TraceSummary } from "./generated.ts";
 import type { Pace } from "./pace.ts";
 import { type Finder, TraceStore } from "./trace-store.ts";
 
@@ -21,8 +22,16 @@ export interface RunOptions {
   pace?: Pace;
   onTraces?: (traces: TraceSummary[]) => void | Promise<void>;
   onLane?: (lane: LaneInfo) => void | Promise<void>;
+  /** With it, a lane that is refused is left out, and the others still run. */
+  onRefusal?: (refusal: Refusal) => void | Promise<void>;
   /** Hears of every step. Without it, a run only counts, which is far faster. */
   onAction?: (events: Event[], say: string | null, lane: LaneInfo) => void | Promise<void>;
+}
+
+export interface Refusal {
+  label: string;
+  scheme: string;
+  diagnostic: Diagnostic;
 }
 
 export interface LaneResult extends Report {
@@ -42,8 +51,14 @@ export async function runScenario(text: string, options: RunOptions = {}): Promi
     await options.onTraces?.(ask(() => scenario.traces()));
     const results: LaneResult[] = [];
     for (let lane = 0; lane < (options.first ? 1 : scenario.laneCount); lane++) {
-      const run = call(() => scenario.run(lane));
-      results.push(await runLane(run, options).finally(() => run.free()));
+      try {
+        const run = call(() => scenario.run(lane));
+        results.push(await runLane(run, options).finally(() => run.free()));
+      } catch (error) {
+        if (!(error instanceof InputError && options.onRefusal)) throw error;
+        const [label, scheme] = JSON.parse(scenario.outline())[1][lane];
+        await options.onRefusal({ label, scheme, diagnostic: error.diagnostic });
+      }
     }
     return results;
   } finally {

@@ -23,7 +23,7 @@ function stepText({ operation, iteration, event }: Position): string {
 /** Nothing, if the scenario is too large for a link. */
 export function hashOf(
   source: Source,
-  { screen, lane, at, staged, shown }: View,
+  { screen, lane, at, staged, shown, lab }: View,
   more: Record<string, string> = {},
 ): string | undefined {
   const step = at && stepText(at);
@@ -39,6 +39,7 @@ export function hashOf(
     tree2: shown?.trees?.[1],
     open: shown?.open?.join(",") || undefined,
     zoom: shown?.zoom,
+    ...lab,
     ...more,
   };
   // The scenario comes last, so that a link that is cut cannot open at the wrong step.

@@ -22,8 +22,8 @@ export interface Source extends Input {
   inside?: boolean;
   /** What its captions were written for. */
   captioned?: Captioned;
-  /** It is one point of a sweep, unchanged. */
-  swept?: { setting: string; base: Version };
+  /** It is one `part` of an experiment in Lab, unchanged. */
+  swept?: { part: string; base: Version };
 }
 
 export interface Captioned {

@@ -93,10 +93,17 @@ function withValue(old: JsonValue | undefined, [part, ...rest]: string[], value:
   };
 }
 
-/** The scenario with `key` set for every lane, and a title that says so. */
-export function variedThroughout(outline: Outline, key: string, value: JsonValue, schemes: SchemeInfo[]): JsonObject {
+/** The scenario with `key` set for every lane or `only` one, and a title that says so. */
+export function variedThroughout(
+  outline: Outline,
+  key: string,
+  value: JsonValue,
+  schemes: SchemeInfo[],
+  only?: string,
+): JsonObject {
+  const swept = outline.lanes.filter(([label]) => !only || label === only);
   const set = (document: JsonValue, lane: LaneOutline): JsonObject =>
-    varied({ ...outline, document }, lane, key, value, schemes);
-  const document = objectIn(outline.lanes.reduce(set, outline.document));
+    varied({ ...outline, document }, lane, key, value, schemes, swept);
+  const document = objectIn(swept.reduce(set, outline.document));
   return { ...document, title: `${document.title ?? "A sweep"}, at ${key} = ${value}` };
 }

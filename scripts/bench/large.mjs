@@ -6,13 +6,17 @@ import { millisecondsFor, open, rounded, twoLevels } from "./common.mjs";
 const xeon = { preset: "xeon-6138" };
 const seeks = 40;
 const lanes = [
-  ...["native", "nested", "shadow", "agile", "dsp", "tpt", "dmt", "pvdmt", "xen-pv", "fpt", "asap"].map((scheme) => ({ scheme })),
+  ...["native", "nested", "shadow", "agile", "dsp", "tpt", "dmt", "pvdmt", "xen-pv", "fpt", "asap"].map((scheme) => ({
+    scheme,
+  })),
   ...["nested", "pvdmt"].map((scheme) => ({ scheme, depth: 2 })),
 ];
 
 /** @type {Record<string, () => object>} */
 const cases = {
-  ...Object.fromEntries(lanes.map((lane) => [`GUPS, 128 GiB, ${Object.values(lane).join(", depth ")}`, () => gups(lane)])),
+  ...Object.fromEntries(
+    lanes.map((lane) => [`GUPS, 128 GiB, ${Object.values(lane).join(", depth ")}`, () => gups(lane)]),
+  ),
   "Nested, 1 GiB, 1M accesses": () => timeline({ machine: twoLevels, count: 1e6 }),
   "Nested, 1 GiB, 10M accesses": () => timeline({ machine: twoLevels, count: 1e7 }),
   "The same as GUPS on xeon-6138": () => timeline({ machine: xeon, pattern: "gups", count: 1e7 }),

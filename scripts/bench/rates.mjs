@@ -1,12 +1,13 @@
 // Accesses per second, in turns with version 1, with a bare loop that makes the same loads, and with pycachesim.
-import { startReleased } from "./released.mjs";
+
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { outputOf, projectRoot, run } from "../lib/shell.mjs";
 import { cache, rustToolchain, wasmTarget } from "../lib/toolchain.mjs";
-import { median, millisecondsFor, open, rounded, twoLevels, scenarioText } from "./common.mjs";
+import { median, millisecondsFor, open, rounded, scenarioText, twoLevels } from "./common.mjs";
+import { startReleased } from "./released.mjs";
 
 const [warmUps, rounds, accessesPerRound] = [8, 15, 2 ** 20];
 const works = [

@@ -46,11 +46,7 @@ test("a dropped trace is compared under four schemes, swept, and followed to one
 
   await walk.button("Lab").click();
   await expect(sweep).toBeVisible();
-  await region(page, "Where a walk’s cycles go")
-    .getByRole("row", { name: /^host L1/ })
-    .getByRole("button")
-    .last()
-    .click();
+  await region(page, "Where a walk’s cycles go").locator(".pressable", { hasText: "host L1, data" }).click();
   await expect(page.getByLabel("Current step")).toContainText("Reference 24");
 });
 
@@ -96,6 +92,7 @@ test("a sweep says where the ranking flips, and which value was refused", async 
 test("a long run can be cancelled, and the page answers meanwhile", async ({ walk, page }) => {
   await walk.button("Lab").click();
   await page.getByLabel("Accesses", { exact: true }).fill("900,000,000");
+  await page.getByLabel("Warm-up").fill("0");
   await walk.button("Generate").click();
   await expect(page.getByRole("progressbar")).toHaveAttribute("title", /Running: .* of 900,000,000/);
   await walk.button("Cancel").click();

@@ -56,7 +56,7 @@ test("a dropped reference string gets frames and a policy", async ({ walk, page 
 test("Lab sweeps frames, and shows Belady's anomaly", async ({ walk, page }) => {
   await walk.open("pressure/2-belady");
   await walk.button("Lab").click();
-  await expect(page.getByLabel("Vary")).toHaveValue("frames");
+  await expect(page.getByLabel("Vary", { exact: true })).toHaveValue("frames");
   await page.getByLabel("Values").fill("3, 4");
   await walk.button("Run the sweep").click();
   await expect(page.getByRole("region", { name: "Where the ranking flips" })).toContainText(

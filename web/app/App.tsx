@@ -22,6 +22,7 @@ const screens = {
   Walk: WalkScreen,
   Compare: lazy(() => import("../features/compare/CompareScreen.tsx")),
   Lab: lazy(() => import("../features/lab/LabScreen.tsx")),
+  Papers: lazy(() => import("../features/papers/PapersScreen.tsx")),
   Learn: lazy(() => import("../features/learn/LearnScreen.tsx")),
   Practice: lazy(() => import("../features/practice/PracticeScreen.tsx")),
 };
@@ -36,7 +37,7 @@ export function App(): ReactElement {
   const origin = useSession((state) => state.source.origin);
   const isBroken = useSession((state) => state.typed?.diagnostic !== undefined);
   const arrival = useArrival((state) => state.stop);
-  const swept = useSession((state) => state.source.swept?.setting);
+  const swept = useSession((state) => state.source.swept?.part);
   const dropping = useIncomingFiles();
   const beside = showsScenario(screen) ? ((lesson && "Lesson") ?? drawer) : undefined;
 
@@ -54,11 +55,11 @@ export function App(): ReactElement {
         <Header />
         <DraftNote />
         {isBroken && !drawer && <BrokenTextNote />}
-        {swept && screen !== "Lab" && (
+        {swept && screen !== "Lab" && showsScenario(screen) && (
           <div className="import-note">
-            <p role="status">{`This is one point of a sweep, with ${swept}.`}</p>
+            <p role="status">{`This is ${swept}.`}</p>
             <button type="button" onClick={() => enterScreen("Lab")}>
-              Back to the sweep
+              Back to Lab
             </button>
           </div>
         )}

@@ -1,5 +1,5 @@
 import { lazy, type ReactElement } from "react";
-import { screens } from "../../lib/scenario/view.ts";
+import { screens, type Screen } from "../../lib/scenario/view.ts";
 import { filePickerId, openDialog, useDialog } from "../state/dialogs.ts";
 import { travel } from "../state/editing.ts";
 import { openFiles } from "../state/files.ts";
@@ -18,6 +18,9 @@ const dialogs = {
   share: lazy(() => import("../features/share/ShareDialog.tsx")),
 };
 
+/** These stand beside Learn only while one of the three is open, so that the other screens stay calm. */
+const course: Screen[] = ["Practice"];
+
 export function Header(): ReactElement {
   const canUndo = useHistory(({ past }) => past.length > 0);
   const screen = useNavigation((state) => state.screen);
@@ -27,7 +30,7 @@ export function Header(): ReactElement {
     <div className="toolbar">
       <h1>Pagewalk</h1>
       <nav aria-label="Screens">
-        {screens.map((name) => (
+        {screens.filter((name) => !course.includes(name) || screen === "Learn" || course.includes(screen)).map((name) => (
           <button key={name} type="button" aria-current={name === screen && "page"} onClick={() => enterScreen(name)}>
             {name}
           </button>

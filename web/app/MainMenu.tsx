@@ -86,6 +86,7 @@ export function MainMenu(): ReactElement {
             ["Present", () => openDialog("presenter")],
           ]}
         />
+        <MenuItems heading="Course" items={[["Practise problems", () => showScreen("Practice")]]} />
         <MenuItems
           heading="This page"
           items={[

@@ -28,7 +28,9 @@ async function start(): Promise<void> {
 }
 
 async function startEmbed(): Promise<void> {
-  root.render((await import("../features/embed/EmbedPage.tsx")).embedPage());
+  if (/[#&;]chart=/.test(location.hash))
+    root.render(await (await import("../features/lab/ChartEmbed.tsx")).chartEmbed());
+  else root.render((await import("../features/embed/EmbedPage.tsx")).embedPage());
 }
 
 const embedded = isEmbed(location.hash) || (carriesScenario() && !location.hash.includes("="));

@@ -1,11 +1,12 @@
 import { type ReactElement, useState } from "react";
+import { inkOf } from "../../lib/charts/chart.ts";
+import { pagePalette } from "../../lib/draw/palette.ts";
 import { withOwnMachineKey } from "../../lib/scenario/documents.ts";
 import { added, copied, removed, renamed } from "../../lib/scenario/lanes.ts";
 import { rewrite } from "../state/editing.ts";
 import { openSource } from "../state/opening.ts";
 import { schemes } from "../state/opening-example.ts";
 import { useOverview, useSource } from "../state/session.ts";
-import { seriesColour } from "../ui/charts/frame.tsx";
 import { NumberField } from "../ui/NumberField.tsx";
 import { Dialog } from "./Dialog.tsx";
 import { MachineFields } from "./MachineFields.tsx";
@@ -25,7 +26,7 @@ export function AddLane(): ReactElement {
 }
 
 export function Swatch({ number }: { number: number }): ReactElement {
-  return <span className="swatch" style={{ background: seriesColour(number) }} />;
+  return <span className="swatch" style={{ background: inkOf(pagePalette, number) }} />;
 }
 
 export function LaneButtons({ label, setUp }: { label: string; setUp(label: string): void }): ReactElement {

@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 import type { FormatInfo, JsonValue, LaneInfo, Overview, Policy, Setting } from "../../lib/engine/generated.ts";
-import { numberOrText, objectIn } from "../../lib/engine/json.ts";
+import { type JsonObject, numberOrText, objectIn } from "../../lib/engine/json.ts";
 import { bytesText, pageSizeText } from "../../lib/engine/quantities.ts";
 import { type withMachineKey, withOption } from "../../lib/scenario/documents.ts";
 import { guestFormats, hostFormats, withFormat } from "../../lib/scenario/formats.ts";
@@ -21,14 +21,30 @@ interface MachineChoice {
 
 type Setter = (path: string[], value: JsonValue) => unknown;
 
-export const presets = ["textbook", "xeon-6138", "dsp-2011"];
+export const presets = ["textbook", "xeon-6138", "xeon-4216", "dsp-2011"];
 
-function presetChoice({ lanes, lane, document }: Overview): MachineChoice {
-  const machine = lanes.find(([label]) => label === lane.label)?.[2] ?? objectIn(document).machine;
+function describedMachine({ lanes, lane, document }: Overview): JsonObject {
+  return objectIn(lanes.find(([label]) => label === lane.label)?.[2] ?? objectIn(document).machine);
+}
+
+function startChoice(overview: Overview): MachineChoice {
+  const current = describedMachine(overview).steadyState ?? false;
+  return {
+    label: "Start",
+    path: ["steadyState"],
+    current,
+    choices: [
+      ["cold", false],
+      ["in a steady state", true],
+    ],
+  };
+}
+
+function presetChoice(overview: Overview): MachineChoice {
   return {
     label: "Preset",
     path: ["preset"],
-    current: objectIn(machine).preset ?? "textbook",
+    current: describedMachine(overview).preset ?? "textbook",
     choices: presets.map((name) => [name, name]),
   };
 }
@@ -141,6 +157,7 @@ export function MachineFields({ withKey }: { withKey: typeof withMachineKey }): 
       {choicesOf(overview.lane).map((choice) => (
         <ChoiceField key={choice.label} choice={choice} set={set} />
       ))}
+      {!objectIn(overview.document).memory && <ChoiceField choice={startChoice(overview)} set={set} />}
       {overview.lane.frames && <Shortage side={[]} name="Frames" limit={overview.lane.frames} set={set} />}
       {overview.lane.hostFrames && (
         <Shortage side={["host"]} name="Host frames" limit={overview.lane.hostFrames} set={set} />

@@ -1,7 +1,8 @@
 import type { ReactElement } from "react";
 import { counted } from "../../lib/engine/quantities.ts";
+import type { Job } from "../../lib/lab/plan.ts";
 import type { RunsState } from "../state/runs.ts";
-import { answerFor, type Job, startRuns, stopRuns } from "../state/runs.ts";
+import { answerFor, startRuns, stopRuns } from "../state/runs.ts";
 import { workText } from "../ui/Track.tsx";
 
 /** How far the runs have come, with a way to stop them and to go on. */

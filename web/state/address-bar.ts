@@ -8,6 +8,7 @@ import { type Version, writtenIn } from "../../lib/scenario/source.ts";
 import type { View } from "../../lib/scenario/view.ts";
 import { useCompare } from "./compare.ts";
 import { resumeDraft } from "./drafts.ts";
+import { useLab } from "./lab.ts";
 import { presentView, useNavigation } from "./navigation.ts";
 import { restore } from "./opening.ts";
 import { reportFailure, useSession } from "./session.ts";
@@ -45,7 +46,8 @@ let entryKey = newId();
 export function followAddressBar(): Promise<void> {
   noted = presentPage();
   // One change may touch several stores, and makes one entry.
-  for (const store of [useSession, useNavigation, useCompare, useViews]) store.subscribe(() => queueMicrotask(note));
+  for (const store of [useSession, useNavigation, useCompare, useViews, useLab])
+    store.subscribe(() => queueMicrotask(note));
   addEventListener("popstate", () => openAddress(false));
 
   addEventListener("pagehide", () => write());

@@ -11,7 +11,7 @@ import { examples, firstExample } from "../../lib/scenario/examples.ts";
 import { linkVersion, mostLinkedBytes } from "../../lib/scenario/links.ts";
 import { namedExample } from "../../lib/scenario/named-example.ts";
 import type { Source } from "../../lib/scenario/source.ts";
-import { screens, type View } from "../../lib/scenario/view.ts";
+import { labKeys, screens, type View } from "../../lib/scenario/view.ts";
 import { carried } from "./carried.ts";
 import { hosted } from "./hosted.ts";
 
@@ -47,8 +47,14 @@ export async function follow(hash: string, page: string, stop?: AbortSignal): Pr
     at: step ? positionIn(step) : undefined,
     staged: left === undefined ? undefined : [left, right ?? ""],
     shown: viewOptionsIn(keys),
+    lab: labSettingsIn(keys),
   };
   return { source, view };
+}
+
+function labSettingsIn(keys: URLSearchParams): View["lab"] {
+  const given = labKeys.flatMap((key) => (keys.get(key) ? [[key, keys.get(key)]] : []));
+  return given.length > 0 ? Object.fromEntries(given) : undefined;
 }
 
 function viewOptionsIn(keys: URLSearchParams): ViewOptions | undefined {
@@ -76,7 +82,7 @@ async function sourceIn(keys: URLSearchParams, page: string, stop?: AbortSignal)
     );
   // Walk and Compare are nothing without a scenario, so a link that ends at one of those has lost its end.
   const namesOnlyScreen =
-    ["Lab", "Learn", "Practice"].includes(screenIn(keys) ?? "") &&
+    ["Lab", "Papers", "Learn", "Practice"].includes(screenIn(keys) ?? "") &&
     [...keys.keys()].every((key) => key === "v" || key === "screen");
   if (namesOnlyScreen) return firstExample;
   if (!example) refuse("This link names no scenario, so it was probably cut short.", askAgain);

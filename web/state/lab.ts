@@ -1,59 +1,40 @@
-import type { Counters, Overview, Pattern, SchemeInfo } from "../../lib/engine/generated.ts";
-import { numberOrText } from "../../lib/engine/json.ts";
-import type { Source } from "../../lib/scenario/source.ts";
-import { varied } from "../../lib/scenario/sweep.ts";
-import { inOrder, valuesIn } from "../../lib/scenario/sweep-values.ts";
-import type { Job } from "./runs.ts";
+// What Lab has been asked for, and its forms as they stand.
+import type { Pattern } from "../../lib/engine/generated.ts";
+import type { LabSettings } from "../../lib/scenario/view.ts";
+import { useSession } from "./session.ts";
 import { createStored } from "./stored.ts";
 
-export interface Sweep {
-  key: string;
-  /** From the lowest up. */
-  values: string[];
-  /** For each value, a job for each lane. */
-  jobs: Job[][];
+export interface WorkloadFields {
+  pattern: Pattern;
+  size: string;
+  count: string;
+  warmUp: string;
+  preset: string;
 }
-
-/** It throws `InputError` if the key or the values make no sense. */
-export function planSweep(source: Source, overview: Overview, schemes: SchemeInfo[], key: string, text: string): Sweep {
-  const values = inOrder(valuesIn(text), String);
-  const jobsAt = (value: string): Job[] =>
-    overview.lanes.map((lane) => ({
-      name: source.name,
-      attachments: source.attachments,
-      text: JSON.stringify(varied(overview, lane, key, numberOrText(value), schemes), null, 2),
-      lane: lane[0],
-    }));
-  return { key, values, jobs: values.map(jobsAt) };
-}
-
-export type CounterName = keyof Counters;
 
 interface LabState {
-  /** By a scenario's id, as it was asked for. It is planned afresh whenever that scenario changes. */
-  sweeps: Record<string, { key: string; values: string }>;
-  sweepForm: { key?: string; values?: string; isOwnKey?: boolean };
-  workloadForm: { pattern: Pattern; size: string; count: string; preset: string };
-  /** The counter that each chart shows. */
-  swept: CounterName;
-  total: CounterName;
-  rate: CounterName;
-  /** The lane of the histogram and the heat map. */
-  focus?: string;
-}
-
-/** The OS rewrites a whole region for each burst of some patterns, so those start smaller. */
-export function usualScale(pattern: Pattern): { size: string; count: string } {
-  return ["fork", "churn", "switching"].includes(pattern)
-    ? { size: "256KiB", count: "100_000" }
-    : { size: "256MiB", count: "1_000_000" };
+  /** By a scenario's id. The runs are planned afresh whenever that scenario changes. */
+  settings: Record<string, LabSettings>;
+  /** What has been changed in the sweep's form since it was last run. */
+  sweepDraft: LabSettings & { isOwnKey?: boolean };
+  workloadForm: WorkloadFields;
 }
 
 export const useLab = createStored<LabState>("sessionStorage", "pagewalk.lab", {
-  sweeps: {},
-  sweepForm: {},
-  workloadForm: { pattern: "random", ...usualScale("random"), preset: "" },
-  swept: "cycles",
-  total: "cycles",
-  rate: "cycles",
+  settings: {},
+  sweepDraft: {},
+  workloadForm: { pattern: "random", size: "256MiB", count: "1_000_000", warmUp: "100_000", preset: "" },
 });
+
+const none: LabSettings = {};
+
+/** For the open scenario. */
+export function useLabSettings(): LabSettings {
+  const id = useSession((state) => state.source.id ?? "");
+  return useLab((state) => state.settings[id] ?? none);
+}
+
+export function setLabSettings(change: (settings: LabSettings) => LabSettings): void {
+  const id = useSession.getState().source.id ?? "";
+  useLab.setState(({ settings }) => ({ settings: { ...settings, [id]: change(settings[id] ?? none) } }));
+}

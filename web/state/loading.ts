@@ -28,7 +28,7 @@ let anchor: { at: Position; shown: Snapshot } | undefined;
 /** It must be called in turn. If it fails, what is open stays open. */
 export async function load(wanted: Source, { at, unremembered, onOpened }: Loading = {}): Promise<boolean> {
   const [source, before] = [wanted.id ? wanted : { ...wanted, id: newId() }, presentEntry()];
-  const { value, diagnostic } = await (await walkEngine()).engine.open(inputOf(source), source.lane, at);
+  const { value, diagnostic } = await openSomeLane(source, at, source.id !== before.source.id);
   if (!value) {
     useSession.setState({ failure: diagnostic && { diagnostic, source }, progress: undefined });
     return false;
@@ -39,11 +39,23 @@ export async function load(wanted: Source, { at, unremembered, onOpened }: Loadi
     ...value,
     source: withCaptioned(source, value),
     typed: isOther && typed === before.typed ? undefined : typed,
-    failure: undefined,
+    failure: diagnostic && { diagnostic, source },
     progress: undefined,
   }));
   onOpened?.(value);
   return true;
+}
+
+/** If a new scenario's first lane is refused, the next one that runs opens. The answer then has both. */
+async function openSomeLane(source: Source, at: Loading["at"], isNew: boolean): Promise<Answer<Opened>> {
+  const [{ engine, sampler }, input] = [await walkEngine(), inputOf(source)];
+  const first = await engine.open(input, source.lane, at);
+  if (!isNew || source.lane !== undefined || !/^schemes\[0\]$/.test(first.diagnostic?.path ?? "")) return first;
+  for (const [lane] of (await sampler.outline(input)).value?.lanes.slice(1) ?? []) {
+    const { value } = await engine.open(input, lane, at);
+    if (value) return { ...first, value };
+  }
+  return first;
 }
 
 /** Takes `text` at once, right or wrong. The picture follows, to `at`, if it is right. */

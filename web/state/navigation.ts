@@ -12,14 +12,15 @@ import { create } from "zustand";
 import { positionOf } from "../../lib/engine/place.ts";
 import type { Screen, View } from "../../lib/scenario/view.ts";
 import { compareAt, enterCompare, useCompare } from "./compare.ts";
+import { setLabSettings, useLab } from "./lab.ts";
 import { useSession } from "./session.ts";
 import { useViews } from "./views.ts";
 
 export const useNavigation = create<Navigation>(() => ({ screen: "Walk" }));
 
-/** Learn and Practice have no open scenario in sight, and so no drawer. */
+/** Papers, Learn and Practice have no open scenario in sight, and so no drawer. */
 export function showsScenario(screen: Screen): boolean {
-  return screen !== "Learn" && screen !== "Practice";
+  return screen === "Walk" || screen === "Compare" || screen === "Lab";
 }
 
 export const useDrawer = (): DrawerTab | undefined =>
@@ -38,6 +39,7 @@ export function setDrawer(drawer: DrawerTab | undefined): void {
 /** `action` is the one that `view.at` names. */
 export function showView(view: View, action: number): void {
   if (view.screen === "Compare") compareAt(action, view);
+  if (view.lab) setLabSettings(() => view.lab ?? {});
   useViews.setState({ shown: view.shown });
   useNavigation.setState({ screen: view.screen });
 }
@@ -45,7 +47,8 @@ export function showView(view: View, action: number): void {
 export function presentView(): View {
   const [{ screen }, { source, overview, snapshot }] = [useNavigation.getState(), useSession.getState()];
   const { shown } = useViews.getState();
-  if (screen !== "Compare") return { screen, lane: source.lane, at: snapshot.position, shown };
+  const lab = screen === "Lab" ? useLab.getState().settings[source.id ?? ""] : undefined;
+  if (screen !== "Compare") return { screen, lane: source.lane, at: snapshot.position, shown, lab };
   const { place, staged } = useCompare.getState();
   return { screen, lane: source.lane, at: positionOf(place, overview), staged, shown };
 }

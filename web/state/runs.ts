@@ -4,12 +4,10 @@ import { useEffect, useMemo } from "react";
 import { create } from "zustand";
 import type { Answer } from "../../lib/engine/errors.ts";
 import type { SampledRun } from "../../lib/engine/run-sampler.ts";
-import type { Source } from "../../lib/scenario/source.ts";
+import { type Job, keyOf } from "../../lib/lab/plan.ts";
 import { useOverview, useSource } from "./session.ts";
 import { startEngine } from "./workers/client.ts";
 import { type Limits, Pool, type Runner } from "./workers/pool.ts";
-
-export type Job = Source & { lane: string };
 
 export interface RunsState {
   running: Runner<Job>[];
@@ -22,10 +20,6 @@ const mostRemembered = 1024;
 /** Only some browsers say how many GiB the device has. */
 const { hardwareConcurrency, deviceMemory = 4 } = navigator as Navigator & { deviceMemory?: number };
 const limits: Limits = { workers: Math.min(4, hardwareConcurrency), bytes: (Math.min(8, deviceMemory) * 2 ** 30) / 4 };
-
-function keyOf({ lane, attachments, text }: Job): string {
-  return `${attachments?.id}\n${lane}\n${text}`;
-}
 
 const useRunsState = create<RunsState>(() => ({ running: [], stopped: false }));
 const answers = new Map<string, Answer<SampledRun>>();
@@ -76,18 +70,4 @@ export function useLaneJobs(): Job[] {
   const source = useSource();
   const overview = useOverview();
   return useMemo(() => overview.lanes.map(([lane]) => ({ ...source, lane })), [source, overview]);
-}
-
-export interface SampledLane extends SampledRun {
-  job: Job;
-  label: string;
-  /** Its place among the lanes. */
-  number: number;
-}
-
-export function finished(jobs: Job[]): SampledLane[] {
-  return jobs.flatMap((job, number) => {
-    const sample = answerFor(job)?.value;
-    return sample ? [{ ...sample, job, label: job.lane, number }] : [];
-  });
 }

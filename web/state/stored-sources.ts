@@ -8,7 +8,7 @@ export interface StoredSource extends Omit<Source, "attachments" | "origin" | "s
   /** The id of its attachments. */
   files?: string;
   origin?: Omit<Origin, "file">;
-  swept?: { setting: string; base: StoredVersion };
+  swept?: { part: string; base: StoredVersion };
 }
 
 export interface StoredVersion {

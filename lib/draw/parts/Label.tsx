@@ -4,7 +4,7 @@ import type { Point } from "../geometry.ts";
 import type { ToneName } from "../palette.ts";
 import { useScene } from "../scene.ts";
 
-const fonts = { text: "Inter, Arial, sans-serif", mono: "'JetBrains Mono', 'Courier New', monospace" };
+export const fonts = { text: "Inter, Arial, sans-serif", mono: "'JetBrains Mono', 'Courier New', monospace" };
 
 /** Pictures never measure the DOM, so widths are estimated from an average letter. */
 export function textWidth(text: string, size: number, mono = false): number {

@@ -9,3 +9,7 @@ export const formats = {
 };
 
 export type Format = keyof typeof formats;
+
+export const chartFormats = ["svg", "pdf", "png", "csv"] as const;
+
+export type ChartFormat = (typeof chartFormats)[number];

@@ -249,11 +249,12 @@ fn vm_memory(lane: &Lane, seed: u64, share: Share) -> VmMemory {
     } else {
         (u64::MAX, share)
     };
-    let guest_zones = GuestZones::new(
+    let mut guest_zones = GuestZones::new(
         host_limit.min(1 << guest.geometry.output_bits),
         guest.leaf_levels().count() as u64 - 1,
     )
     .divided(own_share);
+    guest_zones.scatters_tables = lane.machine.scatters_tables;
     let paging = frames.map(|FrameLimit { frames, policy }| GuestPaging {
         residents: Residents::new(frames, policy, guest.base_page(), seed),
         limit: frames,

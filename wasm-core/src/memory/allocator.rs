@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::Pool;
+use super::{Pool, Share};
 use crate::input_error::InputError;
 use crate::paging::{Format, Level};
 
@@ -83,6 +83,12 @@ impl TableAllocator {
             frames: FrameAllocator::new(Pool::new(zone, format.table_block(), seed), purpose),
             bytes_held: 0,
         }
+    }
+
+    /// Takes one frame in eight, which is how many entries a cache line holds.
+    pub fn scattered(zone: Range<u64>, format: &Format, seed: u64, purpose: &'static str) -> TableAllocator {
+        let pool = Pool::interleaved(zone, format.table_block(), seed, Share::new(0, 8));
+        TableAllocator { frames: FrameAllocator::new(pool, purpose), bytes_held: 0 }
     }
 
     pub fn allocate(&mut self, format: &Format, level: Level) -> Result<u64, InputError> {

@@ -35,6 +35,8 @@ pub struct GuestZones {
     pub blocks: Range<u64>,
     /// One zone per huge size, smallest first.
     pub huge_pages: Vec<Range<u64>>,
+    /// Tables lie far enough apart that no cache line has the host's entries for two of them.
+    pub scatters_tables: bool,
 }
 
 impl GuestZones {
@@ -58,7 +60,7 @@ impl GuestZones {
         let share = (huge.end - huge.start) / huge_sizes.next_power_of_two();
         let huge_pages =
             (0..huge_sizes).map(|size| huge.start + size * share..huge.start + (size + 1) * share).collect();
-        GuestZones { tables, small_pages, devices, blocks, huge_pages }
+        GuestZones { tables, small_pages, devices, blocks, huge_pages, scatters_tables: false }
     }
 
     /// What one of several OSes gets of them, on a machine that has no hypervisor to keep them apart.
@@ -66,7 +68,7 @@ impl GuestZones {
         let [tables, small_pages, devices, blocks] =
             [&self.tables, &self.small_pages, &self.devices, &self.blocks].map(|zone| share.of(zone));
         let huge_pages = self.huge_pages.iter().map(|zone| share.of(zone)).collect();
-        GuestZones { tables, small_pages, devices, blocks, huge_pages }
+        GuestZones { tables, small_pages, devices, blocks, huge_pages, ..*self }
     }
 
     /// Whether all of `addresses` are for the programs' own pages, and not for tables or devices.

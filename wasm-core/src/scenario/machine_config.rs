@@ -62,6 +62,8 @@ pub struct MachineSpec {
     interval: Option<Interval>,
     /// The largest contiguous block that the guest can allocate, which is what splits DMT's TEAs.
     fragmentation: Option<Fragmentation>,
+    /// The guest's tables lie apart from each other, as under Linux, whose allocator mixes them with data.
+    scatter_tables: Option<bool>,
     /// Starts with shadow and folded tables complete for populated regions, and those pages accessed and dirty.
     steady_state: Option<bool>,
     /// Cycles for each kind of work.
@@ -120,6 +122,7 @@ pub struct MachineConfig {
     pub dirty_log: DirtyLog,
     pub cores: u8,
     pub steady_state: bool,
+    pub scatters_tables: bool,
     pub physical_bits: u8,
     pub tlb: Vec<(Shape, Serves)>,
     pub asids: bool,
@@ -245,6 +248,7 @@ impl MachineConfig {
                 .filter(|_| hosting.depth > 0),
             dirty_log,
             cores,
+            scatters_tables: spec.scatter_tables.unwrap_or(false),
             steady_state: spec.steady_state.unwrap_or(false),
             backing: host_spec.backing.filter(|_| !emulated).unwrap_or_default(),
             guest,

@@ -1,6 +1,11 @@
+use std::collections::BTreeSet;
+
+use pagewalk_core::events::Event;
+use pagewalk_core::paging::Level;
 use serde_json::{Value, json};
 
 use crate::support::*;
+use crate::support::{parse, record, start};
 
 /// The cycles of references, and of data, with no TLB.
 fn waits(scheme: Value, caches: Value, program: Value) -> [u64; 2] {
@@ -51,4 +56,29 @@ fn the_xeon_preset_fits_its_walk_caches_to_the_format() {
     let recorded = run("native", machine, json!([read("heap"), read("heap+0x1000")]));
     // The second walk starts at the leaf table, whose line is in the first level.
     assert_eq!((recorded.counters.references, recorded.counters.cycles), (5 + 1, 2 + 7 * 200 + 1 + 4));
+}
+
+#[test]
+fn scattered_tables_have_their_host_entries_in_different_lines() {
+    let lines = |scatters| {
+        let heap = json!({ "name": "heap", "start": "0x4000_0000", "size": "1GiB", "populate": true });
+        let recorded = record(start(
+            &parse(&json!({
+                "schemes": ["nested"],
+                "machine": { "scatterTables": scatters },
+                "processes": [{ "name": "app", "regions": [heap] }],
+                "program": [{ "op": "workload", "pattern": "strided", "stride": "2MiB", "region": "heap", "count": 512 }],
+            })),
+            0,
+        ));
+        let for_leaf_tables = recorded.events.iter().filter_map(|event| match event {
+            Event::EntryRead(read) if read.serves == Some(Level::LEAF) && read.table.level == Level::LEAF => {
+                Some(read.physical.0 / 64)
+            }
+            _ => None,
+        });
+        for_leaf_tables.collect::<BTreeSet<_>>().len()
+    };
+    assert!(lines(false) < 480);
+    assert_eq!(lines(true), 512);
 }

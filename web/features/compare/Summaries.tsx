@@ -2,16 +2,15 @@
 
 import { max } from "d3-array";
 import type { ReactElement } from "react";
+import type { Part } from "../../../lib/charts/chart.ts";
+import { causeBars, causes, cyclesUnit } from "../../../lib/lab/causes.ts";
+import { finished, type Job } from "../../../lib/lab/plan.ts";
 import { partName } from "../../../lib/text/terms.ts";
-import { causeBars, causes, cyclesUnit } from "../../panels/causes.ts";
 import { RunStatus } from "../../panels/RunStatus.tsx";
 import { schemes } from "../../state/opening-example.ts";
-import { finished, type Job, useRuns } from "../../state/runs.ts";
+import { answerFor, useRuns } from "../../state/runs.ts";
 import { useOverview } from "../../state/session.ts";
-import { Bars, barsTable, type Part } from "../../ui/charts/Bars.tsx";
-import { ChartCard } from "../../ui/charts/ChartCard.tsx";
-import { seriesColour } from "../../ui/charts/frame.tsx";
-import { Lines, linesTable } from "../../ui/charts/Lines.tsx";
+import { ChartCard } from "../../ui/ChartCard.tsx";
 import type { Stopped } from "./lockstep.ts";
 
 export function CyclesByCause({ lanes }: { lanes: Stopped[] }): ReactElement {
@@ -20,11 +19,7 @@ export function CyclesByCause({ lanes }: { lanes: Stopped[] }): ReactElement {
     parts: causes,
     unit: cyclesUnit,
   };
-  return (
-    <ChartCard title="Where the cycles went so far" table={() => barsTable(chart)}>
-      <Bars {...chart} />
-    </ChartCard>
-  );
+  return <ChartCard chart={{ kind: "bars", title: "Where the cycles went so far", ...chart }} />;
 }
 
 export function CyclesAlong({
@@ -38,7 +33,7 @@ export function CyclesAlong({
 }): ReactElement {
   const overview = useOverview();
   const state = useRuns(jobs);
-  const series = finished(jobs).map(({ label, number, samples }) => ({
+  const series = finished(jobs, answerFor).map(({ label, number, samples }) => ({
     label,
     number,
     points: samples.map(({ action, counters }) => ({
@@ -50,12 +45,14 @@ export function CyclesAlong({
   const chart = { series, xTitle: "operations and accesses", yTitle: cyclesUnit, xEnd: overview.actions };
   return (
     <ChartCard
-      title="Cycles along the program: click to jump"
+      chart={{
+        kind: "lines",
+        title: "Cycles along the program: click to jump",
+        ...chart,
+        marks: [[action + 1, action + 1]],
+      }}
       controls={(state.running.length > 0 || state.stopped) && <RunStatus jobs={jobs} state={state} />}
-      table={() => linesTable(chart)}
-    >
-      <Lines {...chart} marks={[[action + 1, action + 1]]} />
-    </ChartCard>
+    />
   );
 }
 
@@ -65,16 +62,12 @@ export function TableMemory({ lanes }: { lanes: Stopped[] }): ReactElement {
   const held = lanes.map(({ snapshot }) => snapshot.breakdowns.tableBytes);
   // The first three colours are those of these tables in every picture.
   const keys = [...new Set(["guest", "host", "shadow", ...held.flatMap(Object.keys)])];
-  const parts = keys.map((key, number): Part => [key, partName(key), seriesColour(number)]);
+  const parts = keys.map((key, number): Part => [key, partName(key), number]);
   const bars = lanes.map(({ label }, lane) => ({
     label,
     parts: Object.fromEntries(keys.map((key) => [key, (held[lane]?.[key] ?? 0) / bytes])),
   }));
-  return (
-    <ChartCard title="Table memory now" table={() => barsTable({ bars, parts, unit })}>
-      <Bars bars={bars} parts={parts} unit={unit} />
-    </ChartCard>
-  );
+  return <ChartCard chart={{ kind: "bars", title: "Table memory now", bars, parts, unit }} />;
 }
 
 export function Demands({ lanes }: { lanes: Stopped[] }): ReactElement {

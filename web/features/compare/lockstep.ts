@@ -6,7 +6,7 @@ import type { Work } from "../../../lib/engine/pace.ts";
 import type { Place } from "../../../lib/engine/place.ts";
 import type { Opened } from "../../../lib/engine/session.ts";
 import type { ViewRequest } from "../../../lib/engine/views.ts";
-import type { Job } from "../../state/runs.ts";
+import type { Job } from "../../../lib/lab/plan.ts";
 import { type Started, startEngine } from "../../state/workers/client.ts";
 
 export interface Stopped {

@@ -1,30 +1,13 @@
 import { zipSync } from "fflate";
 import { refuse } from "../../../lib/engine/errors.ts";
 import { type ExportHost, type ExportRequest, filesOf } from "../../../lib/slides/export/files.ts";
-import { imageAddress } from "../../../lib/slides/export/fonts.ts";
 import type { Pixels } from "../../../lib/slides/export/gif.ts";
-import { pngWidth, stillSize } from "../../../lib/slides/export/stills.ts";
+import { stillSize } from "../../../lib/slides/export/stills.ts";
 import type { Walkthrough } from "../../../lib/slides/walkthrough.ts";
 import { ownMarkup } from "../../state/own-page.ts";
 import { withoutImage } from "../../state/sharing.ts";
 import { download } from "../../ui/download.ts";
-
-export async function drawn(
-  svg: string,
-  width: number,
-  canvas = new OffscreenCanvas(1, 1),
-): Promise<OffscreenCanvasRenderingContext2D> {
-  const image = Object.assign(new Image(), { src: imageAddress(svg) });
-  await image.decode();
-  Object.assign(canvas, { width, height: (width * image.height) / image.width });
-  const context = canvas.getContext("2d") as OffscreenCanvasRenderingContext2D;
-  context.drawImage(image, 0, 0, canvas.width, canvas.height);
-  return context;
-}
-
-async function png(svg: string): Promise<Uint8Array> {
-  return new Uint8Array(await (await (await drawn(svg, pngWidth)).canvas.convertToBlob()).arrayBuffer());
-}
+import { drawn, png } from "../../ui/raster.ts";
 
 async function pixels(svg: string): Promise<Pixels> {
   return (await drawn(svg, stillSize[0])).getImageData(0, 0, ...stillSize);

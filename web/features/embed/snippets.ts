@@ -1,4 +1,5 @@
 // What to paste into each host.
+import { escaped, frameSnippet } from "../../../lib/slides/embed-keys.ts";
 import { protocolVersion } from "./protocol.ts";
 
 interface Embedded {
@@ -10,11 +11,6 @@ interface Embedded {
   plugin: string;
 }
 
-/** Braces too, which Vue and Quarto would read as their own. */
-function escaped(text: string): string {
-  return text.replace(/[&<>"'{}`\r\n]/g, (mark) => (mark === "&" ? "&amp;" : `&#${mark.charCodeAt(0)};`));
-}
-
 function deckFrame({ link, title, stops }: Embedded, more: string): string {
   return `<iframe data-pagewalk data-stops="${stops}" title="${escaped(title)}" ${more}\n  data-src="${escaped(link)}"></iframe>`;
 }
@@ -22,13 +18,7 @@ function deckFrame({ link, title, stops }: Embedded, more: string): string {
 export const hosts: Record<string, { use: string; snippet(embedded: Embedded): string }> = {
   "Web page": {
     use: "For Canvas, Moodle or any page: paste it in the HTML editor.",
-    snippet: ({
-      link,
-      appLink,
-      title,
-    }) => `<iframe title="${escaped(title)}" width="960" height="700" style="max-width: 100%; border: 0"
-  src="${escaped(link)}"></iframe>
-<p><a href="${escaped(appLink)}" target="_blank">Open it in a new tab</a></p>`,
+    snippet: frameSnippet,
   },
   "reveal.js": {
     use: "Each stop becomes a fragment, and prints as a page.",

@@ -14,7 +14,7 @@ import { stillSize } from "../../../lib/slides/export/stills.ts";
 import type { Walkthrough } from "../../../lib/slides/walkthrough.ts";
 import { slidesOf } from "../../../lib/slides/walkthrough.ts";
 import { download } from "../../ui/download.ts";
-import { drawn } from "./export.ts";
+import { drawn } from "../../ui/raster.ts";
 
 /** MP4 if this browser can encode H.264, which slide tools prefer, and otherwise WebM. */
 export async function downloadVideo(

@@ -1,11 +1,11 @@
+import { transpose } from "d3-array";
 import type { ReactElement } from "react";
 import { numberOrText } from "../../../lib/engine/json.ts";
 import type { Result } from "../../../lib/engine/results.ts";
 import { csvOf, jsonOf } from "../../../lib/engine/results.ts";
+import { finished, type Job, type Plan } from "../../../lib/lab/plan.ts";
 import { counterTerms } from "../../../lib/text/terms.ts";
-import type { Sweep } from "../../state/lab.ts";
-import type { Job } from "../../state/runs.ts";
-import { answerFor, finished } from "../../state/runs.ts";
+import { answerFor } from "../../state/runs.ts";
 import { useOverview, useSource } from "../../state/session.ts";
 import { download, stemOf } from "../../ui/download.ts";
 
@@ -14,12 +14,14 @@ function statusOf(job: Job): "done" | "refused" | "not run" {
   return answer?.value ? "done" : answer?.diagnostic ? "refused" : "not run";
 }
 
-/** CSV has one table: the sweep's if there is one. JSON has everything that is charted. Both say which runs they lack. */
-export function Exports({ jobs, sweep }: { jobs: Job[]; sweep: Sweep | undefined }): ReactElement {
+type Row = Record<string, string | number>;
+
+/** CSV has one table: the sweep's, or else the workloads'. JSON has everything that is charted. Both say which runs they lack. */
+export function Exports({ plan: { lanes: jobs, sweep, workloads } }: { plan: Plan }): ReactElement {
   const [source, { lanes }] = [useSource(), useOverview()];
   const schemeOf = (number: number): string => lanes[number]?.[1] ?? "";
   const resultsOf = (jobs: Job[]): Result[] =>
-    finished(jobs).map(({ label, number, counters, breakdowns }) => ({
+    finished(jobs, answerFor).map(({ label, number, counters, breakdowns }) => ({
       label,
       scheme: schemeOf(number),
       counters,
@@ -27,8 +29,19 @@ export function Exports({ jobs, sweep }: { jobs: Job[]; sweep: Sweep | undefined
     }));
   const points = (sweep?.values ?? []).map((value, index) => ({
     value: numberOrText(value),
-    jobs: sweep?.jobs[index] ?? [],
+    bySeed: transpose<Job>(sweep?.jobs[index] ?? []),
   }));
+  const tabled: [Row, Job[]][] = sweep
+    ? points.flatMap(({ value, bySeed }) =>
+        bySeed.map((jobs, before): [Row, Job[]] => [
+          { key: sweep.key, value, ...(bySeed.length > 1 && { repeat: before + 1 }) },
+          jobs,
+        ]),
+      )
+    : workloads.length > 0
+      ? workloads.map(({ name, jobs }) => [{ workload: name }, jobs])
+      : [[{}, jobs]];
+
   const save = (ending: string, type: string, covered: Job[], text: (isWhole: boolean) => string): void => {
     const isWhole = covered.every((job) => statusOf(job) === "done");
     download(
@@ -37,25 +50,21 @@ export function Exports({ jobs, sweep }: { jobs: Job[]; sweep: Sweep | undefined
       type,
     );
   };
-
   const csv = (isWhole: boolean): string => {
     const blanks = Object.fromEntries(Object.keys(counterTerms).map((name) => [name, ""]));
-    const rowsOf = (jobs: Job[]): Record<string, string | number>[] =>
+    const rowsOf = ([lead, jobs]: [Row, Job[]]): Row[] =>
       jobs.map((job, number) => ({
+        ...lead,
         label: job.lane,
         scheme: schemeOf(number),
         ...blanks,
         ...answerFor(job)?.value?.counters,
         ...(!isWhole && { status: statusOf(job) }),
       }));
-    return csvOf(
-      sweep
-        ? points.flatMap(({ value, jobs }) => rowsOf(jobs).map((row) => ({ key: sweep.key, value, ...row })))
-        : rowsOf(jobs),
-    );
+    return csvOf(tabled.flatMap(rowsOf));
   };
   const json = (isWhole: boolean): string => {
-    const timelines = finished(jobs).map(({ samples }) => samples);
+    const timelines = finished(jobs, answerFor).map(({ samples }) => samples);
     const missingIn = (jobs: Job[]): object =>
       isWhole
         ? {}
@@ -67,19 +76,32 @@ export function Exports({ jobs, sweep }: { jobs: Job[]; sweep: Sweep | undefined
     return jsonOf({
       results: resultsOf(jobs).map((result, lane) => ({ ...result, timeline: timelines[lane] })),
       ...missingIn(jobs),
+      ...(workloads.length > 0 && {
+        workloads: workloads.map(({ name, jobs }) => ({ name, results: resultsOf(jobs), ...missingIn(jobs) })),
+      }),
       ...(sweep && {
         key: sweep.key,
-        points: points.map(({ value, jobs }) => ({ value, results: resultsOf(jobs), ...missingIn(jobs) })),
+        points: points.map(({ value, bySeed: [first = [], ...repeats] }) => ({
+          value,
+          results: resultsOf(first),
+          ...(repeats.length > 0 && { repeats: repeats.map(resultsOf) }),
+          ...missingIn([first, ...repeats].flat()),
+        })),
       }),
     });
   };
-  const swept = sweep?.jobs.flat();
+  const inCsv = tabled.flatMap(([, jobs]) => jobs);
   return (
     <>
-      <button type="button" onClick={() => save("csv", "text/csv", swept ?? jobs, csv)}>
+      <button type="button" onClick={() => save("csv", "text/csv", inCsv, csv)}>
         Export CSV
       </button>
-      <button type="button" onClick={() => save("json", "application/json", [...jobs, ...(swept ?? [])], json)}>
+      <button
+        type="button"
+        onClick={() =>
+          save("json", "application/json", [...jobs, ...inCsv, ...workloads.flatMap(({ jobs }) => jobs)], json)
+        }
+      >
         Export JSON
       </button>
     </>

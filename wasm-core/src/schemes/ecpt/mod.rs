@@ -16,6 +16,7 @@ pub use steps::EcptStep;
 pub use view::Picture;
 
 use self::layer::LayerTables;
+use super::moving::linked_tables;
 use super::nested::DEPTH_TO_ONE;
 use super::{
     AnyScheme, Area, Array, Detail, Focus, HashedTable, Listing, Options, Scheme, SchemeInfo, Setting,
@@ -23,7 +24,7 @@ use super::{
 use crate::events::{Flow, Layer, MemoryUse, TableRef};
 use crate::input_error::InputError;
 use crate::paging::{Gpa, Gva, Level};
-use crate::system::guest::Process;
+use crate::system::guest::{Extent, Process};
 use crate::system::{AddressSpace, Backend, Bare, Context, Hosting, Platform};
 
 const SLOTS: Setting = Setting::integer(
@@ -54,6 +55,19 @@ pub const INFO: SchemeInfo = SchemeInfo {
 
 const SLOT_LIST: Array = Array::Listed("slots", "Slots");
 
+/// The host backs a guest's pools in powers of two, so this is enough for 16 GiB and not for more.
+const MAX_HOST_PAGES: u64 = 1 << 23;
+const MAX_GUEST_PAGES: u64 = (1 << 24) + (1 << 20);
+
+/// Where a slot lies depends on all that were inserted before it, so none can be deferred.
+fn check_fit(pages: u64, most: u64) -> Result<(), InputError> {
+    if pages <= most {
+        return Ok(());
+    }
+    let message = "ECPT's tables are built in full, and hold at most 16 GiB of small pages under a hypervisor, or 64 GiB without one.";
+    Err(InputError::new(message, "Populate less, or use huge pages in the guest and the host."))
+}
+
 #[derive(Clone)]
 pub struct Ecpt {
     guest: Box<LayerTables>,
@@ -71,7 +85,7 @@ impl Ecpt {
         let slots = (options.number(&SLOTS) as u64).next_power_of_two();
         let mut host = None;
         if let Some(root) = cx.physical_root(Layer::Host, 0) {
-            cx.foresee(cx.host.as_ref().map_or(0, |host| host.eager_pages()))?;
+            check_fit(cx.host.as_ref().map_or(0, |host| host.eager_pages()), MAX_HOST_PAGES)?;
             host.insert(Box::new(LayerTables::new(cx, Layer::Host, cx.host_zones.blocks.clone(), slots)))
                 .create(cx, root, &mut Bare)?;
         }
@@ -108,7 +122,10 @@ impl Backend for Ecpt {
     }
 
     fn space_created(&mut self, cx: &mut Context, space: AddressSpace, _: Option<Gpa>) -> Flow {
-        self.with_guest(|guest, host| guest.create(cx, cx.guest_root(space.root, Gva(0)), host))
+        let (root, all) = (space.root, Extent { start: 0, last: u64::MAX });
+        let leaf_tables = linked_tables(cx, root, Level::LEAF, all)?.len() as u64;
+        check_fit(leaf_tables * cx.formats.guest.entries(Level::LEAF), MAX_GUEST_PAGES)?;
+        self.with_guest(|guest, host| guest.create(cx, cx.guest_root(root, Gva(0)), host))
     }
 
     fn space_destroyed(&mut self, cx: &mut Context, root: Gpa) -> Flow {

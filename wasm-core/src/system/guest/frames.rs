@@ -30,8 +30,10 @@ impl Frames {
             FrameAllocator::new(Pool::new(Clone::clone(zone), format.span(level), seed), purpose)
         };
         let data_zones = [&zones.small_pages].into_iter().chain(&zones.huge_pages);
+        let is_scattered = zones.scatters_tables && format.table_block() <= format.base_page();
+        let table_allocator = if is_scattered { TableAllocator::scattered } else { TableAllocator::new };
         Frames {
-            tables: TableAllocator::new(zones.tables.clone(), format, seed, "guest tables"),
+            tables: table_allocator(zones.tables.clone(), format, seed, "guest tables"),
             data: data_zones
                 .zip(format.leaf_levels())
                 .map(|(zone, level)| allocator(zone, level, "pages"))

@@ -1,19 +1,21 @@
 // Cycles by cause, which Compare draws at one step and Lab at the end.
+
 import { sum } from "d3-array";
-import type { Breakdowns } from "../../lib/engine/generated.ts";
-import type { Bar, Part } from "../ui/charts/Bars.tsx";
+import type { Bar, Part } from "../charts/chart.ts";
+import { ratioText } from "../charts/parts.tsx";
+import type { Breakdowns } from "../engine/generated.ts";
 
 export const cyclesUnit = "cycles (model)";
 
 export const causes: Part[] = [
-  ["instructions", "instructions", "var(--outline)"],
-  ["data", "data", "var(--tag)"],
-  ["references", "references", "var(--host)"],
-  ["updates", "faults and updates", "var(--guest)"],
-  ["exits", "VM exits", "var(--fault)"],
-  ["emulator", "signals and mmap", "var(--shadow)"],
-  ["disk", "disk", "var(--series-5)"],
-  ["copies", "host’s copies", "var(--series-6)"],
+  ["instructions", "instructions", "outline"],
+  ["data", "data", "tag"],
+  ["references", "references", "host"],
+  ["updates", "faults and updates", "guest"],
+  ["exits", "VM exits", "fault"],
+  ["emulator", "signals and mmap", "shadow"],
+  ["disk", "disk", 5],
+  ["copies", "host’s copies", 6],
 ];
 
 /** Each with its ratio to the scenario's first lane, if that is among them. */
@@ -24,7 +26,7 @@ export function causeBars(lanes: { label: string; number: number; breakdowns: Br
     return {
       label,
       parts: breakdowns.causes,
-      note: Number.isFinite(ratio) ? `${ratio.toFixed(ratio < 10 ? 2 : 0)}×` : undefined,
+      note: Number.isFinite(ratio) ? `${ratioText(ratio)}×` : undefined,
       onPress,
     };
   });

@@ -2,49 +2,19 @@ import { least, max, median, min, range } from "d3-array";
 import { scaleLinear, scaleSymlog } from "d3-scale";
 import { line } from "d3-shape";
 import { type PointerEvent, type ReactElement, useState } from "react";
-import { textWidth } from "../../../lib/draw/parts/Label.tsx";
-import { countText, shortened } from "../../../lib/engine/quantities.ts";
-import type { Figure, Table } from "./ChartCard.tsx";
-import { BottomAxis, figureText, LeftAxis, Plot, type Size, seriesColour, type Tick, ticksOf } from "./frame.tsx";
+import { textWidth } from "../draw/parts/Label.tsx";
+import { countText, shortened } from "../engine/quantities.ts";
+import { inkOf, type LinesChart, type Point } from "./chart.ts";
+import { BottomAxis, type Drawing, figureText, LeftAxis, type Tick, ticksOf } from "./parts.tsx";
 
-export interface Point extends Figure {
-  x: number;
-}
-
-export interface Series {
-  label: string;
-  /** Its lane's, which gives it its colour and its dashes. */
-  number: number;
-  points: Point[];
-}
-
-interface Props {
-  series: Series[];
-  xTitle: string;
-  yTitle: string;
-  xEnd: number;
-  /** Names for x = 0, 1, 2 and so on, if x is no quantity. */
-  categories?: string[];
-  /** Ranges of x to shade. A range of no width is a line. */
-  marks?: [number, number][];
-  /** The scale turns logarithmic if a few points would flatten all the others. */
-  mayBeLog?: boolean;
+/** `lib/` is checked without the browser's types. */
+interface Measurable {
+  getBoundingClientRect(): Record<"left" | "top" | "width" | "height", number>;
 }
 
 /** Lines that coincide can still be told apart. */
-const dashes = ["none", "9 4", "3 3", "12 3 3 3"];
+const dashes = [undefined, "9 4", "3 3", "12 3 3 3"];
 const labelHeight = 14;
-
-export function linesTable({ series, xTitle, categories }: Props): Table {
-  const xs = [...new Set(series.flatMap(({ points }) => points.map(({ x }) => x)))].sort((a, b) => a - b);
-  return {
-    columns: [xTitle, ...series.map(({ label }) => label)],
-    rows: xs.map((x) => [
-      categories?.[x] ?? countText(x),
-      series.map(({ points }) => points.find((point) => point.x === x)),
-    ]),
-  };
-}
 
 /** Heights as near to those wanted as labels allow, in the same order and not below `bottom`. */
 function spread(wanted: number[], bottom: number): number[] {
@@ -77,20 +47,8 @@ function verticalScale(
   };
 }
 
-export function Lines(props: Props): ReactElement {
-  return <Plot name={`${props.yTitle}, by ${props.xTitle}`}>{(size) => <Drawing {...props} size={size} />}</Plot>;
-}
-
-function Drawing({
-  series,
-  xTitle,
-  yTitle,
-  xEnd,
-  categories,
-  marks = [],
-  mayBeLog,
-  size: [width, height],
-}: Props & { size: Size }): ReactElement {
+export function Lines({ chart, width, height, palette }: Drawing<LinesChart>): ReactElement {
+  const { series, xTitle, yTitle, xEnd, categories, marks = [], mayBeLog } = chart;
   const [pointer, setPointer] = useState<[number, number]>();
   const area = {
     left: 46,
@@ -99,7 +57,7 @@ function Drawing({
     bottom: height - 35,
   };
   const x = scaleLinear(categories ? [-0.25, xEnd + 0.25] : [0, xEnd || 1], [area.left, area.right]);
-  const values = series.flatMap(({ points }) => points.map(({ value }) => value));
+  const values = series.flatMap(({ points }) => points.map(({ value, spread }) => spread?.[1] ?? value));
   const isLog = mayBeLog && (max(values) ?? 0) > 25 * (median(values.filter(Boolean)) ?? Infinity);
   const { y, yTicks } = verticalScale(values, [area.bottom, area.top], isLog);
   const every = Math.ceil(((categories?.length ?? 0) * 60) / (area.right - area.left));
@@ -117,7 +75,7 @@ function Drawing({
       ({ point }) => Math.hypot(2 * (x(point.x) - atX), y(point.value) - atY),
     );
   const placeOf = ({ clientX, clientY, currentTarget }: PointerEvent): [number, number] => {
-    const box = currentTarget.getBoundingClientRect();
+    const box = (currentTarget as unknown as Measurable).getBoundingClientRect();
     return [((clientX - box.left) * width) / box.width, ((clientY - box.top) * height) / box.height];
   };
   const pointed = pointer && nearest(pointer);
@@ -130,51 +88,60 @@ function Drawing({
           width={x(to) - x(from) + 2}
           y={area.top}
           height={area.bottom - area.top}
-          fill={from === to ? "var(--plain)" : "var(--plain-wash)"}
+          fill={from === to ? palette.plain.ink : palette.plain.wash}
         />
       ))}
-      <LeftAxis ticks={yTicks} title={pointed ? "" : isLog ? `${yTitle}, on a log scale` : yTitle} area={area} />
-      <BottomAxis ticks={ticks} title={xTitle} area={area} />
-      {series.map(({ label, number, points }, position) => (
-        <g key={label} style={{ color: seriesColour(number) }}>
-          <path
-            className="series"
-            d={
-              line<Point>(
-                (point) => x(point.x),
-                (point) => y(point.value),
-              )(points) ?? ""
-            }
-            strokeDasharray={dashes[number % dashes.length]}
-          />
-          {points.length <= 32 &&
-            points.map((point) => (
-              <circle key={point.x} cx={x(point.x)} cy={y(point.value)} r={3.2} fill="currentColor" />
-            ))}
-          <path
-            className="series"
-            d={`M${area.right + 4},${labelYs[position]}h14`}
-            strokeDasharray={dashes[number % dashes.length]}
-          />
-          <text className="strong" x={area.right + 22} y={(labelYs[position] ?? 0) + 4}>
-            {shortened(label, 18)}
-          </text>
-        </g>
-      ))}
+      <LeftAxis
+        ticks={yTicks}
+        title={pointed ? "" : isLog ? `${yTitle}, on a log scale` : yTitle}
+        area={area}
+        palette={palette}
+      />
+      <BottomAxis ticks={ticks} title={xTitle} area={area} palette={palette} />
+      {series.map(({ label, number, points }, position) => {
+        const ink = inkOf(palette, number);
+        const stroke = { fill: "none", stroke: ink, strokeWidth: 2, strokeDasharray: dashes[number % dashes.length] };
+        const path = line<Point>(
+          (point) => x(point.x),
+          (point) => y(point.value),
+        )(points);
+        return (
+          <g key={label} fill={ink}>
+            <path d={path ?? ""} strokeLinejoin="round" {...stroke} />
+            {points.map(
+              ({ x: at, spread }) =>
+                spread && (
+                  <path
+                    key={at}
+                    d={`M${x(at) - 5},${y(spread[0])}h10h-5V${y(spread[1])}h-5h10`}
+                    fill="none"
+                    stroke={ink}
+                    strokeWidth={1.5}
+                  />
+                ),
+            )}
+            {points.length <= 32 &&
+              points.map((point) => <circle key={point.x} cx={x(point.x)} cy={y(point.value)} r={3.2} />)}
+            <path d={`M${area.right + 4},${labelYs[position]}h14`} {...stroke} />
+            <text fontWeight={600} x={area.right + 22} y={(labelYs[position] ?? 0) + 4}>
+              {shortened(label, 18)}
+            </text>
+          </g>
+        );
+      })}
       {pointed && (
-        <g style={{ color: seriesColour(pointed.one.number) }}>
-          <circle className="series" cx={x(pointed.point.x)} cy={y(pointed.point.value)} r={6} />
-          <text
-            className="strong"
-            y={11}
-          >{`${shortened(pointed.one.label, 18)} at ${categories?.[pointed.point.x] ?? countText(pointed.point.x)}: ${figureText(pointed.point.value)} ${yTitle}`}</text>
+        <g fill={inkOf(palette, pointed.one.number)}>
+          <circle cx={x(pointed.point.x)} cy={y(pointed.point.value)} r={6} fillOpacity={0.35} />
+          <text fontWeight={600} y={11}>
+            {`${shortened(pointed.one.label, 18)} at ${categories?.[pointed.point.x] ?? countText(pointed.point.x)}: ${figureText(pointed.point.value)} ${yTitle}`}
+          </text>
         </g>
       )}
       <rect
         className="pressable"
         width={width}
         height={height}
-        fill="transparent"
+        fillOpacity={0}
         onPointerMove={(event) => setPointer(placeOf(event))}
         onPointerLeave={() => setPointer(undefined)}
         onPointerUp={(event) => event.button === 0 && nearest(placeOf(event))?.point.onPress?.()}
