@@ -51,6 +51,7 @@ test("a newcomer finishes the first lesson by keyboard, and it is remembered", a
 });
 
 test("a practice problem is diagnosed, shown and solved by keyboard", async ({ walk, page }) => {
+  await press(page, walk.button("Learn"));
   await press(page, walk.button("Practice"));
   await press(page, walk.button("32-bit x86, with flags"));
   // CR3 is 0x7ed000, and the address's first index 0x3c4.
@@ -91,7 +92,7 @@ test("what version 1 stored of lessons and practice opens", async ({ walk, page 
     for (const [key, value] of Object.entries(items)) localStorage.setItem(key, JSON.stringify(value));
   }, stored);
   await page.reload();
-  await walk.button("Practice").click();
+  await walk.fromMenu("Practise problems");
   await expect(page.getByLabel("With ASIDs")).toHaveValue("MMH");
   await walk.button("Learn").click();
   await walk.button(/Shadow paging.*At stop 3 of 8/).click();

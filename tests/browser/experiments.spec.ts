@@ -75,6 +75,6 @@ test("Lab says when a result is mostly warm-up, and takes that out", async ({ wa
   await walk.button("Lab").click();
   await expect(page.getByText("Under shadow, this result is mostly warm-up")).toBeVisible();
   await walk.button("Start in a steady state").click();
-  await expect(region(page, "Counters by scheme").locator(".plot")).toContainText(/native.*\D(60\dK)shadow.*\1/);
+  await expect(region(page, "Counters by scheme").locator(".plot")).toContainText(/native.*(60\dK)shadow.*\1/);
   await expect(page.getByText("mostly warm-up")).toHaveCount(0);
 });

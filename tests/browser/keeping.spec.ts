@@ -156,7 +156,7 @@ test("a problem's number can be retyped, and its answers wait", async ({ walk, p
     page.getByLabel("Problem", { exact: true }).getByRole("spinbutton"),
     page.locator(".blank input").first(),
   ];
-  await walk.button("Practice").click();
+  await walk.fromMenu("Practise problems");
   await answer.fill("0x12");
   await number.press("End");
   await number.press("Backspace");

@@ -121,6 +121,8 @@ test("no screen is wider than a phone, and Machine opens in view", async ({ walk
     ["Edit", ".drawer"],
     ["Compare", ".lanes"],
     ["Lab", ".chart"],
+    ["Papers", ".chart"],
+    ["Learn", "main"],
     ["Practice", ".work"],
   ]) {
     await walk.button(button).click();

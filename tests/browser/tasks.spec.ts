@@ -79,7 +79,7 @@ test("a double click on Go on skips no question, and the editor leaves the lesso
 
 test("Show me opens the step that answers the question", async ({ walk, page }) => {
   const showMe = async (kind, label, typed) => {
-    await walk.button("Practice").click();
+    await walk.fromMenu("Practise problems");
     await walk.button(kind).click();
     await page.getByLabel(label).fill(typed);
     await walk.button("Check").click();

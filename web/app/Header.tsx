@@ -1,5 +1,5 @@
-import { lazy, type ReactElement } from "react";
-import { screens, type Screen } from "../../lib/scenario/view.ts";
+import { lazy, type ReactElement, useState } from "react";
+import { type Screen, screens } from "../../lib/scenario/view.ts";
 import { filePickerId, openDialog, useDialog } from "../state/dialogs.ts";
 import { travel } from "../state/editing.ts";
 import { openFiles } from "../state/files.ts";
@@ -18,24 +18,17 @@ const dialogs = {
   share: lazy(() => import("../features/share/ShareDialog.tsx")),
 };
 
-/** These stand beside Learn only while one of the three is open, so that the other screens stay calm. */
+/** These join the others once they or Learn have been opened, so that the first screen stays calm. */
 const course: Screen[] = ["Practice"];
 
 export function Header(): ReactElement {
   const canUndo = useHistory(({ past }) => past.length > 0);
-  const screen = useNavigation((state) => state.screen);
   const [drawer, { name: dialog }] = [useDrawer(), useDialog()];
   const Opened = dialog && dialogs[dialog];
   return (
     <div className="toolbar">
       <h1>Pagewalk</h1>
-      <nav aria-label="Screens">
-        {screens.filter((name) => !course.includes(name) || screen === "Learn" || course.includes(screen)).map((name) => (
-          <button key={name} type="button" aria-current={name === screen && "page"} onClick={() => enterScreen(name)}>
-            {name}
-          </button>
-        ))}
-      </nav>
+      <ScreenButtons />
       <ScenarioButton />
       <div className="actions">
         {canUndo && (
@@ -73,6 +66,22 @@ export function Header(): ReactElement {
         </Loading>
       )}
     </div>
+  );
+}
+
+function ScreenButtons(): ReactElement {
+  const screen = useNavigation((state) => state.screen);
+  const [opened, setOpened] = useState<Screen[]>([]);
+  if (!opened.includes(screen)) setOpened([...opened, screen]);
+  const shown = screens.filter((name) => !course.includes(name) || opened.includes("Learn") || opened.includes(name));
+  return (
+    <nav aria-label="Screens">
+      {shown.map((name) => (
+        <button key={name} type="button" aria-current={name === screen && "page"} onClick={() => enterScreen(name)}>
+          {name}
+        </button>
+      ))}
+    </nav>
   );
 }
 

@@ -20,10 +20,9 @@ pub(super) fn complete_tables(cx: &mut Context, os: &GuestOs, scheme: &mut dyn S
     let pools: Vec<_> = frames.data.iter().chain([&frames.tables.frames, &frames.devices]).cloned().collect();
     let is_used: Filter = Rc::new(move |address| {
         pools.iter().any(|frames| {
-            let in_use = frames.in_use();
-            // A host page that is larger than these frames is taken to hold some.
-            let overlaps = !in_use.is_empty() && address < in_use.end && page.last(address) >= in_use.start;
-            overlaps && (page > frames.pool.frame_size() || frames.holds(address))
+            let (in_use, frame) = (frames.in_use(), frames.pool.frame_size());
+            let overlap = address.max(in_use.start)..in_use.end.min(page.last(address) + 1);
+            overlap.step_by(frame.bytes() as usize).any(|address| frames.holds(address))
         })
     });
     scheme.complete_tables(
