@@ -6,9 +6,9 @@ const region = (page, name) => page.getByRole("region", { name });
 
 test("a figure runs in the page, and its bar opens in Lab and Walk", async ({ walk, page }) => {
   await walk.button("Papers").click();
-  expect(await walk.accessibilityViolations()).toEqual([]);
   const figure = region(page, /^TPT, Figure 7/);
   await expect(figure).toContainText("Pagewalk, as recorded");
+  expect(await walk.accessibilityViolations()).toEqual([]);
   const recorded = await figure.locator(".pressable title").allTextContents();
   await walk.button("Run TPT, Figure 7").click();
   await expect(figure).toContainText("Pagewalk, run here");
