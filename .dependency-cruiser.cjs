@@ -9,6 +9,7 @@ const layers = [
   "lib/slides",
   "lib/lab",
   "lib/course",
+  "lib/designs",
   "web/ui",
   "web/state",
   "web/panels",

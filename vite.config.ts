@@ -10,7 +10,7 @@ import { openingRecording } from "./scripts/vite/opening.ts";
 const site: UserConfig = {
   plugins: [trimFonts, companionsOnDemand],
   worker: { format: "es" },
-  build: { chunkSizeWarningLimit: 1500 },
+  build: { chunkSizeWarningLimit: 2000 },
 };
 
 /** `vite build --ssr`: the command. Only pdfkit stays a package, since it reads data files beside itself. */

@@ -37,6 +37,12 @@ program
   .action(check);
 
 program
+  .command("check-design")
+  .description("run random programs under a scenario's scripts, and print the shortest on which one goes wrong")
+  .argument("<file>", "a scenario")
+  .action(async (file) => (await import("./check-design.ts")).checkDesigns(file));
+
+program
   .command("map")
   .description("list what the running address space maps, after the program")
   .argument("<file>", "a scenario")

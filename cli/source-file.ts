@@ -3,6 +3,7 @@ import { attach, attachmentName } from "../lib/engine/attachments.ts";
 import { filesIn } from "../lib/engine/json.ts";
 import { SnapshotCache } from "../lib/engine/snapshot-cache.ts";
 import { treeOf } from "../lib/engine/syntax.ts";
+import { withScriptsInside } from "../lib/scenario/scripts.ts";
 import type { Source } from "../lib/scenario/source.ts";
 import { besideScenario, readText } from "./files.ts";
 
@@ -16,7 +17,7 @@ export function snapshotCache(): SnapshotCache {
 
 /** A scenario with its files, as the page would hold it. */
 export async function sourceIn(file: string): Promise<Source> {
-  return sourceOf(await readText(file), file);
+  return withScriptsInside(await sourceOf(await readText(file), file));
 }
 
 /** The same, for a `text` that stands where `file` does. */

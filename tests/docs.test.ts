@@ -36,7 +36,11 @@ describe.each(pages)("%s", (page) => {
 
   test.each(matches(textOf(page), /```json\n(.*?)```/gs))("has a working scenario (%#)", async (text) => {
     expect(
-      (await runScenario(text, { find: () => new Blob([" L 1000,8"]) })).flatMap((result) => result.mismatches),
+      (
+        await runScenario(text, {
+          find: (path) => new Blob([path.endsWith(".rhai") ? "fn on_miss(va) { walk(va) }" : " L 1000,8"]),
+        })
+      ).flatMap((result) => result.mismatches),
     ).toEqual([]);
   });
 });

@@ -11,7 +11,7 @@ export type AgileRoute = "shadow" | "guest-root" | "not-agile";
 
 export type AgileStep = { "step": "route", route: AgileRoute, } | { "step": "mode-change", table: TableRef, nested: boolean, writes: number, };
 
-export type AnyStep = { "kind": "agile" } & AgileStep | { "kind": "asap" } & AsapStep | { "kind": "dmt" } & DmtStep | { "kind": "dsp" } & DspStep | { "kind": "ecpt" } & EcptStep | { "kind": "emulator" } & EmulatorStep | { "kind": "tpt" } & TptStep | { "kind": "xen" } & XenStep;
+export type AnyStep = { "kind": "agile" } & AgileStep | { "kind": "asap" } & AsapStep | { "kind": "dmt" } & DmtStep | { "kind": "dsp" } & DspStep | { "kind": "ecpt" } & EcptStep | { "kind": "emulator" } & EmulatorStep | { "kind": "script" } & ScriptStep | { "kind": "tpt" } & TptStep | { "kind": "xen" } & XenStep;
 
 /**
  * Whose rules turn a failed walk into a fault code, and say what a guest-table read needs of the host.
@@ -216,7 +216,7 @@ export type CuckooWays = { slots: number, ways: Array<Array<CuckooSlot>>, };
 /**
  * What a scheme's picture needs beyond tables and registers.
  */
-export type Detail = { "scheme": "agile", tree: Array<TreeLevel>, } | { "scheme": "asap" } & AsapPicture | { "scheme": "dmt" } & DmtPicture | { "scheme": "ecpt" } & EcptPicture | { "scheme": "dsp", shadow: boolean, samples: Array<Sample>, } | { "scheme": "hspt" } & HsptPicture | { "scheme": "soft-mmu" } & SoftMmuPicture | { "scheme": "tpt", tags: Array<TagRow>, map: MapRow | null, } | { "scheme": "xen" } & XenPicture;
+export type Detail = { "scheme": "agile", tree: Array<TreeLevel>, } | { "scheme": "asap" } & AsapPicture | { "scheme": "dmt" } & DmtPicture | { "scheme": "ecpt" } & EcptPicture | { "scheme": "dsp", shadow: boolean, samples: Array<Sample>, } | { "scheme": "hspt" } & HsptPicture | { "scheme": "script", structures: Array<ScriptStructure>, } | { "scheme": "soft-mmu" } & SoftMmuPicture | { "scheme": "tpt", tags: Array<TagRow>, map: MapRow | null, } | { "scheme": "xen" } & XenPicture;
 
 /**
  * An error with its place in the file.
@@ -231,7 +231,11 @@ path: string,
  */
 line: number | null, column: number | null,
 /**
- * The trace at fault, if it is not the scenario.
+ * From 1, within the script that `path` names.
+ */
+scriptLine?: number,
+/**
+ * The trace or the script at fault, if it is not the scenario.
  */
 file?: string, };
 
@@ -480,6 +484,11 @@ slots: Array<HashedSlot>, };
  * An entry, a code, or an address whose space depends on the table at hand.
  */
 export type Hex = string;
+
+/**
+ * The functions of a script that the machine calls.
+ */
+export type Hook = "miss" | "host-miss" | "map" | "unmap" | "host-map" | "host-unmap" | "switch";
 
 export type HostChangeKind = "reclaim" | "balloon" | "migrate" | "merge" | "unshare" | "protect";
 
@@ -887,6 +896,47 @@ export type SchemeInfo = { name: string, title: string, summary: string,
  */
 asks: [string, string, string], settings: Array<Setting>, };
 
+export type ScriptRange = { start: Hex, bytes: number,
+/**
+ * Where `start` leads.
+ */
+target: Hex, rights: Rights, };
+
+/**
+ * A row of one structure.
+ */
+export type ScriptRow = { structure: number, name: string, index: number, };
+
+export type ScriptStep = {
+/**
+ * The one that is running.
+ */
+hook: Hook, } & ({ "step": "say", text: string, } | { "step": "told", range: ScriptRange, } | { "step": "registers", row: ScriptRow, written: boolean, } | { "step": "read", rows: Array<ScriptRow>, physical: Array<Hpa>,
+/**
+ * The first word at each.
+ */
+values: Array<Hex>, host: boolean, } | { "step": "write", row: ScriptRow, physical: Hpa, } | { "step": "lookup", row: ScriptRow, address: Hex, hit: boolean, } | { "step": "insert", row: ScriptRow, start: Hex, bytes: number, } | { "step": "forget", row: ScriptRow, dropped: number, });
+
+export type ScriptStructure = { name: string, kind: "registers" | "table" | "cache",
+/**
+ * It is the hypervisor's table, or caches guest-physical addresses.
+ */
+host: boolean, capacity: number,
+/**
+ * A cache's begin with "start" and "end".
+ */
+fields: Array<string>,
+/**
+ * Those around the one last used.
+ */
+rows: Array<ScriptStructureRow>, };
+
+export type ScriptStructureRow = { index: number,
+/**
+ * A cache's empty slot has none.
+ */
+values: Array<Hex>, };
+
 /**
  * An option takes one of its `words`, or a number in its `range`.
  */
@@ -1250,7 +1300,7 @@ export type TlbSet = {
 /**
  * Which of the machine's TLBs, from 0.
  */
-part: number, set: number, sets: number, ways: number, slots: Array<TlbSlot>, };
+part: number, level: number, set: number, sets: number, ways: number, slots: Array<TlbSlot>, };
 
 export type TlbSlot = { way: number, entry: TlbEntry | null,
 /**
@@ -1258,7 +1308,7 @@ export type TlbSlot = { way: number, entry: TlbEntry | null,
  */
 matches: boolean, victim: boolean, };
 
-export type TlbVerdict = { "is": "miss" } | { "is": "hit", part: number, physical: Hpa, size: PageSize, } | { "is": "denied" } | { "is": "clean" };
+export type TlbVerdict = { "is": "miss" } | { "is": "hit", part: number, level: number, physical: Hpa, size: PageSize, } | { "is": "denied" } | { "is": "clean" };
 
 export type TopicView = { "is": "frames", pools: Array<FramePool>, } | { "is": "vms", vms: Array<VmPages>, } | { "is": "rounds" } & MigrationView;
 

@@ -35,8 +35,13 @@ export function imageIn(document: JsonValue | undefined): string | undefined {
   return typeof file === "string" ? file : undefined;
 }
 
+export function scriptsIn(document: JsonValue | undefined): string[] {
+  const paths = listIn(objectIn(document).schemes).map((lane) => objectIn(lane).file);
+  return [...new Set(paths.filter((path) => typeof path === "string"))];
+}
+
 /** The paths of all the files that a scenario names. */
 export function filesIn(document: JsonValue | undefined): string[] {
   const image = imageIn(document);
-  return [...tracesIn(document), ...(image === undefined ? [] : [image])];
+  return [...tracesIn(document), ...scriptsIn(document), ...(image === undefined ? [] : [image])];
 }

@@ -1,4 +1,4 @@
-// Opens scenarios, with the traces and the memory image that they name.
+// Opens scenarios, with the traces, the scripts and the memory image that they name.
 
 import { ScenarioHandle, TraceStoreHandle } from "../../wasm-core/pkg/pagewalk_core.js";
 import { type Attachments, baseName, namesakeOf } from "./attachments.ts";
@@ -40,6 +40,11 @@ export class TraceStore {
       } catch (error) {
         const path = this.#handle.beginMissing();
         if (path === undefined || !(error instanceof InputError)) throw error;
+        const source = this.#handle.awaitedSource;
+        if (source !== undefined) {
+          await this.#compile(source);
+          continue;
+        }
 
         // If it cannot be found, the place to mend is where the scenario names it.
         const file = await rephrased(
@@ -59,9 +64,15 @@ export class TraceStore {
     this.#handle.free();
   }
 
+  async #compile(source: string): Promise<void> {
+    const { compileScript } = await import("./interpreter.ts");
+    this.#handle.setScript(await compileScript(source));
+  }
+
   async #read(path: string, file: Blob, pace?: Pace): Promise<void> {
     if (this.#handle.awaitsImage) return call(() => this.#handle.setImage(randomAccessTo(file)));
-    const { checkPacking, streamedText } = await import("./file-text.ts");
+    const { checkPacking, streamedText, wholeText } = await import("./file-text.ts");
+    if (this.#handle.awaitsScript) return this.#compile(await wholeText(file));
     for await (const [text, done] of streamedText(file)) {
       try {
         call(() => this.#handle.push(text, done / file.size));

@@ -32,6 +32,7 @@ const groups: Record<string, string> = {
   dmt: "Direct memory translation",
   emulators: "Emulators",
   rivals: "Xen, flat tables, FPT, ECPT and ASAP",
+  designs: "Designs as scripts",
   formats: "ARM, RISC-V and 32-bit x86",
   machines: "Real machines",
   workloads: "Workloads, for Compare and Lab",

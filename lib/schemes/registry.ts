@@ -11,6 +11,7 @@ import { ecpt } from "./ecpt/index.ts";
 import { emulator } from "./emulator/index.ts";
 import { fpt } from "./fpt/index.ts";
 import { nested } from "./nested/index.ts";
+import { script } from "./script/index.ts";
 import { shadow } from "./shadow/index.ts";
 import { tpt } from "./tpt/index.ts";
 import { xen } from "./xen/index.ts";
@@ -29,6 +30,7 @@ const displays: Record<string, SchemeDisplay> = {
   fpt,
   ecpt,
   asap,
+  script,
 };
 
 /** A scheme with no display of its own is drawn as an ordinary walk. */

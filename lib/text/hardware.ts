@@ -21,7 +21,7 @@ export function tellLookup({ verdict, retry }: EventOf<"tlb-lookup">, say: Notat
         ? "The access is tried again. The TLB still lacks the page, so a new walk starts."
         : `The TLB has no entry for this ${say.emulated ? "hVA, so the hardware must walk the host’s" : "page, so the hardware must walk the"} tables.`;
     case "hit": {
-      const which = verdict.part === 0 ? "The TLB" : "A further TLB";
+      const which = verdict.level === 1 ? "The TLB" : "A further TLB";
       return `${which} knows this page, and answers with ${say.address("hPA", verdict.physical)}. No table is read.`;
     }
     case "denied":

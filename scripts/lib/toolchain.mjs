@@ -37,7 +37,8 @@ export function rustToolchain() {
 function claimBuildFolder() {
   const owner = join(buildFolder, "checkout");
   if (existsSync(owner) && readFileSync(owner, "utf8") === projectRoot) return;
-  utimesSync(join(crateFolder, "src", "lib.rs"), new Date(), new Date());
+  for (const root of ["src/lib.rs", "interpreter/src/lib.rs"])
+    utimesSync(join(crateFolder, root), new Date(), new Date());
   mkdirSync(buildFolder, { recursive: true });
   writeFileSync(owner, projectRoot);
 }

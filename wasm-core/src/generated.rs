@@ -101,6 +101,10 @@ pub fn lanes_schema(generator: &mut SchemaGenerator) -> Schema {
     let with_options = SCHEMES.iter().map(|scheme| {
         let mut properties = json!({ "scheme": { "const": scheme.name }, "label": { "type": "string" }, "machine": machine });
         scheme.settings.iter().for_each(|setting| properties[setting.key] = setting_schema(setting));
+        if scheme.is_scripted() {
+            properties["source"] = json!({ "description": "The script: one text, or a list of its lines.", "type": ["string", "array"], "items": { "type": "string" } });
+            properties["file"] = json!({ "description": "In place of source: a file beside the scenario.", "type": "string" });
+        }
         json!({ "description": scheme.summary, "type": "object", "properties": properties, "required": ["scheme"], "additionalProperties": false })
     });
     let names = json!({ "enum": SCHEMES.iter().map(|scheme| scheme.name).collect::<Vec<_>>() });

@@ -8,6 +8,8 @@ use std::ops::RangeInclusive;
 pub enum Segment {
     Key(String),
     Index(usize),
+    /// Ends a path: a line of the script that stands there, or in the file that is named there.
+    ScriptLine(usize, Option<String>),
 }
 
 impl From<&str> for Segment {
@@ -41,7 +43,10 @@ impl InputError {
     }
 
     pub fn under(mut self, outer: &[Segment]) -> InputError {
-        self.path.splice(..0, outer.iter().cloned());
+        // A script's error has its whole path, whichever operation ran into it.
+        if !matches!(self.path.last(), Some(Segment::ScriptLine(..))) {
+            self.path.splice(..0, outer.iter().cloned());
+        }
         self
     }
 

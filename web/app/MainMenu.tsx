@@ -2,7 +2,7 @@ import type { ReactElement } from "react";
 import type { Radix } from "../../lib/text/notation.ts";
 import { capitalized } from "../../lib/text/notation.ts";
 import { openDialog, pickFiles } from "../state/dialogs.ts";
-import { travel } from "../state/editing.ts";
+import { rewrite, travel } from "../state/editing.ts";
 import { saveOpenScenario } from "../state/files.ts";
 import { setDrawer, showScreen } from "../state/navigation.ts";
 import { openSource } from "../state/opening.ts";
@@ -15,6 +15,14 @@ import { Menu, MenuItems } from "../ui/Menu.tsx";
 async function startAnew(): Promise<void> {
   const { blankScenario } = await import("../../lib/scenario/blanks.ts");
   if (await openSource(blankScenario())) setDrawer("About");
+}
+
+/** Opens the scenario's script, and gives it a blank one if it has none. */
+async function writeDesign(): Promise<void> {
+  const { added } = await import("../../lib/scenario/lanes.ts");
+  const { overview } = useSession.getState();
+  const hasScript = overview.lanes.some(([, scheme]) => scheme === "script");
+  if (hasScript || (await rewrite(...added(overview, "script")))) setDrawer("Script");
 }
 
 function inWalk(state: Partial<ReturnType<typeof useWalkScreen.getState>>): () => void {
@@ -62,6 +70,7 @@ export function MainMenu(): ReactElement {
           items={[
             ["Access an address", inWalk({ trying: true })],
             ["Scheme and machine", inWalk({ editingMachine: true })],
+            ["Write your own design", writeDesign],
             ["Undo the last change", () => travel("undo")],
           ]}
         />

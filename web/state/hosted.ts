@@ -5,6 +5,7 @@ import { Cancelled, InputError, refuse } from "../../lib/engine/errors.ts";
 import { wholeText } from "../../lib/engine/file-text.ts";
 import { filesIn } from "../../lib/engine/json.ts";
 import { treeOf } from "../../lib/engine/syntax.ts";
+import { withScriptsInside } from "../../lib/scenario/scripts.ts";
 import type { Source } from "../../lib/scenario/source.ts";
 import { loadCore } from "./workers/client.ts";
 
@@ -30,7 +31,7 @@ export async function hosted(address: string, page: string, stop?: AbortSignal):
       refuse(`Its trace ${trace.href} is on another site.`, "Host it beside the scenario.");
     files.push(new File([await fetched(trace, mostMebibytes.trace, stop)], attachmentName(path, paths)));
   }
-  return { name: baseName(url.pathname), url: address, text, attachments: attach(files) };
+  return withScriptsInside({ name: baseName(url.pathname), url: address, text, attachments: attach(files) });
 }
 
 function webAddress(address: string, base: string): URL {

@@ -1,6 +1,6 @@
 // Which screen is shown, and what stands beside it.
 
-export type DrawerTab = "About" | "Machine" | "Schemes" | "Memory" | "Program" | "Stops" | "JSON";
+export type DrawerTab = "About" | "Machine" | "Schemes" | "Memory" | "Program" | "Stops" | "Script" | "JSON";
 
 interface Navigation {
   screen: Screen;

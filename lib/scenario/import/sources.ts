@@ -6,6 +6,7 @@ import { wholeText } from "../../engine/file-text.ts";
 import type { Diagnostic } from "../../engine/generated.ts";
 import type { JsonObject } from "../../engine/json.ts";
 import { listIn, objectIn } from "../../engine/json.ts";
+import { withScriptsInside } from "../scripts.ts";
 import type { Source } from "../source.ts";
 import { convert, kindOf } from "./convert.ts";
 import type { ImageReader } from "./images/importer.ts";
@@ -20,7 +21,7 @@ export async function sourceFrom(
 ): Promise<{ source: Source; diagnostic?: Diagnostic }> {
   const supplies = waiting && files.every(({ name }) => waiting.text.includes(name));
   const attachments = attach(files, supplies ? waiting.attachments : undefined);
-  if (supplies) return { source: { ...waiting, attachments } };
+  if (supplies) return { source: await withScriptsInside({ ...waiting, attachments }) };
 
   const kinds = await Promise.all(files.map((file) => answer(() => kindOf(file.name, file))));
   const ofKind = (kind: Kind): File[] => files.filter((_, index) => kinds[index]?.value === kind);
@@ -40,15 +41,9 @@ export async function sourceFrom(
   );
   const kind = corrections.as ?? kinds[files.indexOf(file)]?.value;
   const [isScenario, isImage] = [kind === "scenario", kind === "image"];
-  return {
-    source: {
-      name: file.name,
-      text,
-      attachments,
-      origin: isScenario ? undefined : { file, corrections, ...(isImage && { kind: "image" }), ...taken },
-    },
-    diagnostic,
-  };
+  const origin = isScenario ? undefined : { file, corrections, ...(isImage && { kind: "image" as const }), ...taken };
+  const source = { name: file.name, text, attachments, origin };
+  return { source: isScenario ? await withScriptsInside(source) : source, diagnostic };
 }
 
 /** Another trace runs on the lanes and the machine of the `open` one. The same one, read anew, keeps all other changes too. */

@@ -1,12 +1,15 @@
 //! Traces, which JavaScript streams in, and images, which the core reads through it.
 
+use std::rc::Rc;
+
 use serde_json::Value;
 use wasm_bindgen::JsValue;
 use wasm_bindgen::prelude::wasm_bindgen;
 
+use super::scripts::Script;
 use super::{Json, Thrown, decode, encode, thrown};
 use crate::memory::ReadAt;
-use crate::scenario::{ImageFile, ImageSpec, MissingFile, RootSearch, TraceReader, TraceStore};
+use crate::scenario::{ImageFile, ImageSpec, MissingFile, RootSearch, ScriptSpec, TraceReader, TraceStore};
 
 #[wasm_bindgen]
 extern "C" {
@@ -78,6 +81,7 @@ pub struct TraceStoreHandle {
     pub(super) store: TraceStore,
     image: Option<ImageSpec>,
     reader: Option<TraceReader>,
+    script: Option<ScriptSpec>,
 }
 
 #[wasm_bindgen]
@@ -90,12 +94,34 @@ impl TraceStoreHandle {
     /// If a scenario was refused for want of a file, starts on that one and returns its name.
     #[wasm_bindgen(js_name = beginMissing)]
     pub fn begin_missing(&mut self) -> Option<String> {
-        let (file, reader, image) = match self.store.take_missing()? {
-            MissingFile::Trace(spec) => (spec.file.clone(), Some(TraceReader::new(spec)), None),
-            MissingFile::Image(spec) => (spec.file.clone(), None, Some(spec)),
-        };
-        (self.reader, self.image) = (reader, image);
-        Some(file.to_string())
+        (self.reader, self.image, self.script) = (None, None, None);
+        Some(match self.store.take_missing()? {
+            MissingFile::Trace(spec) => {
+                let file = spec.file.to_string();
+                self.reader = Some(TraceReader::new(spec));
+                file
+            }
+            MissingFile::Image(spec) => self.image.insert(spec).file.to_string(),
+            MissingFile::Script(spec) => self.script.insert(spec).file().unwrap_or_default().to_owned(),
+        })
+    }
+
+    #[wasm_bindgen(getter, js_name = awaitsScript)]
+    pub fn awaits_script(&self) -> bool {
+        self.script.is_some()
+    }
+
+    /// The text of that script, if it stands in the scenario.
+    #[wasm_bindgen(getter, js_name = awaitedSource)]
+    pub fn awaited_source(&self) -> Option<String> {
+        if let Some(ScriptSpec::Source(source)) = &self.script { Some(source.clone()) } else { None }
+    }
+
+    #[wasm_bindgen(js_name = setScript)]
+    pub fn set_script(&mut self, script: Script) {
+        if let Some(spec) = self.script.take() {
+            self.store.add_script(spec, Rc::new(script));
+        }
     }
 
     #[wasm_bindgen(getter, js_name = awaitsImage)]

@@ -1,6 +1,7 @@
 //! The only code that knows about JavaScript. Values cross as JSON; a thrown string is a `Diagnostic`.
 
 mod files;
+mod scripts;
 
 use std::rc::Rc;
 
@@ -66,7 +67,7 @@ impl ScenarioHandle {
             (Scenario::parse_with(text, &store.store).map_err(encode)?, decode::<Vec<String>>(names)?);
         let mut lanes = if names.is_empty() { scenario.lanes.clone() } else { Vec::new() };
         for name in names {
-            lanes.extend(scenario.lanes_called(&name).map_err(encode)?);
+            lanes.extend(scenario.lanes_called(&name, &store.store).map_err(encode)?);
         }
         Ok(ScenarioHandle { scenario, lanes })
     }

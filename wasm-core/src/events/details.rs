@@ -15,6 +15,7 @@ pub enum TlbVerdict {
     /// `part` counts the machine's TLBs from 0.
     Hit {
         part: u8,
+        level: u8,
         physical: Hpa,
         size: PageSize,
     },

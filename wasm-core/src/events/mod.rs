@@ -22,4 +22,4 @@ pub use profile::{Profile, Site, SiteCount, Supplier};
 pub use recorder::{Flow, Halt, Listener, Recorder, Silent, Trap};
 pub use scheme_step::{SchemeEvent, SchemeStep, StepFacts, Subject, ToJson};
 pub use tables::{Actor, Blame, CacheId, EntryRead, Layer, TableRef, Verdict};
-pub use tally::{Activity, Tally};
+pub use tally::{Activity, Tally, WALK_LENGTHS};

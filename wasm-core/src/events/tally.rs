@@ -1,7 +1,7 @@
 use super::{ExitReason, Layer, Profile};
 
 /// The longest possible walk, a cold one of nested ECPT, makes 99 references.
-const WALK_LENGTHS: usize = 128;
+pub const WALK_LENGTHS: usize = 128;
 
 /// Raw counts, kept by the code that does the thing counted. `Counters` is their public form.
 #[derive(Clone, Debug)]

@@ -10,6 +10,7 @@ mod data_caches;
 mod entries;
 mod faults;
 mod prefetch;
+mod range_cache;
 mod recency;
 mod shortcuts;
 mod tlb;
@@ -27,7 +28,8 @@ pub use data_caches::{CachePlan, DataCache, DataCaches, LINE};
 pub use entries::{judge, verdict_on};
 pub use faults::report;
 pub use prefetch::{Span, Timing};
-pub use tlb::{NestedTlb, Serves, Tlb, TlbPart, Translation};
+pub use range_cache::{CachedRange, MAX_FIELDS, RangeCache};
+pub use tlb::{NestedTlb, Serves, Tlb, TlbPart, TlbPlan, Translation};
 pub use walk_cache::{Pointer, WalkCache};
 pub use walker::{Mmu, Walker};
 

@@ -46,6 +46,18 @@ impl Translation {
         }
     }
 
+    /// The part of this page, of `size`, that holds `address`.
+    #[cold]
+    fn piece(self, address: u64, size: PageSize) -> Translation {
+        let within = size.base(self.size.offset(address));
+        Translation {
+            frame: self.frame.wrapping_add(within),
+            guest_frame: self.guest_frame.wrapping_add(within),
+            size,
+            ..self
+        }
+    }
+
     /// Whether it serves an access with no walk and no fault.
     #[inline(always)]
     pub fn suffices(&self, needs: Rights) -> bool {
@@ -68,11 +80,31 @@ pub enum Serves {
     Fetch,
 }
 
-/// One level of a TLB, or one side of a split level. It holds pages of any size.
+/// What one part of a TLB is built as.
+#[derive(Clone, Copy, Debug)]
+pub struct TlbPlan {
+    pub shape: Shape,
+    pub serves: Serves,
+    /// Bit n is set if it can hold pages of 2^n bytes.
+    pub page_sizes: u64,
+}
+
+impl TlbPlan {
+    pub const ANY_SIZE: u64 = u64::MAX;
+
+    pub fn unified(shape: Shape) -> TlbPlan {
+        TlbPlan { shape, serves: Serves::Both, page_sizes: TlbPlan::ANY_SIZE }
+    }
+}
+
+/// One level of a TLB, or one part of a level that is split by kind of access or by page size.
 #[derive(Clone, Debug)]
 pub struct TlbPart {
     pub entries: Associative<Translation>,
     pub serves: Serves,
+    pub page_sizes: u64,
+    /// From 1.
+    pub level: u8,
     /// Bit n is set once a page of 2^n bytes was cached, so a lookup tries only sizes in use.
     sizes: u64,
     /// It has cached a piece of a guest page, whose other pieces may lie in any set.
@@ -86,13 +118,32 @@ fn key(address: u64, size: PageSize) -> u64 {
 }
 
 impl TlbPart {
-    pub fn new(shape: Shape, serves: Serves, seed: u64) -> TlbPart {
-        TlbPart { entries: Associative::new(shape, seed), serves, sizes: 0, has_pieces: false }
+    pub fn new(TlbPlan { shape, serves, page_sizes }: TlbPlan, seed: u64) -> TlbPart {
+        TlbPart {
+            entries: Associative::new(shape, seed),
+            serves,
+            page_sizes,
+            level: 1,
+            sizes: 0,
+            has_pieces: false,
+        }
     }
 
     #[inline(always)]
-    fn takes(&self, kind: AccessKind) -> bool {
+    pub fn holds(&self, size: PageSize) -> bool {
+        self.page_sizes & size.bytes() != 0
+    }
+
+    #[inline(always)]
+    pub fn takes(&self, kind: AccessKind) -> bool {
         self.serves != if kind == AccessKind::Execute { Serves::Data } else { Serves::Fetch }
+    }
+
+    /// Whether both can hold one entry, and so are of different levels.
+    fn overlaps(&self, other: &TlbPart) -> bool {
+        let both_take = |kind| self.takes(kind) && other.takes(kind);
+        self.page_sizes & other.page_sizes != 0
+            && (both_take(AccessKind::Read) || both_take(AccessKind::Execute))
     }
 
     /// The set and slot of the entry that translates `address`.
@@ -191,7 +242,7 @@ impl TlbPart {
                 self.has_pieces |= entry.guest_size != entry.size;
                 None
             }
-            None => self.insert(address, entry),
+            None => self.holds(entry.size).then(|| self.insert(address, entry)).flatten(),
         }
     }
 }
@@ -200,9 +251,37 @@ impl TlbPart {
 #[derive(Clone, Debug)]
 pub struct Tlb {
     pub parts: Vec<TlbPart>,
+    /// The page sizes that some part holds: for data, and for fetches.
+    page_sizes: [u64; 2],
 }
 
 impl Tlb {
+    pub fn new(plans: &[TlbPlan], seed: u64) -> Tlb {
+        let mut parts: Vec<TlbPart> = Vec::new();
+        for &plan in plans {
+            let part = TlbPart::new(plan, seed);
+            let above = parts.iter().filter(|other| other.overlaps(&part)).map(|other| other.level).max();
+            parts.push(TlbPart { level: 1 + above.unwrap_or(0), ..part });
+        }
+        let sizes_for = |kind| {
+            parts.iter().filter(|part| part.takes(kind)).fold(0, |sizes, part| sizes | part.page_sizes)
+        };
+        Tlb { page_sizes: [AccessKind::Read, AccessKind::Execute].map(sizes_for), parts }
+    }
+
+    /// A page that no part can hold is cached in pieces of the next smaller size that one can.
+    #[inline(always)]
+    pub fn size_for(&self, kind: AccessKind, page: PageSize) -> PageSize {
+        let held = self.page_sizes[usize::from(kind == AccessKind::Execute)] & page.offset(u64::MAX) << 1;
+        held.checked_ilog2().map_or(page, |bits| PageSize(bits as u8))
+    }
+
+    #[inline(always)]
+    fn fitted(&self, address: Gva, kind: AccessKind, entry: Translation) -> Translation {
+        let size = self.size_for(kind, entry.size);
+        if size == entry.size { entry } else { entry.piece(address.0, size) }
+    }
+
     /// A hit fills the levels above it and leaves those below untouched.
     #[inline(always)]
     pub fn look_up(&mut self, address: Gva, kind: AccessKind, tag: Tag) -> Option<(u8, Translation)> {
@@ -221,14 +300,21 @@ impl Tlb {
     /// Fills every level after a miss. Returns the page that the first level evicted.
     #[inline(always)]
     pub fn fill(&mut self, address: Gva, kind: AccessKind, entry: Translation) -> Option<Gva> {
+        let entry = self.fitted(address, kind, entry);
         fill_parts(&mut self.parts, address, kind, entry)
     }
 
     /// As `fill`, after a hit that had to walk again.
     #[cold]
     pub fn refresh(&mut self, address: Gva, kind: AccessKind, entry: Translation) -> Option<Gva> {
+        let entry = self.fitted(address, kind, entry);
         let parts = self.parts.iter_mut().rev().filter(|part| part.takes(kind));
-        parts.fold(None, |_, part| part.refresh(address.0, entry)).map(Gva)
+        parts
+            .fold(None, |below, part| {
+                let evicted = part.refresh(address.0, entry);
+                if part.holds(entry.size) { evicted } else { below }
+            })
+            .map(Gva)
     }
 
     /// Drops every piece of the guest page that holds `address`, in the address spaces that are `reached`.
@@ -250,7 +336,7 @@ impl Tlb {
 fn fill_parts(mut parts: &mut [TlbPart], address: Gva, kind: AccessKind, entry: Translation) -> Option<Gva> {
     let mut evicted = None;
     while let [above @ .., part] = parts {
-        if part.takes(kind) {
+        if part.takes(kind) && part.holds(entry.size) {
             evicted = part.insert(address.0, entry);
         }
         parts = above;

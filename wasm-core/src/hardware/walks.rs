@@ -116,13 +116,29 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
         below: Cursor,
         announce: &impl Fn(&mut Self, Gpa, Option<Level>) -> Flow,
     ) -> Result<Translation, Trap> {
+        let host = self.formats.of(true);
+        let page = self.over(lookup, start, |walker, address, needs, level| {
+            walker.host(host, below, address, needs, Some(level), announce)
+        })?;
+        let data = page.physical(lookup.address).0;
+        Ok(page.over(self.host(host, below, Gpa(data), lookup.needs, None, announce)?, data))
+    }
+
+    /// The upper half of a two-dimensional walk. `backing` finds the page that holds an entry of some level.
+    #[inline(always)]
+    pub fn over(
+        &mut self,
+        lookup: Lookup,
+        start: Cursor,
+        backing: impl Fn(&mut Self, Gpa, Rights, Level) -> Result<Translation, Trap>,
+    ) -> Result<Translation, Trap> {
         let (upper, host) = (lookup.format, self.formats.of(true));
         let table_needs = host.needs_for_tables();
         let end = self.radix(lookup, start, |walker, at, address| {
             if at.space == Space::HostPhysical {
                 return Ok(Location::direct(address));
             }
-            let page = walker.host(host, below, Gpa(address), table_needs, Some(at.level), announce)?;
+            let page = backing(walker, Gpa(address), table_needs, at.level)?;
             let whole_table = page.size.number(at.table ^ (at.table + upper.table_bytes(at.level) - 1)) == 0;
             Ok(Location {
                 physical: page.physical(address),
@@ -131,9 +147,17 @@ impl<R: Recorder, const HARDWARE: bool> Walker<'_, R, HARDWARE> {
                 whole_table,
             })
         })?;
-        let page = end.page_or_fault(upper, start.layer)?;
-        let data = page.physical(lookup.address).0;
-        Ok(page.over(self.host(host, below, Gpa(data), lookup.needs, None, announce)?, data))
+        end.page_or_fault(upper, start.layer)
+    }
+
+    /// The lower half, for one address.
+    pub fn host_page(
+        &mut self,
+        address: Gpa,
+        needs: Rights,
+        serves: Option<Level>,
+    ) -> Result<Translation, Trap> {
+        self.host(self.formats.of(true), self.host_root(), address, needs, serves, &|_, _, _| Ok(()))
     }
 
     /// Translates a guest-physical address: a guest entry's if `serves` names its level, else the data's.

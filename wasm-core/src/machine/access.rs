@@ -170,7 +170,12 @@ impl Machine {
                 let (physical, size) = (entry.physical(address.0), entry.size);
                 recorder.record(Event::TlbLookup {
                     address,
-                    verdict: TlbVerdict::Hit { part, physical, size },
+                    verdict: TlbVerdict::Hit {
+                        part,
+                        level: hardware.cpu.tlb.parts[usize::from(part)].level,
+                        physical,
+                        size,
+                    },
                     retry,
                 })?;
                 Ok(physical)

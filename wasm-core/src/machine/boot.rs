@@ -10,7 +10,7 @@ use super::steady_state::complete_tables;
 use super::vms::{ParkedVm, Vm};
 use super::{Clock, Machine};
 use crate::events::{Activity, Flow, Halt, Layer, Silent, Tally};
-use crate::hardware::{Cpu, DataCaches, Hardware, NestedTlb, Registers, Serves, Tlb, TlbPart, WalkCache};
+use crate::hardware::{Cpu, DataCaches, Hardware, NestedTlb, Registers, Tlb, TlbPart, TlbPlan, WalkCache};
 use crate::input_error::{InputError, Segment};
 use crate::memory::{GuestZones, HostZones, Memory, Share};
 use crate::paging::{Formats, Gva};
@@ -192,11 +192,12 @@ fn bare_platform(lane: &Lane, seed: u64) -> Platform {
         number: 0,
         is_busy: true,
         registers: Default::default(),
-        tlb: Tlb { parts: tlb.iter().map(|&(shape, serves)| TlbPart::new(shape, serves, seed)).collect() },
+        tlb: Tlb::new(tlb, seed),
+        range_caches: Vec::new(),
         walk_cache: WalkCache::new(if lane.hosting().emulated { host } else { guest }, walk_cache, seed),
         nested_walk_cache: WalkCache::new(host, if virtualized { nested_walk_cache } else { &[] }, seed),
         nested_tlb: NestedTlb(
-            nested_tlb.filter(|_| virtualized).map(|shape| TlbPart::new(shape, Serves::Both, seed)),
+            nested_tlb.filter(|_| virtualized).map(|shape| TlbPart::new(TlbPlan::unified(shape), seed)),
         ),
         data_caches: DataCaches::new(&lane.machine.data_caches, lane.machine.costs.latencies(), seed),
     };
@@ -255,6 +256,7 @@ fn vm_memory(lane: &Lane, seed: u64, share: Share) -> VmMemory {
     )
     .divided(own_share);
     guest_zones.scatters_tables = lane.machine.scatters_tables;
+    guest_zones.contiguity = lane.machine.guest_contiguity;
     let paging = frames.map(|FrameLimit { frames, policy }| GuestPaging {
         residents: Residents::new(frames, policy, guest.base_page(), seed),
         limit: frames,
@@ -277,6 +279,7 @@ pub(super) fn install_hosts(
     let setup = HostSetup {
         format: host.clone(),
         leaf_level: *host_leaf,
+        contiguity: lane.machine.host_contiguity,
         backing: *backing,
         dirty_log: lane.machine.dirty_log,
         hosting: lane.hosting(),

@@ -17,7 +17,11 @@ use crate::system::{Bare, FreeFrames, Pager, PlacedImage, Platform};
 pub fn check_dump_suits(lane: &Lane) -> Result<(), InputError> {
     let hosting = lane.hosting();
     let message = match hosting.depth {
-        _ if hosting.linear_levels > 0 || hosting.flattened || hosting.replaces_tables => {
+        _ if hosting.linear_levels > 0
+            || hosting.flattened
+            || hosting.replaces_tables
+            || hosting.pinned_blocks =>
+        {
             "This scheme needs an OS to place its tables, and a raw dump has none."
         }
         _ if hosting.emulated => "An emulator needs a guest OS, and a raw dump has none.",

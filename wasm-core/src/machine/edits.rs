@@ -8,6 +8,7 @@ use crate::events::{Actor, CacheId, Call, Event, Flow, Layer, Recorder, TableRef
 use crate::input_error::InputError;
 use crate::paging::{Format, Gpa, Gva, Hex, Hpa, Level};
 use crate::scenario::{Edit, Target};
+use crate::schemes::script::FieldKey;
 use crate::schemes::{Array, WordKey};
 use crate::system::Context;
 
@@ -49,6 +50,7 @@ impl Machine {
             Target::Sample => self.poke_array(Array::Samples, edit)?,
             Target::DmtRegister => self.poke_array(Array::DmtRegisters, edit)?,
             Target::SoftTlb => self.poke_array(Array::SoftTlb, edit)?,
+            Target::Script => self.poke_array(Array::Script, edit)?,
             Target::Mmt => self.poke_array(Array::Mmt, edit)?,
             Target::Gtea => self.poke_array(Array::Gteas, edit)?,
             _ => match self.aim(edit)? {
@@ -192,6 +194,9 @@ impl Machine {
             Array::DmtRegisters | Array::Gteas | Array::SoftTlb | Array::Mmt => edit.index.map(|index| {
                 WordKey { layer: edit.layer.unwrap_or_default(), index, word: edit.word.unwrap_or(0) }
                     .packed()
+            }),
+            Array::Script => edit.structure.map(|structure| {
+                FieldKey { structure, index: edit.index.unwrap_or(0), word: edit.word.unwrap_or(0) }.packed()
             }),
             Array::Listed(..) => None,
         };

@@ -19,6 +19,8 @@ pub struct Pool {
     /// Each frame is one of an aligned group, whose other frames are other VMs'.
     share: Share,
     scattered: bool,
+    /// Frames lie side by side in aligned runs of 2^`run_bits`, and only the runs are scattered.
+    run_bits: u8,
 }
 
 const FIRST_EXTENT_BYTES: u64 = 64 << 20;
@@ -38,6 +40,7 @@ impl Pool {
             key: split_mix(seed, zone.start),
             share: Share::default(),
             scattered: true,
+            run_bits: 0,
         }
     }
 
@@ -49,6 +52,13 @@ impl Pool {
     /// Frames in order of address, so that any run of them is contiguous.
     pub fn linear(zone: Range<u64>, size: PageSize) -> Pool {
         Pool { scattered: false, ..Pool::new(zone, size, 0) }
+    }
+
+    /// The same frames, in contiguous runs of `run` bytes.
+    pub fn in_runs_of(self, run: PageSize) -> Pool {
+        let run_bits =
+            run.0.saturating_sub(self.size.0).min(self.capacity.checked_ilog2().unwrap_or(0) as u8);
+        Pool { run_bits, first_extent: self.first_extent.max(1 << run_bits).min(self.capacity), ..self }
     }
 
     pub fn is_linear(&self) -> bool {
@@ -66,21 +76,28 @@ impl Pool {
     /// The address of frame number `index`, which must be below the capacity.
     #[inline]
     pub fn frame(&self, index: u64) -> u64 {
-        let (start, length) = self.extent_of(index);
-        let slot = if self.scattered { start + permute(index - start, length, self.key) } else { index };
-        let side = u64::from(slot.count_ones() + u32::from(self.share.number)) & ((1 << self.share.bits) - 1);
-        self.base + ((slot << self.share.bits | side) << self.size.0)
+        let (run, within) = (self.shuffled(index, permute), index & ((1 << self.run_bits) - 1));
+        let side = u64::from(run.count_ones() + u32::from(self.share.number)) & ((1 << self.share.bits) - 1);
+        self.base + (((run << self.share.bits | side) << self.run_bits | within) << self.size.0)
     }
 
     /// The number of the frame that holds `address`, if that is one of the pool's.
     pub fn index_of(&self, address: u64) -> Option<u64> {
-        let slot = self.size.number(address.checked_sub(self.base)?) >> self.share.bits;
+        let number = self.size.number(address.checked_sub(self.base)?);
+        let slot = number >> self.run_bits >> self.share.bits << self.run_bits;
         if slot >= self.capacity {
             return None;
         }
-        let (start, length) = self.extent_of(slot);
-        let index = if self.scattered { start + unpermute(slot - start, length, self.key) } else { slot };
+        let index = self.shuffled(slot, unpermute) << self.run_bits | number & ((1 << self.run_bits) - 1);
         (self.frame(index) == self.size.base(address)).then_some(index)
+    }
+
+    /// The number that `shuffle` gives the run of frame `index`, within its extent.
+    #[inline(always)]
+    fn shuffled(&self, index: u64, shuffle: impl Fn(u64, u64, u64) -> u64) -> u64 {
+        let (start, length) = self.extent_of(index);
+        let [run, start, length] = [index, start, length].map(|frames| frames >> self.run_bits);
+        if self.scattered { start + shuffle(run - start, length, self.key) } else { run }
     }
 
     /// The first number of the extent that has `index`, and its length.
@@ -123,5 +140,15 @@ mod tests {
         let mut sorted = frames;
         sorted.sort_unstable();
         assert!(sorted.into_iter().eq(pool.extents(1 << 16).step_by(4096)));
+    }
+
+    #[test]
+    fn runs_are_contiguous_and_apart() {
+        let pool =
+            Pool::interleaved(1 << 30..1 << 32, PageSize(12), 1, Share::new(0, 2)).in_runs_of(PageSize(15));
+        let follows = |index: u64| pool.frame(index + 1) == pool.frame(index) + 4096;
+        assert!((0..4000).all(|index| pool.index_of(pool.frame(index)) == Some(index)));
+        assert!((0..4000).filter(|index| index % 8 < 7).all(follows));
+        assert!((0..4000).filter(|&index| index % 8 == 7 && follows(index)).count() < 5);
     }
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::paging::PageSize;
+
 /// Guest memory of this size has room for fixed zones, which keep everyday addresses short.
 const ROOMY: u64 = 1 << 43;
 const TIB: u64 = 1 << 40;
@@ -37,6 +39,8 @@ pub struct GuestZones {
     pub huge_pages: Vec<Range<u64>>,
     /// Tables lie far enough apart that no cache line has the host's entries for two of them.
     pub scatters_tables: bool,
+    /// Frames of data are handed out in contiguous runs of this size.
+    pub contiguity: PageSize,
 }
 
 impl GuestZones {
@@ -60,7 +64,15 @@ impl GuestZones {
         let share = (huge.end - huge.start) / huge_sizes.next_power_of_two();
         let huge_pages =
             (0..huge_sizes).map(|size| huge.start + size * share..huge.start + (size + 1) * share).collect();
-        GuestZones { tables, small_pages, devices, blocks, huge_pages, scatters_tables: false }
+        GuestZones {
+            tables,
+            small_pages,
+            devices,
+            blocks,
+            huge_pages,
+            scatters_tables: false,
+            contiguity: PageSize(0),
+        }
     }
 
     /// What one of several OSes gets of them, on a machine that has no hypervisor to keep them apart.

@@ -6,9 +6,9 @@ use serde_json::Value;
 use super::reader::{Either, describe};
 use super::spelling::{Size, truth};
 use crate::events::Supplier;
-use crate::hardware::{CachePlan, LINE, Replacement, Serves, Shape};
+use crate::hardware::{CachePlan, LINE, Replacement, Serves, Shape, TlbPlan};
 use crate::input_error::InputError;
-use crate::paging::Format;
+use crate::paging::{Format, bytes_text};
 
 const MAX_CACHE_ENTRIES: u32 = 1 << 16;
 const MAX_TLBS: usize = 8;
@@ -17,7 +17,7 @@ const MAX_DATA_CACHE_WAYS: u32 = 1024;
 
 pub const DEFAULT_TLB_ENTRIES: u32 = 16;
 const DEFAULT_TLB: TlbSpec =
-    TlbSpec { entries: DEFAULT_TLB_ENTRIES, ways: None, replacement: None, serves: None };
+    TlbSpec { entries: DEFAULT_TLB_ENTRIES, ways: None, replacement: None, serves: None, page_sizes: None };
 
 pub type WalkCacheSpec = Either<Off, Vec<Either<u32, CacheSpec>>>;
 
@@ -48,15 +48,15 @@ impl TryFrom<Value> for Off {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct CacheSpec {
-    entries: u32,
+    pub(super) entries: u32,
     /// The default is all of them: fully associative.
-    ways: Option<u32>,
-    replacement: Option<Replacement>,
+    pub(super) ways: Option<u32>,
+    pub(super) replacement: Option<Replacement>,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct TlbSpec {
     entries: u32,
     /// The default is all of them: fully associative.
@@ -64,6 +64,8 @@ pub struct TlbSpec {
     replacement: Option<Replacement>,
     /// Two neighbouring items, one for data and one for fetches, make a split level.
     serves: Option<Serves>,
+    /// The sizes of page that it holds. The default is all. Items with no size in common are one level.
+    page_sizes: Option<Vec<Size>>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -124,14 +126,28 @@ pub fn when_on<T>(setting: Either<Off, T>) -> Option<T> {
     }
 }
 
-pub fn tlb(spec: Option<Either<Off, Vec<TlbSpec>>>) -> Result<Vec<(Shape, Serves)>, InputError> {
+pub fn tlb(spec: Option<Either<Off, Vec<TlbSpec>>>) -> Result<Vec<TlbPlan>, InputError> {
     let parts = spec.map_or(Some(vec![DEFAULT_TLB]), when_on).unwrap_or_default();
     InputError::unless_within("The number of TLBs", parts.len(), 0..=MAX_TLBS)?;
-    let part = |(index, TlbSpec { entries, ways, replacement, serves }): (usize, TlbSpec)| {
+    let part = |(index, TlbSpec { entries, ways, replacement, serves, page_sizes }): (usize, TlbSpec)| {
         let shape = CacheSpec { entries, ways, replacement }.shape().map_err(|error| error.at(index))?;
-        Ok((shape, serves.unwrap_or_default()))
+        let page_sizes = page_sizes.map_or(Ok(TlbPlan::ANY_SIZE), |sizes| size_mask(&sizes));
+        let page_sizes = page_sizes.map_err(|error| error.at("pageSizes").at(index))?;
+        Ok(TlbPlan { shape, serves: serves.unwrap_or_default(), page_sizes })
     };
     parts.into_iter().enumerate().map(part).collect()
+}
+
+fn size_mask(sizes: &[Size]) -> Result<u64, InputError> {
+    let hint = "List sizes such as [\"4KiB\", \"2MiB\"], or leave the key out for all.";
+    if let Some(index) = sizes.iter().position(|size| !size.0.is_power_of_two()) {
+        return Err(InputError::new(format!("No page has {}.", bytes_text(sizes[index].0)), hint).at(index));
+    }
+    sizes
+        .iter()
+        .map(|size| size.0)
+        .reduce(|all, size| all | size)
+        .ok_or_else(|| InputError::new("This TLB holds no page.", hint))
 }
 
 /// A preset's cache is `fitted` to a format of another height, at its root's end.

@@ -113,7 +113,7 @@ pub fn compile(value: Value, text: &str, store: &TraceStore) -> Result<Scenario,
     let document: Document = read(&value)?;
     let setup = Setup::new(&document, store)?;
     let implied = Implied::by(&setup, &document.program);
-    let lanes = lanes::compile(&document, &setup, &implied)?;
+    let lanes = lanes::compile(&document, &setup, &implied, store)?;
     let program = Program::compile(&document.program, &setup, store)?;
     check_workloads(&value, document.workloads.as_deref().unwrap_or_default(), store)
         .map_err(|error| error.at("workloads"))?;

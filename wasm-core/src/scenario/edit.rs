@@ -42,6 +42,8 @@ pub enum Target {
     SoftTlb,
     /// The `word` of row `index` in an emulator's memory mapping table: the gPA, the size or the hVA.
     Mmt,
+    /// The `word` of row `index` in a script's registers or cache number `structure`. All count from 0.
+    Script,
     /// The cached entry for `address`.
     Tlb,
     /// The cached entry for `address` at `level`.
@@ -70,6 +72,7 @@ pub struct Edit {
     pub size: Option<Size>,
     pub interval: Option<u64>,
     pub layer: Option<Layer>,
+    pub structure: Option<u8>,
     pub index: Option<u16>,
     pub word: Option<u8>,
     pub register: Option<RegisterKey>,
@@ -136,6 +139,7 @@ impl Edit {
             ("interval", self.interval.is_some()),
             ("level", self.level.is_some()),
             ("layer", self.layer.is_some()),
+            ("structure", self.structure.is_some()),
             ("index", self.index.is_some()),
             ("word", self.word.is_some()),
         ];
@@ -150,6 +154,7 @@ impl Edit {
             Target::NestedTlb => &["guestPhysical"],
             Target::NestedWalkCache => &["guestPhysical", "level"],
             Target::Sample => &["interval"],
+            Target::Script => &["structure", "index", "word"],
             Target::DmtRegister => &["index", "word", "layer"],
             Target::Gtea | Target::SoftTlb | Target::Mmt => &["index", "word"],
             Target::Host | Target::Outer | Target::Folded if self.guest_physical.is_some() => {

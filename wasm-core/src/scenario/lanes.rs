@@ -1,11 +1,14 @@
 //! The `schemes` list. A lane is one scheme with its options, on one machine.
 
+use std::rc::Rc;
+
 use serde_json::Value;
 
 use super::document::Document;
 use super::machine_config::{Implied, MachineConfig, merge};
 use super::reader::{Pairs, describe, read, read_key, recognize};
-use super::{Scenario, Setup};
+use super::scripts::{SCRIPT_KEYS, design_of};
+use super::{Scenario, Setup, TraceStore};
 use crate::events::Counters;
 use crate::input_error::{InputError, Segment};
 use crate::paging::{Format, Level};
@@ -32,7 +35,12 @@ pub struct Lane {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct LaneOutline(String, &'static str, Value);
 
-pub fn compile(document: &Document, setup: &Setup, implied: &Implied) -> Result<Vec<Lane>, InputError> {
+pub fn compile(
+    document: &Document,
+    setup: &Setup,
+    implied: &Implied,
+    store: &TraceStore,
+) -> Result<Vec<Lane>, InputError> {
     let defaults = match setup {
         Setup::Processes(_) => ["native", "nested", "shadow"].as_slice(),
         Setup::Dump(dump) if dump.registers.host_root.is_some() => &["nested"],
@@ -45,7 +53,7 @@ pub fn compile(document: &Document, setup: &Setup, implied: &Implied) -> Result<
 
     let mut lanes: Vec<Lane> = Vec::new();
     for (index, item) in items.iter().enumerate() {
-        let lane = Lane::new(item, &document.machine, implied, vec!["schemes".into(), index.into()])?;
+        let lane = Lane::new(item, &document.machine, implied, vec!["schemes".into(), index.into()], store)?;
         if lanes.iter().any(|other| other.label == lane.label) {
             let message = format!("Two schemes have the label \"{}\".", lane.label);
             return Err(
@@ -60,7 +68,7 @@ pub fn compile(document: &Document, setup: &Setup, implied: &Implied) -> Result<
     Ok(lanes)
 }
 
-pub fn select(scenario: &Scenario, name: &str) -> Result<Vec<Lane>, InputError> {
+pub fn select(scenario: &Scenario, name: &str, store: &TraceStore) -> Result<Vec<Lane>, InputError> {
     if let Some(index) = find_label(&scenario.lanes, name) {
         return Ok(vec![scenario.lanes[index].clone()]);
     }
@@ -70,7 +78,13 @@ pub fn select(scenario: &Scenario, name: &str) -> Result<Vec<Lane>, InputError> 
     let name = recognize("scheme", name, labels.chain(others))?;
     let lanes: Vec<Lane> = scenario.lanes.iter().filter(|lane| lane.scheme.name == name).cloned().collect();
     if lanes.is_empty() {
-        Ok(vec![Lane::new(&name.into(), &scenario.document["machine"], &scenario.implied, Vec::new())?])
+        Ok(vec![Lane::new(
+            &name.into(),
+            &scenario.document["machine"],
+            &scenario.implied,
+            Vec::new(),
+            store,
+        )?])
     } else {
         Ok(lanes)
     }
@@ -98,8 +112,13 @@ impl Lane {
         shared_machine: &Value,
         implied: &Implied,
         path: Vec<Segment>,
+        store: &TraceStore,
     ) -> Result<Lane, InputError> {
         let (scheme, label, mut options) = scheme_of(item).map_err(|error| error.under(&path))?;
+        if scheme.is_scripted() {
+            options.design =
+                Some(Rc::new(design_of(item, &path, store).map_err(|error| error.under(&path))?));
+        }
         let own_machine = &item["machine"];
         let mut merged = shared_machine.clone();
         if !own_machine.is_null() {
@@ -136,6 +155,7 @@ fn depth_in(mut value: &Value, path: &[Segment]) -> usize {
         value = match segment {
             Segment::Key(key) => &value[key],
             Segment::Index(index) => &value[index],
+            Segment::ScriptLine(..) => value,
         };
         !value.is_null()
     };
@@ -155,13 +175,14 @@ fn scheme_of(item: &Value) -> Result<(&'static SchemeInfo, String, Options), Inp
         read_key(item, "scheme")?.ok_or_else(|| <InputError as serde::de::Error>::missing_field("scheme"))?;
     let scheme = named(&name).map_err(|error| error.at("scheme"))?;
     let mut options = Options::default();
-    for (key, value) in fields.iter().filter(|(key, _)| !LANE_KEYS.contains(&key.as_str())) {
-        let known = scheme.settings.iter().map(|setting| setting.key).chain(LANE_KEYS);
+    let other_keys = || LANE_KEYS.into_iter().chain(SCRIPT_KEYS.into_iter().filter(|_| scheme.is_scripted()));
+    for (key, value) in fields.iter().filter(|(key, _)| other_keys().all(|other| other != *key)) {
+        let known = scheme.settings.iter().map(|setting| setting.key).chain(other_keys());
         let setting = scheme.settings.iter().find(|setting| setting.key == key);
         let setting =
             setting.ok_or_else(|| InputError::unknown(&format!("{} option", scheme.name), key, known));
         let choice = setting.and_then(|setting| Ok((setting.key, choose(setting, value)?)));
-        options.0.push(choice.map_err(|error| error.at(key.as_str()))?);
+        options.choices.push(choice.map_err(|error| error.at(key.as_str()))?);
     }
     Ok((scheme, read_key(item, "label")?.unwrap_or_else(|| scheme.name.to_owned()), options))
 }

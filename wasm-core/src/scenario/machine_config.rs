@@ -11,16 +11,16 @@ use super::caches::{
     when_on,
 };
 use super::frames::{FrameCount, FrameLimit};
-use super::paging::{GuestSpec, HostSpec, flattened};
+use super::paging::{GuestSpec, HostSpec, contiguity, flattened};
 use super::presets::Preset;
 use super::program::any_operation;
 use super::reader::{Either, Pairs, read, read_key, recognize};
 use super::spelling::{Size, whole_number};
 use crate::events::{Costs, Policy};
-use crate::hardware::{CachePlan, Serves, Shape};
+use crate::hardware::{CachePlan, Shape, TlbPlan};
 use crate::input_error::InputError;
 use crate::paging::formats::MAX_PHYSICAL_BITS;
-use crate::paging::{Architecture, Format, Level, ept_keeps_flags};
+use crate::paging::{Architecture, Format, Level, PageSize, ept_keeps_flags};
 use crate::system::{Backing, DirtyLog, Hosting};
 
 pub const MAX_CORES: u8 = 64;
@@ -114,6 +114,8 @@ pub struct MachineConfig {
     pub guest_leaf: Level,
     pub host: Rc<Format>,
     pub host_leaf: Level,
+    pub guest_contiguity: PageSize,
+    pub host_contiguity: PageSize,
     pub backing: Backing,
     pub frames: Option<FrameLimit>,
     /// As given, for a dump's pager.
@@ -124,7 +126,7 @@ pub struct MachineConfig {
     pub steady_state: bool,
     pub scatters_tables: bool,
     pub physical_bits: u8,
-    pub tlb: Vec<(Shape, Serves)>,
+    pub tlb: Vec<TlbPlan>,
     pub asids: bool,
     pub walk_cache: Vec<Option<Shape>>,
     pub nested_walk_cache: Vec<Option<Shape>>,
@@ -229,6 +231,8 @@ impl MachineConfig {
                 .map_err(under(key))
         };
         Ok(MachineConfig {
+            guest_contiguity: contiguity(guest_spec.contiguity).map_err(under("guest"))?,
+            host_contiguity: contiguity(host_spec.contiguity).map_err(under("host"))?,
             tlb: tlb(spec.tlb).map_err(under("tlb"))?,
             asids: spec.asids.unwrap_or(true),
             walk_cache: fitted(spec.walk_cache, if emulated { &host } else { &guest }, "walkCache")?,

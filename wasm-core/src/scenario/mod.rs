@@ -14,6 +14,7 @@ mod paging;
 mod presets;
 mod program;
 mod reader;
+mod scripts;
 mod setup;
 mod source;
 mod spelling;
@@ -41,6 +42,7 @@ pub use lanes::{Lane, LaneOutline};
 pub use machine_config::{MAX_CORES, MachineConfig, merge};
 pub use operation::{Access, Op, Reclaim};
 pub use program::{Action, Program};
+pub use scripts::ScriptSpec;
 pub use setup::{ProcessSpec, RegionSpec, Setup, vms_of};
 pub use source::Diagnostic;
 pub use spelling::{Address, Number, Permissions, Size};
@@ -117,7 +119,7 @@ impl Scenario {
     }
 
     /// The lane with this label; or else those of this scheme; or else a new one for the scheme.
-    pub fn lanes_called(&self, name: &str) -> Result<Vec<Lane>, Diagnostic> {
-        lanes::select(self, name).map_err(Diagnostic::from)
+    pub fn lanes_called(&self, name: &str, store: &TraceStore) -> Result<Vec<Lane>, Diagnostic> {
+        lanes::select(self, name, store).map_err(Diagnostic::from)
     }
 }

@@ -28,6 +28,8 @@ pub struct GuestSpec {
     address_bits: Option<u8>,
     /// The format's smallest, or one of its huge sizes.
     page_size: Option<Size>,
+    /// The OS hands out frames in contiguous runs of this size. By default, no two need be neighbours.
+    pub contiguity: Option<Size>,
     /// If false, ARM and RISC-V fault where they would set an accessed or a dirty bit. The default is true.
     accessed_dirty: Option<bool>,
 }
@@ -46,6 +48,8 @@ pub struct HostSpec {
     address_bits: Option<u8>,
     /// The format's smallest, or one of its huge sizes.
     page_size: Option<Size>,
+    /// The host backs the guest with contiguous runs of this size. By default, no two frames need be neighbours.
+    pub contiguity: Option<Size>,
     /// When guest frames get host frames. The default is "eager".
     pub backing: Option<Backing>,
     /// How many of its pages the host has for the data of all its VMs. The default is unlimited.
@@ -97,6 +101,16 @@ mod host {
         Sv57x4,
         Flat,
     }
+}
+
+/// The size that a `contiguity` key gives.
+pub fn contiguity(size: Option<Size>) -> Result<PageSize, InputError> {
+    let bytes = size.map_or(1, |size| size.0);
+    if bytes.is_power_of_two() && bytes <= 1 << 40 {
+        return Ok(PageSize::holding(bytes));
+    }
+    let message = format!("Frames cannot come in runs of {}.", bytes_text(bytes));
+    Err(InputError::new(message, "Use a power of two, up to 1TiB.").at("contiguity"))
 }
 
 /// The built-in formats need room for their tables and largest pages; a toy machine may be narrower.

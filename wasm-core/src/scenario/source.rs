@@ -26,7 +26,11 @@ pub struct Diagnostic {
     /// From 1, or none if no one place is at fault.
     pub line: Option<usize>,
     pub column: Option<usize>,
-    /// The trace at fault, if it is not the scenario.
+    /// From 1, within the script that `path` names.
+    #[serde(rename = "scriptLine", skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub script_line: Option<u32>,
+    /// The trace or the script at fault, if it is not the scenario.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub file: Option<Box<str>>,
@@ -34,9 +38,13 @@ pub struct Diagnostic {
 
 impl From<InputError> for Diagnostic {
     fn from(InputError { message, hint, path }: InputError) -> Diagnostic {
-        let mut text = String::new();
+        let (mut text, mut script_line, mut file) = (String::new(), None, None);
         for segment in path {
             text += &match segment {
+                Segment::ScriptLine(line, name) => {
+                    (script_line, file) = (Some(line), name.map(Box::from));
+                    continue;
+                }
                 Segment::Index(index) => format!("[{index}]"),
                 Segment::Key(key) if key.chars().all(|letter| letter.is_ascii_alphanumeric()) => {
                     format!(".{}", excerpt(&key))
@@ -48,9 +56,10 @@ impl From<InputError> for Diagnostic {
             message,
             hint,
             path: text.trim_start_matches('.').to_owned(),
-            line: None,
-            column: None,
-            file: None,
+            line: script_line.filter(|_| file.is_some()),
+            column: file.as_ref().map(|_| 1),
+            script_line: script_line.map(|line| line as u32),
+            file,
         }
     }
 }
@@ -96,7 +105,8 @@ pub(super) fn syntax_of(plain: &str) -> Result<ast::Value<'_>, Diagnostic> {
 /// Points at the deepest part of the path that the file has.
 pub fn locate(text: &str, error: InputError) -> Diagnostic {
     let plain = without_digit_separators(text);
-    let Ok(Some(root)) = tree_of(&plain) else { return error.into() };
+    let is_elsewhere = matches!(error.path.last(), Some(Segment::ScriptLine(_, Some(_))));
+    let (Ok(Some(root)), false) = (tree_of(&plain), is_elsewhere) else { return error.into() };
     let (mut node, mut offset) = (&root, root.start());
     for segment in &error.path {
         (node, offset) = match (segment, node) {
@@ -110,6 +120,10 @@ pub fn locate(text: &str, error: InputError) -> Diagnostic {
             (Segment::Index(index), ast::Value::Array(array)) if *index < array.elements.len() => {
                 (&array.elements[*index], array.elements[*index].start())
             }
+            (Segment::ScriptLine(line, _), ast::Value::Array(lines)) => match lines.elements.get(line - 1) {
+                Some(line) => (line, line.start()),
+                None => break,
+            },
             _ => break,
         };
     }

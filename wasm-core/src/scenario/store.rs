@@ -1,10 +1,11 @@
-//! The files that scenarios name: traces, and memory images.
+//! The files that scenarios name: traces, memory images and scripts.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::{ImageFile, ImageSpec, Trace, TraceSpec};
+use super::{ImageFile, ImageSpec, ScriptSpec, Trace, TraceSpec};
 use crate::input_error::{InputError, excerpt};
+use crate::schemes::script::CompiledScript;
 
 const MAX_TRACES: usize = 64;
 
@@ -12,6 +13,7 @@ const MAX_TRACES: usize = 64;
 pub enum MissingFile {
     Trace(TraceSpec),
     Image(ImageSpec),
+    Script(ScriptSpec),
 }
 
 /// The files that have been opened. It notes the one that a scenario last missed, for the caller to open and try again.
@@ -19,6 +21,7 @@ pub enum MissingFile {
 pub struct TraceStore {
     traces: Vec<(TraceSpec, Rc<Trace>)>,
     image: Option<(ImageSpec, Rc<ImageFile>)>,
+    scripts: Vec<(ScriptSpec, Rc<dyn CompiledScript>)>,
     missing: RefCell<Option<MissingFile>>,
 }
 
@@ -35,9 +38,14 @@ impl TraceStore {
         self.image = Some((spec, Rc::new(image)));
     }
 
+    pub fn add_script(&mut self, spec: ScriptSpec, script: Rc<dyn CompiledScript>) {
+        self.scripts.push((spec, script));
+    }
+
     /// Lets go of those that no open scenario has.
     pub fn tidy(&mut self) {
         self.traces.retain(|(_, trace)| Rc::strong_count(trace) > 1);
+        self.scripts.retain(|(_, script)| Rc::strong_count(script) > 1);
         self.image.take_if(|(_, image)| Rc::strong_count(image) == 1);
     }
 
@@ -54,6 +62,13 @@ impl TraceStore {
             Some((held, image)) if held == spec => Ok(image.clone()),
             _ => Err(self.miss("memory image", &spec.file, MissingFile::Image(spec.clone()))),
         }
+    }
+
+    pub(super) fn find_script(&self, spec: &ScriptSpec) -> Result<Rc<dyn CompiledScript>, InputError> {
+        let held = self.scripts.iter().find(|(held, _)| held == spec).map(|(_, script)| script.clone());
+        held.ok_or_else(|| {
+            self.miss("script", spec.file().unwrap_or_default(), MissingFile::Script(spec.clone()))
+        })
     }
 
     fn miss(&self, kind: &str, name: &str, file: MissingFile) -> InputError {

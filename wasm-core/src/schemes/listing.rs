@@ -19,6 +19,7 @@ pub enum Array {
     Gteas,
     SoftTlb,
     Mmt,
+    Script,
     /// One with no target of its own, by its name and its title. A word of it can still be poked as memory.
     Listed(&'static str, &'static str),
 }
@@ -36,6 +37,7 @@ impl Array {
 
             Array::SoftTlb => ("soft-tlb", "Software TLB"),
             Array::Mmt => ("mmt", "MMT"),
+            Array::Script => ("script", "The design"),
             Array::Listed(name, title) => (name, title),
         }
     }

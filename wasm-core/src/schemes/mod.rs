@@ -18,6 +18,7 @@ mod native;
 mod nested;
 mod reverse_map;
 mod scheme;
+pub mod script;
 mod settings;
 mod shadow;
 mod shadowing;
@@ -51,6 +52,7 @@ pub enum Detail {
     Ecpt(ecpt::Picture),
     Dsp { shadow: bool, samples: Vec<dsp::Sample> },
     Hspt(hspt::Picture),
+    Script { structures: Vec<script::StructureView> },
     SoftMmu(soft_mmu::Picture),
     Tpt { tags: Vec<twin_tables::TagRow>, map: Option<twin_tables::MapRow> },
     Xen(xen::Picture),
@@ -123,6 +125,7 @@ schemes! {
     fpt::Fpt [INFO],
     ecpt::Ecpt [INFO],
     asap::Asap [INFO],
+    script::Scripted [INFO],
 }
 
 scheme_steps! {
@@ -132,6 +135,7 @@ scheme_steps! {
     Dsp(dsp::DspStep),
     Ecpt(ecpt::EcptStep),
     Emulator(emulation::EmulatorStep),
+    Script(script::ScriptStep),
     Tpt(tpt::TptStep),
     Xen(xen::XenStep),
 }

@@ -31,6 +31,12 @@ pub struct SchemeInfo {
     pub start: fn(&Options, &mut Context) -> Flow<AnyScheme>,
 }
 
+impl SchemeInfo {
+    pub fn is_scripted(&self) -> bool {
+        self.name == super::script::INFO.name
+    }
+}
+
 /// What becomes of a failed translation.
 #[derive(Clone, Copy, Debug)]
 pub enum Resolution {

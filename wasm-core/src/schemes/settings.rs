@@ -1,6 +1,10 @@
 //! A scheme's options, described as data so that parsing, the schema and forms all follow from one list.
 
+use std::rc::Rc;
+
 use serde::Serialize;
+
+use super::script::Design;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -61,11 +65,18 @@ impl Setting {
 
 /// The options that a scenario set.
 #[derive(Clone, Debug, Default)]
-pub struct Options(pub Vec<(&'static str, Choice)>);
+pub struct Options {
+    pub choices: Vec<(&'static str, Choice)>,
+    /// For a scheme that is a script.
+    pub design: Option<Rc<Design>>,
+}
 
 impl Options {
     pub fn get(&self, setting: &Setting) -> Choice {
-        self.0.iter().find(|(key, _)| *key == setting.key).map_or(setting.default, |&(_, choice)| choice)
+        self.choices
+            .iter()
+            .find(|(key, _)| *key == setting.key)
+            .map_or(setting.default, |&(_, choice)| choice)
     }
 
     pub fn is(&self, setting: &Setting, word: &str) -> bool {

@@ -52,6 +52,11 @@ impl<'a> Context<'a> {
         Recorder::record(self, event)
     }
 
+    /// For work that takes them apart.
+    pub fn parts(&mut self) -> (&mut Platform, &mut dyn Recorder) {
+        (self.platform, self.recorder)
+    }
+
     /// Passes a fault on to the guest.
     pub fn inject(&mut self, failure: Failure, request: Request) -> Flow {
         self.hardware.tally.guest_faults += 1;

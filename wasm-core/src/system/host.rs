@@ -11,7 +11,7 @@ use crate::events::Layer;
 use crate::input_error::InputError;
 use crate::memory::random::split_mix;
 use crate::memory::{FrameAllocator, HostZones, Pool, TableAllocator};
-use crate::paging::{Format, Gpa, Hpa, Level};
+use crate::paging::{Format, Gpa, Hpa, Level, PageSize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema))]
@@ -56,6 +56,7 @@ impl Hosting {
 pub struct HostSetup {
     pub format: Rc<Format>,
     pub leaf_level: Level,
+    pub contiguity: PageSize,
     pub backing: Backing,
     pub dirty_log: DirtyLog,
     pub hosting: Hosting,
@@ -107,7 +108,8 @@ impl Platform {
 
 impl Host {
     fn new(setup: HostSetup, demands: Vec<Demand>, zones: HostZones, seed: u64) -> Result<Host, InputError> {
-        let placement = Placement::new(&demands, &zones, setup.format.span(setup.leaf_level), seed)?;
+        let placement =
+            Placement::new(&demands, &zones, setup.format.span(setup.leaf_level), setup.contiguity, seed)?;
         let tables = TableAllocator::new(zones.tables.clone(), &setup.format, seed, "host tables");
         let middle = zones.spare.start.midpoint(zones.spare.end);
         let spare = [zones.spare.start..middle, middle..zones.spare.end]
@@ -221,6 +223,7 @@ impl Host {
             &self.demands,
             &self.zones,
             self.placement.page,
+            self.setup.contiguity,
             split_mix(seed, self.migrations),
         )?;
         Ok(())

@@ -41,6 +41,7 @@ impl Placement {
         demands: &[Demand],
         host: &HostZones,
         page: PageSize,
+        contiguity: PageSize,
         seed: u64,
     ) -> Result<Placement, InputError> {
         let mut zones: Vec<Zone> = Vec::new();
@@ -56,7 +57,7 @@ impl Placement {
                 let pool = if *pinned {
                     Pool::linear(host.interleaving.of(&frames), page)
                 } else {
-                    Pool::interleaved(frames, page, seed, host.interleaving)
+                    Pool::interleaved(frames, page, seed, host.interleaving).in_runs_of(contiguity)
                 };
                 zones.push(Zone { pages, pool });
                 next_frame += bytes;

@@ -5,11 +5,12 @@ use serde_json::json;
 
 use crate::events::{Layer, Supplier};
 use crate::hardware::{
-    Associative, DataCache, LINE, POINTER_FIELDS, Serves, TRANSLATION_FIELDS, Tag, TlbPart, WalkCache,
+    Associative, DataCache, LINE, POINTER_FIELDS, Serves, TRANSLATION_FIELDS, Tag, TlbPart, TlbPlan,
+    WalkCache,
 };
 use crate::machine::Machine;
 use crate::paging::formats::MAX_PHYSICAL_BITS;
-use crate::paging::{Field, Format, Gpa, Gva, Hex, Hpa, Role, Root, Space};
+use crate::paging::{Field, Format, Gpa, Gva, Hex, Hpa, PageSize, Role, Root, Space};
 use crate::schemes::{Cell, Focus, Listing, Register, Row, Word};
 
 /// Something that the inspector can open, and how full it is.
@@ -109,24 +110,29 @@ impl Machine {
     fn list_tlb(&self, number: usize, focus: Gva) -> Listing {
         let (hardware, format) =
             (&self.platform.hardware, self.platform.formats.of(self.platform.formats.emulated));
-        let (parts, part) = (&hardware.cpu.tlb.parts, &hardware.cpu.tlb.parts[number]);
-        let same_side = |other: &&TlbPart| {
-            other.serves == part.serves || other.serves == Serves::Both || part.serves == Serves::Both
+        let part = &hardware.cpu.tlb.parts[number];
+        let sizes: Vec<String> =
+            (0..64).map(PageSize).filter(|&size| part.holds(size)).map(|size| size.to_string()).collect();
+        let sizes = if part.page_sizes == TlbPlan::ANY_SIZE {
+            String::new()
+        } else {
+            format!(", pages of {}", sizes.join(" and "))
         };
-        let depth_of =
-            |side| parts[..number].iter().filter(same_side).filter(|other| other.serves != side).count();
-        let level = 1 + depth_of(Serves::Data).max(depth_of(Serves::Fetch));
         let side = side_of(part.serves);
+        let page = PageSize(part.page_sizes.trailing_zeros() as u8).max(format.base_page());
         let sets = part.entries.shape.sets() as u64;
-        let page_bits = format.input_bits() - format.base_page().0;
+        let page_bits = format.input_bits().saturating_sub(page.0);
         let set_bits = (sets.ilog2() as u8).min(page_bits);
         let current = part.find(focus.0, hardware.cpu.registers.tag()).map(|(_, slot)| slot);
 
         let has_vms = self.vpids().len() > 1;
         let columns =
             ["page", "tag", "frame", "size", "rights", "flags", if has_vms { "VPID / ASID" } else { "ASID" }];
-        let listing =
-            list_slots(format!("Level {level}{side}"), &part.entries, &columns, |slot, key, entry| {
+        let listing = list_slots(
+            format!("Level {}{side}{sizes}", part.level),
+            &part.entries,
+            &columns,
+            |slot, key, entry| {
                 let page = entry.size.base(key);
                 let tag = entry.size.number(page & ((1 << format.input_bits()) - 1)) / sets;
                 let flags = [
@@ -164,9 +170,10 @@ impl Machine {
                     word,
                     ..Row::default()
                 }
-            });
+            },
+        );
         Listing {
-            split: sets.is_power_of_two().then_some([page_bits - set_bits, set_bits, format.base_page().0]),
+            split: sets.is_power_of_two().then_some([page_bits - set_bits, set_bits, page.0]),
             ..listing
         }
     }

@@ -75,7 +75,7 @@ impl CacheSizes {
             levels.iter().map(|shape| shape.map_or(0, |shape| shape.entries)).collect()
         };
         CacheSizes {
-            tlb: machine.tlb.iter().map(|(shape, _)| (shape.entries, shape.ways)).collect(),
+            tlb: machine.tlb.iter().map(|plan| (plan.shape.entries, plan.shape.ways)).collect(),
             walk_cache: entries(&machine.walk_cache),
             nested_walk_cache: entries(&machine.nested_walk_cache),
             nested_tlb: machine.nested_tlb.map(|shape| shape.entries),

@@ -3,7 +3,6 @@ use std::rc::Rc;
 
 use serde::Serialize;
 
-use crate::hardware::Serves;
 use crate::machine::Machine;
 use crate::paging::{AccessKind, Gva, Hex, Hpa, PageSize, Rights};
 use crate::views::PageName;
@@ -16,6 +15,7 @@ const MOST_WAYS: usize = 4;
 pub struct TlbSet {
     /// Which of the machine's TLBs, from 0.
     pub part: usize,
+    pub level: u8,
     pub set: usize,
     pub sets: usize,
     pub ways: usize,
@@ -49,17 +49,15 @@ impl Machine {
     /// `hit` is the TLB that answered the access, if one did. Without a TLB there is none.
     pub fn tlb_set(&self, address: u64, kind: AccessKind, hit: Option<usize>) -> Option<TlbSet> {
         let (hardware, formats) = (&self.platform.hardware, &self.platform.formats);
-        let other_side = if kind == AccessKind::Execute { Serves::Data } else { Serves::Fetch };
+        let tlb = &hardware.cpu.tlb;
+        let size = tlb.size_for(kind, self.size_cached_for(address));
         let number =
-            hit.or_else(|| hardware.cpu.tlb.parts.iter().position(|part| part.serves != other_side))?;
+            hit.or_else(|| tlb.parts.iter().position(|part| part.takes(kind) && part.holds(size)))?;
         let (part, found) = (
             &hardware.cpu.tlb.parts[number],
             hardware.cpu.tlb.parts[number].find(address, hardware.cpu.registers.tag()),
         );
-        let set = found.map_or_else(
-            || part.entries.set_of(self.size_cached_for(address).number(address)),
-            |(set, _)| set,
-        );
+        let set = found.map_or_else(|| part.entries.set_of(size.number(address)), |(set, _)| set);
         let (shape, victim) = (part.entries.shape, part.entries.victim(set));
         let mut slots: Vec<usize> = (set * shape.ways..(set + 1) * shape.ways).collect();
         if slots.len() > MOST_WAYS {
@@ -111,7 +109,14 @@ impl Machine {
                 victim: slot == victim,
             }
         });
-        Some(TlbSet { part: number, set, sets: shape.sets(), ways: shape.ways, slots: slots.collect() })
+        Some(TlbSet {
+            part: number,
+            level: part.level,
+            set,
+            sets: shape.sets(),
+            ways: shape.ways,
+            slots: slots.collect(),
+        })
     }
 
     /// Of the entry that a walk would make.

@@ -155,7 +155,7 @@ fn cycles_are_counts_times_prices() {
 fn a_counting_run_allocates_nothing_once_its_tables_exist() {
     let machine = json!({ "tlb": [{ "entries": 4 }, { "entries": 16, "ways": 4 }], "walkCache": [1, 1, 1], "nestedTlb": { "entries": 4 } });
     let program = json!([{ "op": "workload", "pattern": "random", "region": "heap", "count": 1_000_000 }]);
-    for scheme in pagewalk_core::schemes::SCHEMES {
+    for scheme in pagewalk_core::schemes::SCHEMES.iter().filter(|scheme| !scheme.is_scripted()) {
         let mut document = document(scheme.name.into(), machine.clone(), program.clone());
         if ["soft-mmu", "espt", "hspt"].contains(&scheme.name) {
             document["machine"]["guest"] = json!({ "format": "sv39" });
@@ -197,4 +197,20 @@ fn a_poked_cache_answers_with_what_was_poked() {
         (recorded.each("handler", "handling"), recorded.counters.references),
         (json!(["spurious"]), 4 + 1 + 4)
     );
+}
+
+#[test]
+fn each_page_size_has_its_own_tlb_and_one_that_has_none_is_cached_in_pieces() {
+    let misses = |tlb: serde_json::Value, program: &[&str]| {
+        let program: Vec<_> = program.iter().map(|address| read(address)).collect();
+        let mut document = document("native".into(), json!({ "tlb": tlb }), json!(program));
+        document["processes"][0]["regions"][1] = json!({ "name": "huge", "start": "0x4000_0000", "size": "8MiB", "pageSize": "2MiB", "populate": true });
+        record(start(&parse(&document), 0)).counters.tlb_misses
+    };
+    let [small, huge] = ["4KiB", "2MiB"].map(|size| json!({ "entries": 1, "pageSizes": [size] }));
+    let in_turn = ["heap", "huge", "heap", "huge+0x1000"];
+    assert_eq!(misses(json!([{ "entries": 1 }]), &in_turn), 4);
+    assert_eq!(misses(json!([small, huge]), &in_turn), 2);
+    assert_eq!(misses(json!([small]), &["huge", "huge+8", "huge+0x1000"]), 2);
+    assert_eq!(misses(json!([huge]), &["heap", "heap", "huge", "huge+0x1000"]), 3);
 }

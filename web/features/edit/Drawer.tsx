@@ -4,6 +4,7 @@ import { objectIn } from "../../../lib/engine/json.ts";
 import { pathText, treeOf } from "../../../lib/engine/syntax.ts";
 import { patched } from "../../../lib/scenario/patch.ts";
 import { asOwn, revised } from "../../../lib/scenario/revise.ts";
+import { scriptScheme } from "../../../lib/scenario/scripts.ts";
 import { returnToLastGood, travel, typeText } from "../../state/editing.ts";
 import { useHistory } from "../../state/history.ts";
 import type { DrawerTab } from "../../state/navigation.ts";
@@ -23,6 +24,7 @@ import { StopsForm } from "./forms/StopsForm.tsx";
 import "../../ui/styles/edit.css";
 
 const JsonEditor = lazy(() => import("./JsonEditor.tsx"));
+const ScriptEditor = lazy(() => import("./ScriptEditor.tsx"));
 const forms = {
   About: AboutForm,
   Machine: MachineForm,
@@ -31,16 +33,20 @@ const forms = {
   Program: ProgramForm,
   Stops: StopsForm,
 };
-const tabs = [...Object.keys(forms), "JSON"] as DrawerTab[];
 const travels: Record<string, "undo" | "redo"> = {
   "Control+z": "undo",
   "Control+Shift+z": "redo",
   "Control+y": "redo",
 };
 
-export default function Drawer({ tab }: { tab: DrawerTab }): ReactElement {
+export default function Drawer({ tab: wanted }: { tab: DrawerTab }): ReactElement {
   const typed = useSession((state) => state.typed);
   const overview = useOverview();
+  const scripted = [[overview.lane.label, overview.lane.scheme], ...overview.lanes].find(
+    ([, scheme]) => scheme === scriptScheme,
+  )?.[0];
+  const tabs = [...Object.keys(forms), ...(scripted === undefined ? [] : ["Script"]), "JSON"] as DrawerTab[];
+  const tab = tabs.includes(wanted) ? wanted : "Schemes";
   const canRedo = useHistory(({ future }) => future.length > 0);
   const written = useWritten();
   const value = useMemo(() => treeOf(written.text)?.value, [written.text]);
@@ -73,7 +79,7 @@ export default function Drawer({ tab }: { tab: DrawerTab }): ReactElement {
   };
   const diagnostic = typed?.diagnostic ?? overview.lane.warnings[0];
   const [broken] = brokenStops;
-  const Shown = tab === "JSON" ? undefined : forms[tab];
+  const Shown = tab === "JSON" || tab === "Script" ? undefined : forms[tab];
   return (
     <aside className="drawer" aria-label="Edit" onKeyDown={onKeyDown}>
       <FormContext value={{ document, diagnostic: typed?.diagnostic, set, brokenStops }}>
@@ -90,28 +96,30 @@ export default function Drawer({ tab }: { tab: DrawerTab }): ReactElement {
             </button>
           ))}
         </nav>
-        {Shown ? (
+        {tab !== "JSON" && document !== value ? (
+          <p className="form description">The forms come back once the text is a JSON object again.</p>
+        ) : Shown ? (
           <div key={tab} className="scrolls form">
-            {document === value ? (
-              <Shown />
-            ) : (
-              <p className="description">The forms come back once the text is a JSON object again.</p>
-            )}
+            <Shown />
           </div>
         ) : (
-          <Loading>
-            <JsonEditor />
-          </Loading>
+          <Loading>{tab === "JSON" ? <JsonEditor /> : <ScriptEditor label={scripted ?? ""} />}</Loading>
         )}
         <footer>
           <div role="status" className={diagnostic || broken ? "caution" : "description"}>
             {diagnostic ? (
               <>
-                <button type="button" className="link" onClick={() => setDrawer("JSON")}>
-                  {[diagnostic.file, diagnostic.line && `Line ${diagnostic.line}`, diagnostic.path]
-                    .filter(Boolean)
-                    .join(" · ") || "The text"}
-                </button>
+                {!(diagnostic.scriptLine && tab === "Script") && (
+                  <button
+                    type="button"
+                    className="link"
+                    onClick={() => setDrawer(diagnostic.scriptLine && scripted ? "Script" : "JSON")}
+                  >
+                    {[diagnostic.file, diagnostic.line && `Line ${diagnostic.line}`, diagnostic.path]
+                      .filter(Boolean)
+                      .join(" · ") || "The text"}
+                  </button>
+                )}
                 <p>
                   <strong>{diagnostic.message}</strong> {diagnostic.hint}
                 </p>

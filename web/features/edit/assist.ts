@@ -1,4 +1,5 @@
 // Completion and hover help in the JSON editor, from the schema and the document's own names.
+
 import type { Completion, CompletionContext, CompletionResult } from "@codemirror/autocomplete";
 import type { EditorView, Tooltip } from "@codemirror/view";
 import { getLocation, parse } from "jsonc-parser";
@@ -9,6 +10,7 @@ import type { Path } from "../../../lib/scenario/paths.ts";
 import { valueAt } from "../../../lib/scenario/paths.ts";
 import { labelsIn } from "../../../lib/scenario/revise.ts";
 import { shapeAt, variantOf } from "../../../lib/scenario/schema.ts";
+import { helpTooltip } from "./tooltip.ts";
 
 function keyCompletions(document: JsonValue, path: Path, colon: string): Completion[] {
   const holder = valueAt(document, path);
@@ -58,12 +60,5 @@ export function helpAt(view: EditorView, position: number): Tooltip | null {
   const text = view.state.doc.toString();
   const { path, previousNode } = getLocation(text, position);
   const help = previousNode && shapeAt(parse(text), path).help;
-  if (!help) return null;
-  const dom = Object.assign(document.createElement("p"), { className: "hover-help", textContent: help });
-  return {
-    pos: previousNode.offset,
-    end: previousNode.offset + previousNode.length,
-    above: true,
-    create: () => ({ dom }),
-  };
+  return help ? helpTooltip(previousNode.offset, previousNode.offset + previousNode.length, help) : null;
 }

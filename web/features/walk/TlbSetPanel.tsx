@@ -21,14 +21,14 @@ export function TlbSetPanel(): ReactElement {
   const [snapshot, say] = [useSnapshot(), useNotation()];
   const [{ tlb, structures }, { offsetBits }] = [snapshot, useOverview().lane.guest];
   if (!tlb) return <p className="tlb-set description">This machine has no TLB, so every access walks.</p>;
-  const { part, set, sets, ways, slots } = tlb;
+  const { level, set, sets, ways, slots } = tlb;
   const { used = 0, capacity = 0 } = structures.find(({ id }) => id === "tlb") ?? {};
   const place =
     sets > 1 ? `set ${set} of ${sets}` : ways > slots.length ? `${slots.length} of its ${ways} ways` : "one set";
   return (
     <section className="tlb-set" aria-label="TLB">
       <p className="subheading">
-        <strong>{part > 0 ? `TLB ${part + 1}` : "TLB"}</strong>
+        <strong>{level > 1 ? `TLB ${level}` : "TLB"}</strong>
         <span>{`${place} · ${countText(used)} of ${countText(capacity ?? 0)} in use`}</span>
       </p>
       <div className="rows guest">

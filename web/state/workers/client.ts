@@ -29,8 +29,9 @@ export async function startEngine(): Promise<Started> {
 function inWorker(core: Uint8Array): Promise<Started> {
   return new Promise((resolve, reject) => {
     const worker = newWorker();
-    const { engine, images, lockstep, sampler, snapshots } = wrap(worker) as unknown as Started;
-    const ready = (): void => resolve({ engine, images, lockstep, sampler, snapshots, stop: () => worker.terminate() });
+    const { designs, engine, images, lockstep, sampler, snapshots } = wrap(worker) as unknown as Started;
+    const ready = (): void =>
+      resolve({ designs, engine, images, lockstep, sampler, snapshots, stop: () => worker.terminate() });
     worker.addEventListener("error", (event) => {
       event.preventDefault();
       reject(event);

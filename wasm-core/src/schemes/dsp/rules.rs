@@ -42,7 +42,7 @@ pub fn derive_thresholds(options: &mut Options, costs: &Costs, extra_references:
     let derived = [[ratios[0] * misses[0], ratios[1] * misses[1]], misses, ratios];
     let pairs = BOUNDS.into_iter().flatten().zip(derived.into_iter().flatten());
     // A value that the scenario gave comes first, and so wins.
-    options.0.extend(pairs.map(|(setting, value)| (setting.key, Choice::Number(value))));
+    options.choices.extend(pairs.map(|(setting, value)| (setting.key, Choice::Number(value))));
 }
 
 /// The history is the mean of this many samples, the latest included.

@@ -51,7 +51,9 @@ impl Tpt {
             None if is_device => TagVerdict::Device,
             None => TagVerdict::Beyond,
             Some(tag) if OWNER.value_in(tag) != self.vm_tag => TagVerdict::Mismatch,
-            Some(tag) if size > arrays.frame && WHOLE.value_in(tag) < size.0.into() => TagVerdict::Partial,
+            Some(tag) if size > arrays.frame && WHOLE.value_in(tag) < u64::from(size.0) => {
+                TagVerdict::Partial
+            }
             Some(_) => TagVerdict::Match,
         };
         // A good tag is read beside the entry or the data that it guards. A bad one has nothing to hide behind.

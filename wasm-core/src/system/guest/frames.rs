@@ -27,7 +27,10 @@ pub struct Frames {
 impl Frames {
     pub fn new(format: &Format, zones: &GuestZones, seed: u64) -> Frames {
         let allocator = |zone: &_, level, purpose| {
-            FrameAllocator::new(Pool::new(Clone::clone(zone), format.span(level), seed), purpose)
+            FrameAllocator::new(
+                Pool::new(Clone::clone(zone), format.span(level), seed).in_runs_of(zones.contiguity),
+                purpose,
+            )
         };
         let data_zones = [&zones.small_pages].into_iter().chain(&zones.huge_pages);
         let is_scattered = zones.scatters_tables && format.table_block() <= format.base_page();

@@ -61,7 +61,7 @@ const ownMachineKeys = [
 function Lane({ path }: { path: Path }): ReactElement {
   const { document, set } = useForm();
   const { scheme, label, machine } = objectIn(valueAt(document, path));
-  const [, options] = useFieldKeys(path, ["label", "machine"]);
+  const [, options] = useFieldKeys(path, ["label", "machine", "source", "file"]);
   const choose = (scheme: JsonValue = "nested"): void =>
     set(path, { scheme, ...(label && { label }), ...(machine && { machine }) });
   return (
