@@ -9,6 +9,7 @@ const layers = [
   "lib/slides",
   "lib/lab",
   "lib/course",
+  "lib/coursework",
   "lib/designs",
   "web/ui",
   "web/state",

@@ -154,7 +154,7 @@ function coursework(name: string, description: string, out: string): Command {
     .description(description)
     .argument("<template>", "the parts of a problem set")
     .requiredOption("--roster <file>", "CSV, with a column of IDs")
-    .option("--salt <phrase>", "private, and the same for generate and grade")
+    .option("--salt <phrase>", "private, and the same for generate and grade; a set from Teach has its own")
     .addOption(new Option("--salt-file <file>", "holds the phrase").conflicts("salt"))
     .option("-o, --out <folder>", "where to write", out)
     .option("--force", "replace files that exist, and remove what is left of an earlier run");
@@ -166,7 +166,7 @@ coursework(
   "problem-set",
 ).action(async (template, flags) => (await import("./coursework/generate.ts")).generate(template, flags));
 
-coursework("grade", "mark a folder of answer files", "marks")
+coursework("grade", "mark a folder or a zip of answer files", "marks")
   .argument("<folder>", "the files that were handed in")
   .option("--gradescope <metadata>", "mark only the sender that this submission_metadata.json names")
   .action(async (template, folder, flags) => (await import("./coursework/grade.ts")).grade(template, folder, flags));

@@ -1,6 +1,6 @@
 import { cpSync, existsSync, readdirSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
-import { templateIn } from "../cli/coursework/template.ts";
+import { templateIn } from "../lib/coursework/template.ts";
 import { at, course, pagewalk, put, rowsOf, solvedIn } from "./support/coursework.ts";
 import { jsonOf, textOf } from "./support/files.ts";
 

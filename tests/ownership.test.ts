@@ -1,10 +1,10 @@
 import { utimesSync } from "node:fs";
 import { beforeAll, expect, test } from "vitest";
 import { courseOf } from "../cli/coursework/course.ts";
-import { withOwners } from "../cli/coursework/owners.ts";
-import { scoresOf, total } from "../cli/coursework/scores.ts";
-import { Directory } from "../cli/coursework/students.ts";
 import { submissionsIn } from "../cli/coursework/submissions.ts";
+import { withOwners } from "../lib/coursework/owners.ts";
+import { scoresOf, total } from "../lib/coursework/scores.ts";
+import { Directory } from "../lib/coursework/students.ts";
 import { at, course, pagewalk, put, solvedIn } from "./support/coursework.ts";
 
 const template = put("hw.json", { assignment: "hw", parts: ["raw-dump"] });

@@ -1,14 +1,16 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { paperOf, papersOf, problemFileOf } from "../cli/coursework/papers.ts";
-import { rosterIn } from "../cli/coursework/roster.ts";
-import { scoresOf, total } from "../cli/coursework/scores.ts";
-import { templateIn } from "../cli/coursework/template.ts";
 import { valueText } from "../lib/course/exercise.ts";
+import { paperOf, papersOf, problemFileOf } from "../lib/coursework/papers.ts";
+import { rosterIn } from "../lib/coursework/roster.ts";
+import { scoresOf, total } from "../lib/coursework/scores.ts";
+import { templateIn } from "../lib/coursework/template.ts";
+import { SnapshotCache } from "../lib/engine/snapshot-cache.ts";
 
 // This kind has so few variants that some of 60 students are drawn again.
 const template = templateIn('{ "assignment": "a", "parts": ["agile-policy"] }');
 const students = rosterIn(["id", ...Array.from({ length: 60 }, (_, number) => `s${number}`)].join("\n"));
-const courseWith = (roster) => ({ template, students: roster, salt: "a private phrase" });
+const snapshots = new SnapshotCache();
+const courseWith = (roster) => ({ template, students: roster, salt: "a private phrase", snapshots });
 let [papers, redrawn] = [[], []];
 
 beforeAll(async () => {

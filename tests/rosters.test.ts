@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { rosterIn } from "../cli/coursework/roster.ts";
+import { rosterIn } from "../lib/coursework/roster.ts";
 
 describe("a roster", () => {
   test.each([

@@ -1,14 +1,14 @@
 // One submission, inside Gradescope's autograder.
 
+import type { Course } from "../../lib/coursework/course.ts";
+import { type Score, scoresOf } from "../../lib/coursework/scores.ts";
+import { Directory, isNamedAlike, type Sender } from "../../lib/coursework/students.ts";
 import { plainDiagnostic, refuse } from "../../lib/engine/errors.ts";
 import { listIn, objectIn } from "../../lib/engine/json.ts";
 import { treeOf } from "../../lib/engine/syntax.ts";
 import { readText } from "../files.ts";
 import { report } from "../output.ts";
 import { reporting } from "../scenario-file.ts";
-import type { Course } from "./course.ts";
-import { type Score, scoresOf } from "./scores.ts";
-import { Directory, isNamedAlike, type Sender } from "./students.ts";
 import { submissionsIn } from "./submissions.ts";
 
 type Result = Pick<Score, "status" | "message" | "parts">;

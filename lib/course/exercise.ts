@@ -13,8 +13,8 @@ export interface Table {
 
 export interface Blank {
   label: string;
-  /** `letters` is a row of H and M. */
-  type: "address" | "count" | "decimal" | "letters" | "choice" | "scenario" | "essay";
+  /** `letters` is a row of H and M, and a `word` has up to 64 bits. */
+  type: "address" | "word" | "count" | "decimal" | "letters" | "choice" | "scenario" | "essay";
   choices?: string[];
   /** What a constructed scenario starts from, and takes its machine from. */
   starter?: JsonObject;
@@ -66,7 +66,26 @@ export interface Exercise extends Omit<Statement, "blanks"> {
 }
 
 /** A seed must give the same exercise in every release, so a maker that is released never changes its draws. */
-export type Maker = (random: Random, snapshots: Snapshots) => Promise<Exercise>;
+export type Maker = (random: Random, snapshots: Snapshots, given?: Given) => Promise<Exercise>;
+
+/** What a template may fix of a kind. With none of them, a maker draws as it always has. */
+export interface Given {
+  format?: string;
+  hostFormat?: string;
+  levels?: number;
+  sets?: number;
+  ways?: number;
+  entries?: number;
+  frames?: number;
+  policy?: string;
+  length?: number;
+}
+
+/** Draws one of `rows`, and then takes the one that begins with `wanted` if that is given. */
+export function pickUnless<Row extends readonly unknown[]>(random: Random, rows: readonly Row[], wanted: unknown): Row {
+  const drawn = random.pick(rows);
+  return rows.find(([first]) => first === wanted) ?? drawn;
+}
 
 export function statementOf({ text, tables, questions }: Exercise): Statement {
   return {

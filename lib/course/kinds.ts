@@ -1,4 +1,4 @@
-import type { Maker } from "./exercise.ts";
+import type { Given, Maker } from "./exercise.ts";
 import { agileWins, alwaysMiss, faultOnHit, modelLimits, shadowWins } from "./kinds/constructions.ts";
 import { accessTime, breakEven, nestedCount, tableSize } from "./kinds/counts.ts";
 import { nestedToy, rawDump, superpage, twoLevelFlags } from "./kinds/dumps.ts";
@@ -10,8 +10,27 @@ import { dirtyBit, tlbTrace, tlbWorksheet } from "./kinds/tlbs.ts";
 export interface Kind {
   group: string;
   title: string;
+  /** What a template may fix, each with its choices. */
+  parameters: { [Key in keyof Given]: NonNullable<Given[Key]>[] };
   make: Maker;
 }
+
+const between = (least: number, most: number): number[] =>
+  Array.from({ length: most - least + 1 }, (_, above) => least + above);
+const hostFormat = ["sv39x4", "ept", "ept-5"];
+const format = ["sv39", "x86-64", "x86-64-la57"];
+
+const parameters: Record<string, Kind["parameters"]> = {
+  "table-size": { format: ["x86-32", ...format] },
+  "raw-dump": { levels: between(1, 4) },
+  "tlb-worksheet": { sets: [2, 4, 8], ways: [1, 2, 4] },
+  "tlb-trace": { entries: between(2, 6), policy: ["LRU", "FIFO"], length: between(6, 24) },
+  "access-time": { format: ["x86-32", ...format], hostFormat },
+  "nested-count": { format, hostFormat },
+  "four-schemes": { levels: [4, 5] },
+  replacement: { frames: between(2, 6), policy: ["FIFO", "LRU", "OPT", "clock"], length: between(8, 24) },
+  "always-miss": { entries: between(2, 16) },
+};
 
 const groups: Record<string, Record<string, [title: string, Maker, hint?: string]>> = {
   "Page tables": {
@@ -40,12 +59,12 @@ const groups: Record<string, Record<string, [title: string, Maker, hint?: string
     "tlb-worksheet": [
       "A set-associative TLB",
       tlbWorksheet,
-      "Drop the offset. The low two bits of what is left are the set, and the rest is the tag.",
+      "Drop the offset. The low bits of what is left are the set, and the rest is the tag.",
     ],
     "tlb-trace": [
       "Trace a TLB",
       tlbTrace,
-      "Keep a list of three entries, each with its process, and move an entry to the front at every use.",
+      "Keep a list of the entries, each with its process. Under LRU, move an entry to the front at every use.",
     ],
     "access-time": [
       "Effective access time",
@@ -99,7 +118,7 @@ const groups: Record<string, Record<string, [title: string, Maker, hint?: string
     replacement: [
       "Replace pages",
       replacement,
-      "Draw a column for each use, with the three frames after it. Note which pages have been written since they came in.",
+      "Draw a column for each use, with the frames after it. Note which pages have been written since they came in.",
     ],
     "copy-on-write": [
       "Fork and copy on write",
@@ -123,8 +142,8 @@ const groups: Record<string, Record<string, [title: string, Maker, hint?: string
 
 /** For the questions that have no hint of their own. */
 function withHint(make: Maker, hint: string | undefined): Maker {
-  return async (random, snapshots) => {
-    const exercise = await make(random, snapshots);
+  return async (...inputs) => {
+    const exercise = await make(...inputs);
     return { ...exercise, questions: exercise.questions.map((question) => ({ hint, ...question })) };
   };
 }
@@ -134,7 +153,7 @@ export const kinds = new Map<string, Kind>(
   Object.entries(groups).flatMap(([group, members]) =>
     Object.entries(members).map(([name, [title, make, hint]]): [string, Kind] => [
       name,
-      { group, title, make: withHint(make, hint) },
+      { group, title, parameters: parameters[name] ?? {}, make: withHint(make, hint) },
     ]),
   ),
 );

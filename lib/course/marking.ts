@@ -6,8 +6,8 @@ import { type Mistake, mistakes } from "./mistakes.ts";
 import { readingsOf } from "./typed-answers.ts";
 
 export interface Mark {
-  /** `carried` is wrong only by an earlier answer, and `unmarked` is for a person to read. */
-  verdict: "right" | "carried" | "wrong" | "blank" | "unmarked";
+  /** `carried` is wrong only by an earlier answer, `unmarked` is for a person to read, and `read` has been. */
+  verdict: "right" | "carried" | "wrong" | "blank" | "unmarked" | "read";
   remark: string;
   mistake?: Mistake;
 }
@@ -15,8 +15,11 @@ export interface Mark {
 const ways: Partial<Record<Question["type"], string>> = {
   letters: "Write H or M for each access, as in MMH.",
   choice: "Pick one of the choices.",
+  word: "Write it in hexadecimal, as in 0x1bd007.",
   address: "Write it as 0x1bd, 445 or 0b1_1011_1101.",
 };
+
+export const unreadRemark = "A person will read this.";
 
 export function earns({ verdict }: Mark): boolean {
   return verdict === "right" || verdict === "carried";
@@ -82,7 +85,7 @@ export async function marksOf(snapshots: Snapshots, { questions }: Exercise, ans
   for (const [number, question] of questions.entries()) {
     const typed = answers[number] ?? "";
     if (typed.trim() === "") marks.push({ verdict: "blank", remark: "No answer." });
-    else if (question.type === "essay") marks.push({ verdict: "unmarked", remark: "A person will read this." });
+    else if (question.type === "essay") marks.push({ verdict: "unmarked", remark: unreadRemark });
     else if (question.type === "scenario") marks.push(await markScenario(snapshots, question, typed));
     else [marks[number], meant[number]] = markValue(question, typed, meant);
   }

@@ -1,5 +1,5 @@
 // Answers as people type them, for Practice, lessons and the grader alike.
-import type { Question, Value } from "./exercise.ts";
+import { hex, type Question, type Value } from "./exercise.ts";
 import { numbersIn } from "./typed-numbers.ts";
 
 const mostLetters = 200;
@@ -28,6 +28,13 @@ function lettersIn(text: string): string[] {
   return /^[hm]+$/.test(letters) ? [letters.toUpperCase()] : [];
 }
 
+/** Exactly, where a number would round. Without its 0x it may be in any base. */
+function wordsIn(text: string): string[] {
+  const digits = text.replace(/^[a-z ]*[=:]/, "").replace(/[\s_`'’]|\.$/g, "");
+  const spellings = /^0x/.test(digits) ? [digits] : [`0x${digits.replace(/h$/, "")}`, digits];
+  return spellings.filter((spelling) => /^(0x[\da-f]+|0b[01]+|\d+)$/.test(spelling)).map((spelling) => hex(spelling));
+}
+
 /** Every way to read it, the likeliest first. */
 export function readingsOf(typed: string, question: Question): Value[] {
   if (question.type === "choice") return choicesIn(typed, question.choices ?? []);
@@ -39,5 +46,6 @@ export function readingsOf(typed: string, question: Question): Value[] {
     .replace(/\s+/g, " ")
     .trim()
     .toLowerCase();
+  if (question.type === "word") return wordsIn(text);
   return question.type === "letters" ? lettersIn(text) : numbersIn(text, question);
 }

@@ -10,6 +10,11 @@ const numberWords = new Map<string, number>([
   ...Object.entries({ none: 0, no: 0, nil: 0, once: 1, twice: 2 }),
 ]);
 
+/** Below twenty. */
+export function numberWord(count: number): string {
+  return smallWords.split(" ")[count] ?? String(count);
+}
+
 /** In bytes, or in nanoseconds. A course that says KB means 1,024. */
 const units: [RegExp, number][] = [
   [/^(b|bytes?|ns|nsecs?|nanoseconds?)\b/, 1],

@@ -3,7 +3,7 @@
 import type { Position } from "../engine/generated.ts";
 import type { ViewOptions } from "../engine/views.ts";
 
-export const screens = ["Walk", "Compare", "Lab", "Papers", "Learn", "Practice"] as const;
+export const screens = ["Walk", "Compare", "Lab", "Papers", "Learn", "Practice", "Teach"] as const;
 export type Screen = (typeof screens)[number];
 
 /** A link and `pagewalk chart` know them by these names. */

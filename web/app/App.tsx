@@ -25,6 +25,7 @@ const screens = {
   Papers: lazy(() => import("../features/papers/PapersScreen.tsx")),
   Learn: lazy(() => import("../features/learn/LearnScreen.tsx")),
   Practice: lazy(() => import("../features/practice/PracticeScreen.tsx")),
+  Teach: lazy(() => loadCore().then(() => import("../features/teach/TeachScreen.tsx"))),
 };
 
 export function App(): ReactElement {

@@ -19,7 +19,7 @@ const dialogs = {
 };
 
 /** These join the others once they or Learn have been opened, so that the first screen stays calm. */
-const course: Screen[] = ["Practice"];
+const course: Screen[] = ["Practice", "Teach"];
 
 export function Header(): ReactElement {
   const canUndo = useHistory(({ past }) => past.length > 0);

@@ -95,7 +95,14 @@ export function MainMenu(): ReactElement {
             ["Present", () => openDialog("presenter")],
           ]}
         />
-        <MenuItems heading="Course" items={[["Practise problems", () => showScreen("Practice")]]} />
+        <MenuItems
+          heading="Course"
+          items={[
+            ["Practise problems", () => showScreen("Practice")],
+            ["Set and mark homework", () => showScreen("Teach")],
+            ["Ask about this", async () => (await import("../state/teaching.ts")).askAboutThis()],
+          ]}
+        />
         <MenuItems
           heading="This page"
           items={[

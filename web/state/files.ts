@@ -8,7 +8,7 @@ import type { Source } from "../../lib/scenario/source.ts";
 import { writtenIn } from "../../lib/scenario/source.ts";
 import { saveScenario } from "../ui/download.ts";
 import { load } from "./loading.ts";
-import { showScreen } from "./navigation.ts";
+import { showScreen, useNavigation } from "./navigation.ts";
 import { reportFailure, useSession } from "./session.ts";
 import { arrive } from "./stepping.ts";
 import { walkEngine, withEngine } from "./walk-engine.ts";
@@ -17,8 +17,9 @@ export function pastedFile(text: string): File {
   return new File([text], "pasted.txt");
 }
 
-/** A scenario with its traces, a file to import, or a problem set. */
-export function openFiles(files: File[], corrections: Corrections = {}): Promise<boolean> {
+/** A scenario with its traces, a file to import, or a problem set. On Teach, a teacher's files. */
+export async function openFiles(files: File[], corrections: Corrections = {}): Promise<boolean> {
+  if (useNavigation.getState().screen === "Teach") return (await import("./teaching.ts")).takeTeachingFiles(files);
   return withEngine(async ({ failure, typed, source: open, overview }, engine) => {
     const taken = await answer(async () => files[0] && (await import("./practice.ts")).takeProblemFile(files[0]));
     reportFailure(

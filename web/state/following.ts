@@ -82,7 +82,7 @@ async function sourceIn(keys: URLSearchParams, page: string, stop?: AbortSignal)
     );
   // Walk and Compare are nothing without a scenario, so a link that ends at one of those has lost its end.
   const namesOnlyScreen =
-    ["Lab", "Papers", "Learn", "Practice"].includes(screenIn(keys) ?? "") &&
+    ["Lab", "Papers", "Learn", "Practice", "Teach"].includes(screenIn(keys) ?? "") &&
     [...keys.keys()].every((key) => key === "v" || key === "screen");
   if (namesOnlyScreen) return firstExample;
   if (!example) refuse("This link names no scenario, so it was probably cut short.", askAgain);

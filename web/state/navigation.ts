@@ -18,7 +18,7 @@ import { useViews } from "./views.ts";
 
 export const useNavigation = create<Navigation>(() => ({ screen: "Walk" }));
 
-/** Papers, Learn and Practice have no open scenario in sight, and so no drawer. */
+/** The others have no open scenario in sight, and so no drawer. */
 export function showsScenario(screen: Screen): boolean {
   return screen === "Walk" || screen === "Compare" || screen === "Lab";
 }

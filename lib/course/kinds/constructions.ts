@@ -55,8 +55,7 @@ export const agileWins = race(
   ["agile", "nested", "shadow"],
 );
 
-export const alwaysMiss: Maker = (random) => {
-  const entries = random.between(3, 6);
+export const alwaysMiss: Maker = (random, _, { entries = random.between(3, 6) } = {}) => {
   return construction(
     `The TLB has ${entries} entries, and evicts the least recently used. Write a program of at least 20 accesses, of which every one misses.`,
     ["native"],

@@ -2,18 +2,22 @@
 import type { JsonObject } from "../../engine/json.ts";
 import { countText } from "../../engine/quantities.ts";
 import type { Snapshots } from "../../slides/slide-data.ts";
-import type { Maker, Question } from "../exercise.ts";
+import { type Maker, pickUnless, type Question } from "../exercise.ts";
 import { coldMiss, heapStart, oneProcess, processWith, type Replayed, read, replay } from "./replay.ts";
 
 const title = "A practice problem";
 
-export const tableSize: Maker = async (random, snapshots) => {
-  const [format, levels, entries] = random.pick([
-    ["x86-64", 4, 512],
-    ["x86-64-la57", 5, 512],
-    ["sv39", 3, 512],
-    ["x86-32", 2, 1024],
-  ] as const);
+export const tableSize: Maker = async (random, snapshots, given = {}) => {
+  const [format, levels, entries] = pickUnless(
+    random,
+    [
+      ["x86-64", 4, 512],
+      ["x86-64-la57", 5, 512],
+      ["sv39", 3, 512],
+      ["x86-32", 2, 1024],
+    ] as const,
+    given.format,
+  );
   const [whole, more] = [random.between(2, 60), random.between(1, entries - 1)];
   const processes = [processWith("app", heapStart, (whole * entries + more) * 4096)];
   const { snapshot, proof } = await replay(snapshots, {
@@ -87,7 +91,7 @@ export function referenceQuestion(label: string, { all, grown, proof }: Replayed
   return { label, type: "count", answer, mistakes, proof: proof() };
 }
 
-export const nestedCount: Maker = async (random, snapshots) => {
+export const nestedCount: Maker = async (random, snapshots, given = {}) => {
   const questions: Question[] = [];
   const variations: [string, JsonObject, JsonObject][] = [
     ["", {}, {}],
@@ -98,11 +102,14 @@ export const nestedCount: Maker = async (random, snapshots) => {
     [", with 2 MiB pages on both sides", { pageSize: "2MiB" }, { pageSize: "2MiB" }],
   ];
   for (const [words, guestPages, hostPages] of variations) {
-    const [[guest, guestWords], [host, hostWords]] = [random.pick(guests.slice(words ? 1 : 0)), random.pick(hosts)];
+    const [[guest, guestWords], [host, hostWords]] = [
+      pickUnless(random, guests.slice(words ? 1 : 0), given.format),
+      pickUnless(random, hosts, given.hostFormat),
+    ];
     const machine = { guest: { format: guest, ...guestPages }, host: { format: host, ...hostPages } };
     questions.push(referenceQuestion(`${guestWords} over ${hostWords}${words}`, await nestedMiss(snapshots, machine)));
   }
-  const [host, hostWords] = random.pick(hosts);
+  const [host, hostWords] = pickUnless(random, hosts, given.hostFormat);
   const cached = await nestedMiss(snapshots, { host: { format: host }, walkCache: [2, 2, 2] }, [
     read("heap"),
     read("heap+0x1000"),
@@ -122,8 +129,11 @@ export const nestedCount: Maker = async (random, snapshots) => {
   };
 };
 
-export const accessTime: Maker = async (random, snapshots) => {
-  const [[guest, guestWords], [host, hostWords]] = [random.pick(guests), random.pick(hosts)];
+export const accessTime: Maker = async (random, snapshots, given = {}) => {
+  const [[guest, guestWords], [host, hostWords]] = [
+    pickUnless(random, guests, given.format),
+    pickUnless(random, hosts, given.hostFormat),
+  ];
   const [lookup, memory, percent] = [random.between(1, 3), random.between(10, 24) * 5, random.between(2, 8)];
   const timeFor = (references: number): number => lookup + memory + (percent / 100) * references * memory;
   const questions: Question[] = [];

@@ -89,24 +89,30 @@ function fill(random: Random, memory: Map<number, number>, start: number, count:
     memory.set(start + offset, (random.below(4) > 0 ? valid : 0) + random.pick(targets));
 }
 
-export const rawDump: Maker = async (random, snapshots) => {
-  const [root = 0, leaf = 0, data = 0, ...others] = random.distinct(7, 1, 127);
-  const [upper = 0, lower = 0, offset = 0] = random.distinct(3, 1, 31);
-  const [memory, decoys] = [new Map<number, number>(), others.slice(0, 2)];
-  fill(random, memory, root * 32, 32, decoys);
-  for (const frame of [leaf, ...decoys]) fill(random, memory, frame * 32, 32, random.distinct(20, 1, 127));
-  memory.set(root * 32 + upper, valid + leaf).set(leaf * 32 + lower, valid + data);
-  const [dump, address] = [
-    { layout: toyLayout([5, 5], 5), memory, guestRoot: root * 32 },
-    upper * 1024 + lower * 32 + offset,
-  ];
+export const rawDump: Maker = async (random, snapshots, { levels = 2 } = {}) => {
+  // The tables from the root down, the data, and then spares.
+  const frames = random.distinct(levels + 5, 1, 127);
+  const [indices, [root = 0]] = [random.distinct(levels + 1, 1, 31), frames];
+  const [memory, decoys] = [new Map<number, number>(), frames.slice(levels + 1, levels + 3)];
+  fill(random, memory, root * 32, 32, levels > 1 ? decoys : random.distinct(20, 1, 127));
+  for (const frame of [...frames.slice(1, levels), ...decoys])
+    fill(random, memory, frame * 32, 32, random.distinct(20, 1, 127));
+  for (const [depth, index] of indices.slice(0, levels).entries())
+    memory.set((frames[depth] ?? 0) * 32 + index, valid + (frames[depth + 1] ?? 0));
+  const [indexBits, address] = [Array<number>(levels).fill(5), indices.reduce((upper, lower) => upper * 32 + lower)];
+  const dump = { layout: toyLayout(indexBits, 5), memory, guestRoot: root * 32 };
   return {
     text: [
-      "A 15-bit virtual address has two indices of 5 bits and an offset of 5 bits, so a page has 32 bytes. An entry is one byte: bit 7 says valid, and the rest is a frame’s number.",
-      `The root table, L2, is in frame ${hex(root)}. Translate ${hex(address, 4)}.`,
+      `A ${5 * levels + 5}-bit virtual address has ${["one index", "two indices", "three indices", "four indices"][levels - 1]} of 5 bits and an offset of 5 bits, so a page has 32 bytes. An entry is one byte: bit 7 says valid, and the rest is a frame’s number.`,
+      `The root table, L${levels}, is in frame ${hex(root)}. Translate ${hex(address, 4)}.`,
     ],
     tables: [byteTable(memory, 16)],
-    questions: await walkQuestions(snapshots, dump, scenarioOf(dump, toyFormat([5, 5], 5), [read(address)]), address),
+    questions: await walkQuestions(
+      snapshots,
+      dump,
+      scenarioOf(dump, toyFormat(indexBits, 5), [read(address)]),
+      address,
+    ),
   };
 };
 

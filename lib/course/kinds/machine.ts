@@ -1,7 +1,10 @@
 // The machine around the walk: replacement, copy on write and shootdowns.
+
 import type { JsonObject } from "../../engine/json.ts";
 import type { Snapshots } from "../../slides/slide-data.ts";
 import { hex, type Maker, type Question } from "../exercise.ts";
+import type { Random } from "../random.ts";
+import { numberWord } from "../typed-numbers.ts";
 import { heapStart, processWith, type Replayed, replay } from "./replay.ts";
 
 const title = "A practice problem";
@@ -21,10 +24,21 @@ async function replayEach(
   return operations;
 }
 
-export const replacement: Maker = async (random, snapshots) => {
+function shortString(random: Random): number[] {
   const [a = 0, b = 0, c = 0, d = 0, e = 0] = random.distinct(5, 1, 9);
   // The oldest page is used again just before the first eviction and just after it, so that FIFO and LRU differ.
-  const pages = [a, b, c, a, d, a, ...random.shuffled([b, c, e, random.pick([a, d])])];
+  return [a, b, c, a, d, a, ...random.shuffled([b, c, e, random.pick([a, d])])];
+}
+
+/** It fills the frames, and then ranges over two pages more than they hold. */
+function stringOf(random: Random, frames: number, length: number): number[] {
+  const pages = random.distinct(frames + 2, 1, 9);
+  return Array.from({ length }, (_, before) => (before <= frames ? (pages[before] ?? 0) : random.pick(pages)));
+}
+
+export const replacement: Maker = async (random, snapshots, given = {}) => {
+  const { frames = 3, length = 3 * frames + 2, policy } = given;
+  const pages = given.frames || given.length ? stringOf(random, frames, length) : shortString(random);
   const written = random.distinct(3, 0, 6);
   const scenario = {
     title,
@@ -34,7 +48,7 @@ export const replacement: Maker = async (random, snapshots) => {
       label,
       machine: { replacement: label },
     })),
-    machine: { frames: 3 },
+    machine: { frames },
     processes: [{ name: "app", regions: [{ name: "heap", start: hex(heapStart), size: "64KiB" }] }],
     program: pages.map((page, before) => ({ op: written.includes(before) ? "write" : "read", address: pageAt(page) })),
   };
@@ -58,27 +72,45 @@ export const replacement: Maker = async (random, snapshots) => {
       proof: endOf(run).proof(),
     };
   };
-  const { swapOuts, evictions } = endOf(fifo).snapshot.counters;
+  const writes = (label: string, run: Replayed[]): Question => {
+    const { swapOuts, evictions } = endOf(run).snapshot.counters;
+    return {
+      label,
+      type: "count",
+      answer: swapOuts,
+      mistakes: { "clean-pages-written": evictions },
+      proof: endOf(run).proof(),
+    };
+  };
+  const [underFifo, underLru] = [
+    pattern("Under FIFO", fifo, { "lru-for-fifo": lettersOf(lru) }),
+    pattern("Under LRU", lru, { "fifo-for-lru": lettersOf(fifo) }),
+  ];
+  const only = policy === undefined ? undefined : await runOf(policy);
+  const under = `under ${policy === "clock" ? "the clock" : policy}`;
+  const hand =
+    " The clock’s hand starts at the first frame and stops after its victim, and a page that comes in has its A bit set.";
   return {
     text: [
-      "A process has three frames, which start empty. It uses these pages in turn, and writes those with a star.",
+      `A process has ${numberWord(frames)} frames, which start empty. It uses these pages in turn, and writes those with a star.`,
       pages.map((page, before) => `${page}${written.includes(before) ? "*" : ""}`).join(", "),
-      "Write H for a hit and M for a fault. The clock’s hand starts at the first frame and stops after its victim, and a page that comes in has its A bit set.",
+      `Write H for a hit and M for a fault.${(policy ?? "clock") === "clock" ? hand : ""}`,
     ],
     tables: [],
-    questions: [
-      pattern("Under FIFO", fifo, { "lru-for-fifo": lettersOf(lru) }),
-      pattern("Under LRU", lru, { "fifo-for-lru": lettersOf(fifo) }),
-      faults("Faults under OPT", opt),
-      faults("Faults under the clock", clock),
-      {
-        label: "Pages written to disk under FIFO",
-        type: "count",
-        answer: swapOuts,
-        mistakes: { "clean-pages-written": evictions },
-        proof: endOf(fifo).proof(),
-      },
-    ],
+    questions: only
+      ? [
+          { FIFO: underFifo, LRU: underLru }[policy ?? ""] ?? pattern(`Each use, ${under}`, only, {}),
+          faults(`Faults ${under}`, only),
+          // OPT's victim is open among pages that are never used again.
+          ...(policy === "OPT" ? [] : [writes(`Pages written to disk ${under}`, only)]),
+        ]
+      : [
+          underFifo,
+          underLru,
+          faults("Faults under OPT", opt),
+          faults("Faults under the clock", clock),
+          writes("Pages written to disk under FIFO", fifo),
+        ],
   };
 };
 

@@ -1,16 +1,20 @@
 // The research designs.
 import type { JsonObject } from "../../engine/json.ts";
-import { hex, type Maker, type Question } from "../exercise.ts";
+import { hex, type Maker, pickUnless, type Question } from "../exercise.ts";
 import { referenceQuestion } from "./counts.ts";
 import { coldMiss, oneProcess, processWith, read, replay } from "./replay.ts";
 
 const title = "A practice problem";
 
-export const fourSchemes: Maker = async (random, snapshots) => {
-  const [levels, format] = random.pick([
-    [4, "x86-64"],
-    [5, "x86-64-la57"],
-  ] as const);
+export const fourSchemes: Maker = async (random, snapshots, given = {}) => {
+  const [levels, format] = pickUnless(
+    random,
+    [
+      [4, "x86-64"],
+      [5, "x86-64-la57"],
+    ] as const,
+    given.levels,
+  );
   const nestedLevels = random.between(1, levels - 1);
   const schemes = ["shadow", { scheme: "agile", nestedLevels }, "tpt"];
   const scenario = {

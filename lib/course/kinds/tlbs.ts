@@ -1,24 +1,29 @@
 // What a TLB holds, and what follows from it.
+
 import type { JsonObject } from "../../engine/json.ts";
+import { counted } from "../../engine/quantities.ts";
 import type { Snapshots } from "../../slides/slide-data.ts";
 import { hex, type Maker, type Question } from "../exercise.ts";
+import type { Random } from "../random.ts";
+import { numberWord } from "../typed-numbers.ts";
 import { heapStart, oneProcess, processWith, read, replay, toyFormat } from "./replay.ts";
 
-export const tlbWorksheet: Maker = async (random, snapshots) => {
-  const frames = random.distinct(16, 8, 63);
-  const held = [0, 1, 2, 3].flatMap((set) =>
-    random.distinct(2, 1, 63).map((tag) => ({ set, tag, page: tag * 4 + set })),
+export const tlbWorksheet: Maker = async (random, snapshots, { sets = 4, ways = 2 } = {}) => {
+  const size = sets * ways;
+  const frames = random.distinct(2 * size, 8, size > 16 ? 127 : 63);
+  const held = [...Array(sets).keys()].flatMap((set) =>
+    random.distinct(ways, 1, 256 / sets - 1).map((tag) => ({ set, tag, page: tag * sets + set })),
   );
-  const [hit = 0, invalid = 0, ...alsoInvalid] = random.distinct(4, 0, 7);
+  const [hit = 0, invalid = 0, ...alsoInvalid] = random.distinct(Math.max(2, size / 2), 0, size - 1);
   const entries = held.map((entry, number) => {
     const valid = ![invalid, ...alsoInvalid].includes(number);
-    return { ...entry, valid, mapped: frames[number] ?? 0, frame: frames[valid ? number : number + 8] ?? 0 };
+    return { ...entry, valid, mapped: frames[number] ?? 0, frame: frames[valid ? number : number + size] ?? 0 };
   });
   const asked = random.shuffled([hit, invalid]).flatMap((number) => entries.slice(number, number + 1));
   const addresses = asked.map(({ page }) => page * 64 + random.between(1, 63));
   const scenario = {
     title: "A practice problem",
-    machine: { guest: { format: toyFormat([8], 6) }, tlb: [{ entries: 8, ways: 2 }] },
+    machine: { guest: { format: toyFormat([8], 6) }, tlb: [{ entries: size, ways }] },
     registers: { guestRoot: 0 },
     pages: Object.fromEntries(entries.map(({ page, mapped }) => [page, mapped])),
     preloadTlb: entries.map(({ page, frame, valid }) => ({ page, frame, valid })),
@@ -53,7 +58,7 @@ export const tlbWorksheet: Maker = async (random, snapshots) => {
   }
   return {
     text: [
-      "A 14-bit address has an offset of 6 bits. The TLB has 4 sets of 2 ways: the low bits of a page’s number pick the set, and the rest is the tag. Translate both addresses.",
+      `A 14-bit address has an offset of 6 bits. The TLB has ${sets} sets of ${counted(ways, "way")}: the low bits of a page’s number pick the set, and the rest is the tag. Translate both addresses.`,
     ],
     tables: [
       {
@@ -82,24 +87,39 @@ async function patternOf(
   return letters;
 }
 
-export const tlbTrace: Maker = async (random, snapshots) => {
+/** The pages that A reads, then B, and then A again. */
+function shortTurns(random: Random): number[][] {
   const pages = random.distinct(3, 1, 9);
   const [p = 0, q = 0, kept = 0] = pages;
-  const runs = [
+  return [
     [p, q, p, kept],
     [random.pick([p, q]), random.pick(pages)].slice(0, random.between(1, 2)),
     // The first outlives B’s turn, so that ASIDs always make a difference.
     [kept, ...random.shuffled([p, q])],
   ];
+}
+
+/** The same, among one page more than the TLB holds. */
+function turnsOf(random: Random, entries: number, length: number): number[][] {
+  const pages = random.distinct(entries + 1, 1, 9);
+  const some = (count: number): number[] => Array.from({ length: count }, () => random.pick(pages));
+  const [first, second] = [some(length >> 1), some(random.between(1, Math.min(2, entries - 1)))];
+  return [first, second, [...first.slice(-1), ...some(length - first.length - second.length - 1)]];
+}
+
+export const tlbTrace: Maker = async (random, snapshots, given = {}) => {
+  const { entries = 3, policy = "LRU", length = 3 * entries } = given;
+  const runs = given.entries || given.length ? turnsOf(random, entries, length) : shortTurns(random);
+  const [rival, slip] = policy === "LRU" ? ["FIFO", "fifo-for-lru"] : ["LRU", "lru-for-fifo"];
   const touches = (run: number[] = []): JsonObject[] => run.map((page) => read(`heap+${hex(page * 4096)}`));
   const scenario = {
     title: "A practice problem",
     schemes: [
       { scheme: "native", label: "with ASIDs" },
       { scheme: "native", label: "without", machine: { asids: false } },
-      { scheme: "native", label: "FIFO", machine: { tlb: [{ entries: 3, replacement: "FIFO" }] } },
+      { scheme: "native", label: rival, machine: { tlb: [{ entries, replacement: rival }] } },
     ] as JsonObject[],
-    machine: { tlb: [{ entries: 3 }] },
+    machine: { tlb: [{ entries, replacement: policy }] },
     processes: ["A", "B"].map((name) => processWith(name, heapStart, "64KiB")),
     program: [
       ...touches(runs[0]),
@@ -123,12 +143,12 @@ export const tlbTrace: Maker = async (random, snapshots) => {
   });
   const unswitched = { ...scenario, program: touches(runs.flat()) };
   const mistakes = {
-    "fifo-for-lru": await patternOf(snapshots, scenario, "FIFO"),
+    [slip]: await patternOf(snapshots, scenario, rival),
     "asid-ignored": await patternOf(snapshots, unswitched, "with ASIDs"),
   };
   return {
     text: [
-      "A TLB of three entries starts empty, and evicts the least recently used.",
+      `A TLB of ${numberWord(entries)} entries starts empty, and evicts ${policy === "LRU" ? "the least recently used" : "the oldest arrival"}.`,
       `Process A reads pages ${runs[0]?.join(", ")}. Then B reads ${runs[1]?.join(", ")}. Then A reads ${runs[2]?.join(", ")}. Write H or M for each read.`,
     ],
     tables: [],

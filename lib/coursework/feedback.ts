@@ -1,7 +1,5 @@
 // The forms in which marks are handed back to a student.
-import type { Series } from "../write.ts";
 import { type PartScore, type Score, total } from "./scores.ts";
-import { isNamedFor } from "./students.ts";
 
 export function isUnmarked({ marks }: PartScore): boolean {
   return marks.some(({ verdict }) => verdict === "unmarked");
@@ -43,17 +41,3 @@ export function gradescopeOf({ message, parts }: Pick<Score, "message" | "parts"
     })),
   };
 }
-
-export const feedbackSeries: Series[] = [
-  {
-    within: "feedback",
-    fileOf: (entry) => (/^student-[\w-]*\.txt$/.test(entry) ? entry : undefined),
-    isOurs: (contents, entry) => isNamedFor(/^(.*\))\n[\d.]+ of [\d.]+ points/m.exec(`${contents}`)?.[1] ?? "", entry),
-  },
-  {
-    within: "gradescope",
-    fileOf: (entry) => (/^student-[\w-]*$/.test(entry) ? `${entry}/results.json` : undefined),
-    isOurs: (contents) =>
-      /^{\n {2}"score": .*\n {2}"output": .*\n {2}"output_format": "text",\n {2}"tests"/.test(`${contents}`),
-  },
-];

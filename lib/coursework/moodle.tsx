@@ -1,10 +1,10 @@
 // Moodle XML: a category for each part, with every student's variant as a cloze question, for a quiz to draw from.
 import { createElement, type ReactElement, type ReactNode } from "react";
 import { renderToStaticMarkup } from "react-dom/server";
-import { type Exercise, hex, type Question, valueText } from "../../lib/course/exercise.ts";
-import { Givens } from "../../lib/course/Givens.tsx";
-import { marginOf } from "../../lib/course/marking.ts";
-import { legal } from "../../lib/slides/export/stills.ts";
+import { type Exercise, hex, type Question, valueText } from "../course/exercise.ts";
+import { Givens } from "../course/Givens.tsx";
+import { marginOf } from "../course/marking.ts";
+import { legal } from "../slides/export/stills.ts";
 import type { Paper } from "./papers.ts";
 import type { Template } from "./template.ts";
 
@@ -17,7 +17,7 @@ function clozeOf(question: Question): string {
     return `{1:NUMERICAL:=${valueText(answer, question)}:${marginOf(Number(answer), question).toPrecision(2)}}`;
   const padded = (): string[] =>
     [1, 2, 3, 4, 8, 16].flatMap((digits) => [hex(answer, digits), hex(answer, digits).slice(2)]);
-  return `{1:SHORTANSWER:${[...new Set([...(type === "address" ? padded() : []), `${answer}`])].map((spelling) => `=${spelling}`).join("~")}}`;
+  return `{1:SHORTANSWER:${[...new Set([...(type === "address" || type === "word" ? padded() : []), `${answer}`])].map((spelling) => `=${spelling}`).join("~")}}`;
 }
 
 function tag(name: string, attributes: object | null, ...children: ReactNode[]): ReactElement {

@@ -1,5 +1,5 @@
 // Which of one student's files is graded.
-import type { ProblemFile } from "../../lib/course/problem-file.ts";
+import type { ProblemFile } from "../course/problem-file.ts";
 import type { Owned } from "./owners.ts";
 import { identityOf } from "./students.ts";
 

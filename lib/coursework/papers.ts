@@ -1,10 +1,11 @@
 // The papers that a student can be given: one for each draw.
-import { createHash } from "node:crypto";
-import { type Exercise, type Statement, statementOf } from "../../lib/course/exercise.ts";
-import type { ProblemFile } from "../../lib/course/problem-file.ts";
-import { Random } from "../../lib/course/random.ts";
-import { refuse } from "../../lib/engine/errors.ts";
-import { snapshotCache } from "../source-file.ts";
+import { toBase64, toBase64url } from "@exodus/bytes/base64.js";
+import { sha256 } from "@noble/hashes/sha2.js";
+import { utf8ToBytes } from "@noble/hashes/utils.js";
+import { type Exercise, type Statement, statementOf } from "../course/exercise.ts";
+import type { ProblemFile } from "../course/problem-file.ts";
+import { Random } from "../course/random.ts";
+import { InputError, plainDiagnostic, refuse } from "../engine/errors.ts";
 import type { Course } from "./course.ts";
 import { identityOf, type Student } from "./students.ts";
 
@@ -18,23 +19,33 @@ export interface Paper {
 
 export const draws = Array.from({ length: 50 }, (_, draw) => draw);
 
-function digestOf(...parts: unknown[]): Buffer {
-  return createHash("sha256").update(JSON.stringify(parts)).digest();
+function digestOf(...parts: unknown[]): Uint8Array<ArrayBuffer> {
+  return sha256(utf8ToBytes(JSON.stringify(parts)));
 }
 
 export function fingerprintOf(parts: Statement[]): string {
   const givens = parts.map(({ text, tables, blanks }) => [text, tables, blanks.map(({ label }) => label)]);
-  return digestOf(givens).toString("base64");
+  return toBase64(digestOf(givens));
 }
 
 export function sealOf({ salt, template }: Course, { id }: Student, draw: number): string {
-  return digestOf(salt, template.assignment, identityOf(id), "seal", draw).toString("base64url", 0, 12);
+  return toBase64url(digestOf(salt, template.assignment, identityOf(id), "seal", draw).subarray(0, 12));
 }
 
-async function* exercisesOf({ salt, template }: Course, { id }: Student, draw: number): AsyncGenerator<Exercise> {
+async function* exercisesOf(
+  { salt, template, snapshots }: Course,
+  { id }: Student,
+  draw: number,
+): AsyncGenerator<Exercise> {
   for (const [index, { name, kind }] of template.parts.entries()) {
-    const seed = digestOf(salt, template.assignment, identityOf(id), index, name, draw).readBigUInt64BE();
-    yield kind.make(new Random(seed), snapshotCache());
+    const seed = new DataView(
+      digestOf(salt, template.assignment, identityOf(id), index, name, draw).buffer,
+    ).getBigUint64(0);
+    yield await kind.make(new Random(seed), snapshots).catch((error) => {
+      if (!(error instanceof InputError)) throw error;
+      const { message, hint } = error.diagnostic;
+      throw new InputError({ ...plainDiagnostic(`Part ${index + 1}: ${message}`, hint), path: `parts[${index}]` });
+    });
   }
 }
 
@@ -73,7 +84,8 @@ export async function takePaper(course: Course, student: Student, taken: Set<str
 /** A paper that an earlier student has is drawn again, so adding students at the roster's end changes nobody's. */
 export async function papersOf(course: Course): Promise<Paper[]> {
   const [papers, taken] = [[] as Paper[], new Set<string>()];
-  for (const student of course.students)
+  for (const student of course.students) {
+    await course.pace?.({ done: papers.length, total: course.students.length });
     papers.push(
       (await takePaper(course, student, taken)) ??
         refuse(
@@ -81,6 +93,7 @@ export async function papersOf(course: Course): Promise<Paper[]> {
           'Add a part with more variety, such as "raw-dump".',
         ),
     );
+  }
   return papers;
 }
 

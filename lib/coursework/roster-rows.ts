@@ -1,5 +1,5 @@
 // Which of a roster's rows are students, and which of their cells belong together.
-import { refuse } from "../../lib/engine/errors.ts";
+import { refuse } from "../engine/errors.ts";
 
 export interface Row {
   cells: string[];

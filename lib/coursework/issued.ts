@@ -1,5 +1,5 @@
 // Which of their draws each student was given. The roster may have changed since, so their own file must tell.
-import type { ProblemFile } from "../../lib/course/problem-file.ts";
+import type { ProblemFile } from "../course/problem-file.ts";
 import type { Course } from "./course.ts";
 import { draws, fingerprintOf, type Paper, paperOf, paperPosing, sealOf, takePaper } from "./papers.ts";
 import { identityOf, indexOf, type Student } from "./students.ts";

@@ -1,5 +1,6 @@
 // Students, and the keys by which they are looked up.
-import { createHash } from "node:crypto";
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 
 export interface Student {
   id: string;
@@ -30,7 +31,7 @@ export function stemOf(id: string): string {
       .replace(/[^a-z\d_-]/g, "_")
       .slice(0, 40),
   ];
-  return `student-${plain}${identityOf(plain) === identity ? "" : `-${createHash("sha256").update(identity).digest("hex").slice(0, 8)}`}`;
+  return `student-${plain}${identityOf(plain) === identity ? "" : `-${bytesToHex(sha256(utf8ToBytes(identity))).slice(0, 8)}`}`;
 }
 
 /** Without accents, which sites and archivers drop or respell. */
@@ -121,11 +122,4 @@ export class Directory {
       ) ?? []
     );
   }
-}
-
-/** Whether a file is named for the student whose ID stands in brackets at the end of its heading. */
-export function isNamedFor(heading: string, entry: string): boolean {
-  return [...heading.matchAll(/ \(/g)].some(({ index }) =>
-    entry.startsWith(`${stemOf(heading.slice(index + 2, -1))}.`),
-  );
 }

@@ -1,4 +1,4 @@
-import { csvOf } from "../../lib/engine/results.ts";
+import { csvOf } from "../engine/results.ts";
 
 /** Each cell is kept to one line, where a spreadsheet finds no second start for a formula. */
 export function spreadsheetOf(rows: Record<string, string | number>[], name: string): File {

@@ -1,7 +1,7 @@
 // Rosters, as spreadsheets and course sites save them.
 import Papa from "papaparse";
-import { plainDiagnostic, refuse } from "../../lib/engine/errors.ts";
-import type { Diagnostic } from "../../lib/engine/generated.ts";
+import { plainDiagnostic, refuse } from "../engine/errors.ts";
+import type { Diagnostic } from "../engine/generated.ts";
 import { type Columns, type Row, studentRows } from "./roster-rows.ts";
 import { identityOf, type Student, stemOf } from "./students.ts";
 

@@ -1,7 +1,7 @@
 import { renderToStaticMarkup } from "react-dom/server";
-import { Givens } from "../../lib/course/Givens.tsx";
-import type { ProblemFile } from "../../lib/course/problem-file.ts";
-import { counted } from "../../lib/engine/quantities.ts";
+import { Givens } from "../course/Givens.tsx";
+import type { ProblemFile } from "../course/problem-file.ts";
+import { counted } from "../engine/quantities.ts";
 
 const style = `body { max-width: 46em; margin: 1.5em auto; font: 11pt/1.4 system-ui, sans-serif }
 section { break-inside: avoid } h2 { font-size: 1.1em } li { margin: .7em 0 }

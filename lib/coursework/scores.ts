@@ -1,8 +1,7 @@
 // Each student's marks.
-import { type Exercise, statementOf, valueText } from "../../lib/course/exercise.ts";
-import { earns, type Mark, marksOf } from "../../lib/course/marking.ts";
-import type { ProblemFile } from "../../lib/course/problem-file.ts";
-import { snapshotCache } from "../source-file.ts";
+import { type Exercise, statementOf, valueText } from "../course/exercise.ts";
+import { earns, type Mark, marksOf } from "../course/marking.ts";
+import type { ProblemFile } from "../course/problem-file.ts";
 import { answersIn, attemptToGrade, isFor } from "./attempts.ts";
 import type { Course } from "./course.ts";
 import { issuedPapers } from "./issued.ts";
@@ -17,6 +16,8 @@ export interface PartScore {
   /** The points that wait for a person. */
   unmarked: number;
   marks: Mark[];
+  /** The questions that a person must mark, each with its answer. */
+  prose: [question: string, answer: string][];
   feedback: string;
 }
 
@@ -35,7 +36,7 @@ export function total(parts: PartScore[], of: "score" | "points" | "unmarked"): 
   return rounded(parts.reduce((sum, part) => sum + part[of], 0));
 }
 
-function rounded(points: number): number {
+export function rounded(points: number): number {
   return Math.round(points * 100) / 100;
 }
 
@@ -46,14 +47,21 @@ function unanswered({ template }: Course): PartScore[] {
     score: 0,
     unmarked: 0,
     marks: [],
+    prose: [],
     feedback: "",
   }));
 }
 
 /** A student whose file posed other problems may yet answer their own, so they are not told its key. */
-async function marked(part: PartScore, exercise: Exercise, file: ProblemFile, index: number): Promise<PartScore> {
+async function marked(
+  { snapshots }: Course,
+  part: PartScore,
+  exercise: Exercise,
+  file: ProblemFile,
+  index: number,
+): Promise<PartScore> {
   const answers = file.answers[index] ?? [];
-  const marks = await marksOf(snapshotCache(), exercise, answers);
+  const marks = await marksOf(snapshots, exercise, answers);
   const wasPosed = fingerprintOf(file.parts.slice(index, index + 1)) === fingerprintOf([statementOf(exercise)]);
   const share = (counts: (mark: Mark) => boolean): number =>
     rounded((part.points * marks.filter(counts).length) / marks.length);
@@ -68,6 +76,9 @@ async function marked(part: PartScore, exercise: Exercise, file: ProblemFile, in
     score: share(earns),
     unmarked: share(({ verdict }) => verdict === "unmarked"),
     marks,
+    prose: exercise.questions.flatMap(({ label }, number): PartScore["prose"] =>
+      marks[number]?.verdict === "unmarked" ? [[[...exercise.text, label].join("\n"), answers[number] ?? ""]] : [],
+    ),
     feedback: lines.join("\n").replace(/(?!\n)\p{Cc}/gu, " "),
   };
 }
@@ -102,10 +113,11 @@ export async function scoresOf(course: Course, students: Student[], submissions:
 
   const scores: Score[] = [];
   for (const [student, handed] of chosen) {
+    await course.pace?.({ done: scores.length, total: chosen.size });
     const [{ paper, doubt } = {}, file, lack] = [issued.get(student), files.get(student), lackIn(handed, assignment)];
     const parts = unanswered(course);
     for (const [index, exercise] of paper?.exercises.entries() ?? [])
-      if (file) parts[index] = await marked(parts[index] as PartScore, exercise, file, index);
+      if (file) parts[index] = await marked(course, parts[index] as PartScore, exercise, file, index);
     const passedOver = owned.get(student.id)?.filter((other) => !isCopyOf(handed, other)) ?? [];
     const doubts = [
       doubt,
