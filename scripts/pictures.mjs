@@ -37,7 +37,11 @@ const screenshots = {
   rounds: "step=12.999&example=vms/3-migration",
   papers: "screen=papers",
   compare: "screen=compare&step=1.50000.1&example=tpt/4-wins",
+  design: "step=2.999&example=designs/2-range-tlb",
+  teach: "screen=teach",
 };
+/** @type {Record<string, string[]>} */
+const presses = { design: ["Edit", "Script"], teach: ["Start from the sample", "2. "] };
 
 const folder = mkdtempSync(join(tmpdir(), "pagewalk-"));
 const stops = Object.values(stills).map(([example, scheme, operation, at]) => ({ example, scheme, operation, at }));
@@ -58,6 +62,7 @@ for (const [name, keys] of Object.entries(screenshots)) {
     reducedMotion: "reduce",
   });
   await page.goto(`${pathToFileURL("dist/pagewalk.html")}#v=1&${keys}`);
+  for (const button of presses[name] ?? []) await page.getByRole("button", { name: button }).first().click();
   await page.waitForTimeout(name === "compare" ? 5000 : 1500);
   await page.screenshot({ path: `docs/images/${name}.png` });
 }

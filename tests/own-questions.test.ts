@@ -57,10 +57,11 @@ describe("a built-in kind's parameters", () => {
     const [root, address] = text[1].match(/0x\w+/g).map(Number);
     const byteAt = (place) =>
       Number.parseInt(tables[0].rows.find(([start]) => Number(start) === (place & ~15))[1 + (place & 15)], 16);
-    const places = [15, 10, 5, 0].reduce(
-      (found, low) => [...found, (found.length > 0 ? byteAt(found.at(-1)) & 127 : root) * 32 + ((address >> low) & 31)],
-      [],
-    );
+    const places = [];
+    for (const low of [15, 10, 5, 0]) {
+      const frame = places.length > 0 ? byteAt(places.at(-1)) & 127 : root;
+      places.push(frame * 32 + ((address >> low) & 31));
+    }
     expect(questions.map(({ answer }) => answer)).toEqual(places);
   });
 

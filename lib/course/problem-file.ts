@@ -1,4 +1,4 @@
-// A student's problems and, once saved from the page, their answers. docs/teaching.md gives the format, which is a promise.
+// A student's problems and, once saved from the page, their answers. docs/homework.md gives the format, which is a promise.
 
 import { refuse } from "../engine/errors.ts";
 import { listIn, objectIn } from "../engine/json.ts";

@@ -143,6 +143,17 @@ async function takeSetOrRoster(file: File): Promise<boolean> {
   return true;
 }
 
+/** Copies, since a file may move while its marks are wanted. Two students' files may have one name, so both are kept. */
+async function withCopiesOf(files: File[], held: File[]): Promise<File[]> {
+  const byName = new Map(held.map((file) => [file.name, file]));
+  for (const file of files) {
+    let name = file.name;
+    for (let number = 2; byName.has(name); number++) name = file.name.replace(/(\.\w+)?$/, ` (${number})$1`);
+    byName.set(name, new File([await file.arrayBuffer()], name, { lastModified: file.lastModified }));
+  }
+  return [...byName.values()];
+}
+
 /** A saved set, a template, a roster, or submissions. Those are added to the ones that are there. */
 export async function takeTeachingFiles(files: File[]): Promise<boolean> {
   await loadCore();
@@ -154,15 +165,12 @@ export async function takeTeachingFiles(files: File[]): Promise<boolean> {
       isMarking && files.length > 2 ? { value: false } : await answer(() => takeSetOrRoster(file));
     if (diagnostic)
       reportFailure({ diagnostic: { ...diagnostic, file: file.name }, source: { name: file.name, text: "" } });
-    // A copy, since the file may be moved or changed while its marks are still wanted.
-    else if (!isTaken)
-      handedIn.push(new File([await file.arrayBuffer()], file.name, { lastModified: file.lastModified }));
+    else if (!isTaken) handedIn.push(file);
   }
   if (handedIn.length === 0) return !useSession.getState().failure;
   const id = openId();
   await recallHandedIn(id);
-  const kept = useHandedIn.getState()[id]?.filter((held) => handedIn.every(({ name }) => name !== held.name));
-  setHandedIn(id, [...(kept ?? []), ...handedIn]);
+  setHandedIn(id, await withCopiesOf(handedIn, useHandedIn.getState()[id] ?? []));
   useTeachingPlace.setState({ stage: "Mark" });
   return true;
 }

@@ -106,18 +106,21 @@ function Panel({ structure, grid, width, uses }: PanelProps): ReactElement {
   const { palette } = useScene();
   const scale = width / (grid?.widths.reduce((sum, own) => sum + own, 0) || 1);
   const height = (grid?.rows.length ?? mostRows) * rowHeight;
+  const title = clipped(titleOf(structure), width + 4, 12.5);
   return (
-    <Pressable choice={{ structure: "script" }} name={titleOf(structure)}>
-      <Label at={[0, 8]} anchor="start" tone="shadow" size={12.5} bold>
-        {clipped(titleOf(structure), width + 4, 12.5)}
-      </Label>
-      <rect
-        y={22}
-        width={width}
-        height={height}
-        fill={grid ? palette.card : palette.muted.wash}
-        stroke={palette.line}
-      />
+    <g>
+      <Pressable choice={{ structure: "script" }} name={title}>
+        <Label at={[0, 8]} anchor="start" tone="shadow" size={12.5} bold>
+          {title}
+        </Label>
+        <rect
+          y={22}
+          width={width}
+          height={height}
+          fill={grid ? palette.card : palette.muted.wash}
+          stroke={palette.line}
+        />
+      </Pressable>
       {!grid && <Label at={[width / 2, 22 + height / 2]}>…</Label>}
       {[...(grid?.rows ?? []).entries()].map(([line, [index, cells]]) => {
         const phase = uses.findLast((use) => use.index === index)?.step.phase;
@@ -128,7 +131,7 @@ function Panel({ structure, grid, width, uses }: PanelProps): ReactElement {
             : "none";
         let right = 0;
         return (
-          <g key={line} transform={`translate(0,${22 + line * rowHeight})`}>
+          <g key={line} transform={`translate(0,${22 + line * rowHeight})`} pointerEvents="none">
             <rect width={width} height={rowHeight} fill={fill} stroke={palette.line} />
             {[...cells.entries()].map(([column, cell]) => {
               const room = (grid?.widths[column] ?? 0) * scale;
@@ -151,6 +154,6 @@ function Panel({ structure, grid, width, uses }: PanelProps): ReactElement {
           </g>
         );
       })}
-    </Pressable>
+    </g>
   );
 }
