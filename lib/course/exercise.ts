@@ -95,6 +95,9 @@ export function statementOf({ text, tables, questions }: Exercise): Statement {
   };
 }
 
+/** For a blank of prose whose question stands above it. */
+export const essayLabel = "Your answer";
+
 export function hex(value: number | string, digits = 1): string {
   return `0x${BigInt(value).toString(16).padStart(digits, "0")}`;
 }

@@ -1,6 +1,6 @@
 // What the engine says for the blanks of a teacher's own question, and the tables from which a student can work it out.
 
-import { hex, type Question, type Table } from "../course/exercise.ts";
+import { essayLabel, hex, type Question, type Table } from "../course/exercise.ts";
 import { attemptOf, named, type ReadStep } from "../draw/attempt.ts";
 import { formatOf } from "../draw/layers.ts";
 import { refuse } from "../engine/errors.ts";
@@ -57,7 +57,7 @@ function readsOf(snapshot: Snapshot): ReadStep[] {
 
 export async function questionOf(snapshots: Snapshots, input: Input, blank: OwnBlank): Promise<Question> {
   const { ask, label, scheme, reference } = blank;
-  if (ask === "prose") return { label: label ?? "Your answer", type: "essay" };
+  if (ask === "prose") return { label: label ?? essayLabel, type: "essay" };
   if (ask === "counter") return counterQuestion(snapshots, input, blank);
   const { snapshot, overview } = await accessOf(snapshots, input, blank);
   const place = `operation ${snapshot.position.operation + 1}${scheme ? `, under ${scheme}` : ""}`;

@@ -1,5 +1,5 @@
 // Each student's marks.
-import { type Exercise, statementOf, valueText } from "../course/exercise.ts";
+import { type Exercise, essayLabel, statementOf, valueText } from "../course/exercise.ts";
 import { earns, type Mark, marksOf } from "../course/marking.ts";
 import type { ProblemFile } from "../course/problem-file.ts";
 import { answersIn, attemptToGrade, isFor } from "./attempts.ts";
@@ -71,13 +71,14 @@ async function marked(
     const right = isTold ? ` The answer is ${valueText(question.answer, question)}.` : "";
     return `${question.label}: ${typed.slice(0, question.type === "essay" ? 10_000 : 80)}\n  ${mark.remark.replace("Not yet.", "Wrong.")}${right}`;
   });
+  const asked = (label: string): string => [...exercise.text, ...(label === essayLabel ? [] : [label])].join("\n");
   return {
     ...part,
     score: share(earns),
     unmarked: share(({ verdict }) => verdict === "unmarked"),
     marks,
     prose: exercise.questions.flatMap(({ label }, number): PartScore["prose"] =>
-      marks[number]?.verdict === "unmarked" ? [[[...exercise.text, label].join("\n"), answers[number] ?? ""]] : [],
+      marks[number]?.verdict === "unmarked" ? [[asked(label), answers[number] ?? ""]] : [],
     ),
     feedback: lines.join("\n").replace(/(?!\n)\p{Cc}/gu, " "),
   };

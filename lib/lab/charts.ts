@@ -28,8 +28,8 @@ export function counterIn(name: string | undefined): CounterName {
 }
 
 /** The lane that ratios are taken to. */
-export function baseIn({ lanes }: Plan, { base }: LabSettings): string {
-  return (lanes.find(({ lane }) => lane === base) ?? lanes[0])?.lane ?? "";
+export function baseIn(plan: Plan, { base }: LabSettings): string {
+  return plan.lanes.find(({ lane }) => lane === base)?.lane ?? plan.base;
 }
 
 /** The lane whose walks are charted. */

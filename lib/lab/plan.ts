@@ -1,9 +1,11 @@
 // The runs that an experiment needs.
+
 import { type Answer, refuse } from "../engine/errors.ts";
 import type { JsonValue, SchemeInfo } from "../engine/generated.ts";
 import { type JsonObject, listIn, numberOrText, objectIn } from "../engine/json.ts";
 import type { SampledRun } from "../engine/run-sampler.ts";
 import { laneItems } from "../scenario/lane-items.ts";
+import { scriptScheme } from "../scenario/scripts.ts";
 import type { Source } from "../scenario/source.ts";
 import { type Outline, varied } from "../scenario/sweep.ts";
 import { inOrder, valuesIn } from "../scenario/sweep-values.ts";
@@ -133,6 +135,8 @@ export interface Plan {
   /** The scenario's own program, under each lane. */
   lanes: Job[];
   workloads: WorkloadRuns[];
+  /** The lane that ratios are taken to by default. A scripted design is measured against the others. */
+  base: string;
   sweep?: Sweep;
 }
 
@@ -140,6 +144,7 @@ export function planOf(source: Source, { document, lanes }: Outline): Plan {
   const labels = lanes.map(([label]) => label);
   return {
     lanes: labels.map((lane) => ({ ...source, lane })),
+    base: (lanes.find(([, scheme]) => scheme !== scriptScheme) ?? lanes[0])?.[0] ?? "",
     workloads: planWorkloads(source, document, labels, laneItems(objectIn(document), lanes)),
   };
 }

@@ -1,6 +1,6 @@
 // Tasks whose answer is a scenario, or prose.
 import type { JsonObject } from "../../engine/json.ts";
-import type { Maker } from "../exercise.ts";
+import { essayLabel, type Maker } from "../exercise.ts";
 import { heapStart, processWith, read } from "./replay.ts";
 
 const rules = "Only your processes and program count: the replay uses this task’s machine and prices.";
@@ -79,5 +79,5 @@ export const faultOnHit: Maker = (random) => {
 export const modelLimits: Maker = async () => ({
   text: ["Name three things that Pagewalk’s model leaves out. For one of them, say which scheme it flatters, and why."],
   tables: [],
-  questions: [{ label: "Your answer", type: "essay" }],
+  questions: [{ label: essayLabel, type: "essay" }],
 });

@@ -6,10 +6,10 @@ import { Box } from "../../draw/parts/Box.tsx";
 import { Label, textWidth } from "../../draw/parts/Label.tsx";
 import { EntryNode, Node } from "../../draw/parts/Node.tsx";
 import { Pressable } from "../../draw/parts/Pressable.tsx";
-import { useScene } from "../../draw/scene.ts";
+import { canvas, useScene } from "../../draw/scene.ts";
 import { gap, nodePitch, type Placed } from "./flow.ts";
 
-const [radius, leastPitch, mostPitch] = [12.5, 54, 76];
+const [radius, leastPitch, mostPitch, mostScale] = [12.5, 54, 76, 1.4];
 
 /** As many lines as fit between `top` and `bottom`, around the present step. */
 export function Flow({ stations, top, bottom }: { stations: Placed[]; top: number; bottom: number }): ReactElement {
@@ -19,8 +19,12 @@ export function Flow({ stations, top, bottom }: { stations: Placed[]; top: numbe
   const first = Math.max(0, Math.min(current - shown + 2, lines - shown));
   const pitch = Math.min(mostPitch, (bottom - top) / shown);
   const yOf = (line: number): number => (top + bottom - shown * pitch) / 2 + (line - first + 0.5) * pitch - 9;
+  // A short flow grows into the room that it has.
+  const width = Math.max(...stations.map((station) => station.left + station.width)) + 4;
+  const scale = Math.max(1, Math.min(mostScale, canvas.width / width, (bottom - top) / (shown * pitch)));
+  const [across, down] = [(canvas.width - width * scale) / 2, ((top + bottom) / 2) * (1 - scale)];
   return (
-    <g>
+    <g transform={stations.length > 0 ? `translate(${across},${down}) scale(${scale})` : undefined}>
       {stations.map(
         (station, index) =>
           station.line >= first &&

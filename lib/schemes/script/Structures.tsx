@@ -103,7 +103,7 @@ interface PanelProps {
 }
 
 function Panel({ structure, grid, width, uses }: PanelProps): ReactElement {
-  const { palette } = useScene();
+  const { palette, onChoose } = useScene();
   const scale = width / (grid?.widths.reduce((sum, own) => sum + own, 0) || 1);
   const height = (grid?.rows.length ?? mostRows) * rowHeight;
   const title = clipped(titleOf(structure), width + 4, 12.5);
@@ -121,7 +121,7 @@ function Panel({ structure, grid, width, uses }: PanelProps): ReactElement {
           stroke={palette.line}
         />
       </Pressable>
-      {!grid && <Label at={[width / 2, 22 + height / 2]}>…</Label>}
+      {!grid && <Label at={[width / 2, 22 + height / 2]}>{onChoose ? "press to list" : "…"}</Label>}
       {[...(grid?.rows ?? []).entries()].map(([line, [index, cells]]) => {
         const phase = uses.findLast((use) => use.index === index)?.step.phase;
         const fill = phase

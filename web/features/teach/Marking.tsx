@@ -1,19 +1,18 @@
 import { type ReactElement, useEffect, useMemo, useState } from "react";
 import { feedbackOf } from "../../../lib/coursework/feedback.ts";
-import { type ClassMarks, markClass, markFiles, slipsIn, strayRowOf } from "../../../lib/coursework/marks.ts";
+import { type ClassMarks, markClass, markFiles, strayRowOf } from "../../../lib/coursework/marks.ts";
 import { withProseMarks } from "../../../lib/coursework/prose.ts";
 import { rounded, type Score, total } from "../../../lib/coursework/scores.ts";
 import { type Entry, submissionsAmong } from "../../../lib/coursework/submissions.ts";
 import { entriesOfZip, isZip, zipOf } from "../../../lib/coursework/zips.ts";
-import { counted } from "../../../lib/engine/quantities.ts";
 import { pickFiles } from "../../state/dialogs.ts";
 import { recallHandedIn, setHandedIn, useHandedIn } from "../../state/teaching.ts";
 import { download } from "../../ui/download.ts";
+import { ClassSummary } from "./ClassSummary.tsx";
 import { ProseMarking } from "./ProseMarking.tsx";
 import { Caution, Progress, type StageProps } from "./parts.tsx";
 import { type Job, useJob } from "./use-course.ts";
 
-const mostSlips = 8;
 const urgency = ["check", "malformed", "too large", "missing", "graded"];
 
 /** With several zips, each is a folder. */
@@ -92,13 +91,12 @@ function Marks({ id, set, title, name, marks, unread }: MarksProps): ReactElemen
   const answered = scores.filter(({ parts }) => parts.some((part) => part.marks.length > 0));
   const flagged = scores.filter(({ status }) => !["graded", "missing"].includes(status)).length + strays.length;
   const mean = rounded(answered.reduce((sum, { parts }) => sum + total(parts, "score"), 0) / (answered.length || 1));
-  const slips = slipsIn(scores).filter(({ students }) => students > 0);
   return (
     <div className="two-cards marking">
       <section className="card headed" aria-label="Marks">
         <div className="toolbar">
           <h2>{`${answered.length} of ${scores.length} marked`}</h2>
-          <span className="description">{`Mean ${mean}. ${flagged} to look at.`}</span>
+          <span className="description">{`mean ${mean} · ${flagged} flagged`}</span>
           <button type="button" className="pushed" onClick={() => setHandedIn(id, [])}>
             Forget the files
           </button>
@@ -168,16 +166,7 @@ function Marks({ id, set, title, name, marks, unread }: MarksProps): ReactElemen
         ) : (
           <>
             <ProseMarking id={id} scores={unread} given={set.prose} />
-            <h2>Common mistakes</h2>
-            {slips.length === 0 && <p className="description">Nobody made one of the known slips.</p>}
-            <dl className="slips">
-              {slips.slice(0, mostSlips).map(({ slip, students, meaning }) => (
-                <div key={slip}>
-                  <dt>{counted(students, "student")}</dt>
-                  <dd>{meaning}</dd>
-                </div>
-              ))}
-            </dl>
+            <ClassSummary scores={answered} />
           </>
         )}
       </section>

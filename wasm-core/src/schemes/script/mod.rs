@@ -37,7 +37,11 @@ pub const INFO: SchemeInfo = SchemeInfo {
     name: "script",
     title: "Your own design",
     summary: "A script says what hardware does on a TLB miss, and what software keeps for it.",
-    asks: ["What its script says", "What its script says", "What its script says"],
+    asks: [
+        "Its structures, and its miss handler",
+        "Its hooks for the OS, if any",
+        "Its hooks for the host, if any",
+    ],
     settings: &[DEPTH_TO_ONE],
     hosting: |options| Hosting {
         pinned_blocks: options.design.as_ref().is_some_and(|design| design.needs_os()),
