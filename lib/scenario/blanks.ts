@@ -16,12 +16,12 @@ export const blankFormat = {
   frameBits: 20,
 };
 
-export function blankScenario(): Source {
+export function blankScenario(schemes = ["nested", "native"]): Source {
   const regions = [{ name: "heap", start: "0x4ae5_3000", size: "1MiB", populate: true }];
   const scenario = {
     version: 1,
     title: "A new scenario",
-    schemes: ["nested", "native"],
+    schemes,
     processes: [{ name: "app", regions }],
     program: [{ op: "read", address: "heap+0x1234" }],
   };

@@ -82,6 +82,14 @@ test("a dropped script joins its scenario, and runs on every screen", async ({ w
   await expect(page.locator("main svg text", { hasText: "mine" }).first()).toBeVisible();
 });
 
+for (const example of ["lessons/01-page-table", "machines/1-tiny-kernel"])
+  test(`from ${example}, a design starts in a scenario of its own`, async ({ walk, page }) => {
+    await walk.open(example);
+    await walk.fromMenu("Write your own design");
+    await expect(scriptOf(page)).toContainText("walk(va)");
+    await expect(walk.title).toHaveText("A new scenario");
+  });
+
 test("the single file runs a script", async ({ page }) => {
   await page.goto(`${pathToFileURL("dist/pagewalk.html")}#v=1&step=1.999&example=designs/5-nested-by-hand`);
   await expect(new Walk(page).counter("references")).toHaveText("24");

@@ -76,7 +76,7 @@ export class Walk {
   }
 
   async tryAddress() {
-    await this.fromMenu("Access an address");
+    await this.fromMenu("Try an address");
     return this.page.getByLabel("VA to access");
   }
 
@@ -87,7 +87,10 @@ export class Walk {
 
   async fromMenu(item) {
     await this.button("Menu").click();
-    await this.button(item).click();
+    await this.page
+      .locator(".main-menu")
+      .getByRole("button", { name: item, exact: typeof item === "string" })
+      .click();
   }
 
   async openFile(name, text) {

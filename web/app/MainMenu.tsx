@@ -1,9 +1,11 @@
 import type { ReactElement } from "react";
+import { objectIn } from "../../lib/engine/json.ts";
 import type { Radix } from "../../lib/text/notation.ts";
 import { capitalized } from "../../lib/text/notation.ts";
 import { openDialog, pickFiles } from "../state/dialogs.ts";
 import { rewrite, travel } from "../state/editing.ts";
 import { saveOpenScenario } from "../state/files.ts";
+import { isLessonOpen } from "../state/lesson.ts";
 import { setDrawer, showScreen } from "../state/navigation.ts";
 import { openSource } from "../state/opening.ts";
 import { usePreferences, useTheme } from "../state/preferences.ts";
@@ -17,12 +19,17 @@ async function startAnew(): Promise<void> {
   if (await openSource(blankScenario())) setDrawer("About");
 }
 
-/** Opens the scenario's script, and gives it a blank one if it has none. */
+/** Opens the scenario's script, or adds a blank one. A dump or a lesson is no place to start one. */
 async function writeDesign(): Promise<void> {
   const { added } = await import("../../lib/scenario/lanes.ts");
+  const { blankScenario } = await import("../../lib/scenario/blanks.ts");
   const { overview } = useSession.getState();
-  const hasScript = overview.lanes.some(([, scheme]) => scheme === "script");
-  if (hasScript || (await rewrite(...added(overview, "script")))) setDrawer("Script");
+  const { memory, registers } = objectIn(overview.document);
+  const isOpen =
+    overview.lanes.some(([, scheme]) => scheme === "script") ||
+    (!(memory || registers || isLessonOpen()) && (await rewrite(...added(overview, "script")))) ||
+    (await openSource(blankScenario(["script", "nested"])));
+  if (isOpen) setDrawer("Script");
 }
 
 function inWalk(state: Partial<ReturnType<typeof useWalkScreen.getState>>): () => void {
@@ -68,7 +75,7 @@ export function MainMenu(): ReactElement {
         <MenuItems
           heading="Change"
           items={[
-            ["Access an address", inWalk({ trying: true })],
+            ["Try an address", inWalk({ trying: true })],
             ["Scheme and machine", inWalk({ editingMachine: true })],
             ["Write your own design", writeDesign],
             ["Undo the last change", () => travel("undo")],

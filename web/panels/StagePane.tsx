@@ -1,3 +1,4 @@
+import { extent } from "d3-array";
 import type { ReactElement } from "react";
 import { type KeyboardEvent, type RefObject, useEffect, useRef } from "react";
 import type { Scene } from "../../lib/draw/scene.ts";
@@ -37,8 +38,7 @@ export function StagePane({ pane, scene }: Props): ReactElement {
 
   const pans = data?.view === "tables" && size !== undefined && isNarrow(size);
   useEffect(() => {
-    if (pans)
-      pane.current?.querySelector('[data-state="current"]')?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    if (pans && pane.current) centreOnWalk(pane.current);
   });
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: the keys are those of the buttons within it.
@@ -46,6 +46,19 @@ export function StagePane({ pane, scene }: Props): ReactElement {
       {scene && <Stage {...scene} motion={motion} />}
     </div>
   );
+}
+
+/** Sideways only, since the page must stay where its reader has put it. */
+function centreOnWalk(pane: HTMLElement): void {
+  const boxesOf = (selector: string): DOMRect[] =>
+    [...pane.querySelectorAll(selector)].map((part) => part.getBoundingClientRect());
+  const [room, [left = 0, right = 0]] = [
+    pane.getBoundingClientRect(),
+    extent(boxesOf(".pressable").flatMap((box) => [box.left, box.right])),
+  ];
+  const [lit] = [...boxesOf('[data-state="current"]'), ...boxesOf('[data-state="past"]')];
+  const shown = right - left > room.width ? lit : { left, right };
+  if (shown) pane.scrollLeft += (shown.left + shown.right - room.left - room.right) / 2;
 }
 
 function moveFocus(event: KeyboardEvent<HTMLElement>): void {

@@ -47,6 +47,10 @@ function hold(lesson: Lesson): void {
   useLessons.setState({ lessons: [...others.slice(1 - mostLessons), lesson] });
 }
 
+export function isLessonOpen(): boolean {
+  return heldFor(useSession.getState().source.id) !== undefined;
+}
+
 export function changeLesson(change: Partial<Lesson>): void {
   const held = heldFor(useSession.getState().source.id);
   if (held) hold({ ...held, ...change });

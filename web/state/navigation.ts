@@ -1,13 +1,5 @@
 // Which screen is shown, and what stands beside it.
 
-export type DrawerTab = "About" | "Machine" | "Schemes" | "Memory" | "Program" | "Stops" | "Script" | "JSON";
-
-interface Navigation {
-  screen: Screen;
-  /** None while the Edit drawer is closed. */
-  drawer?: DrawerTab;
-}
-
 import { create } from "zustand";
 import { positionOf } from "../../lib/engine/place.ts";
 import type { Screen, View } from "../../lib/scenario/view.ts";
@@ -15,6 +7,14 @@ import { compareAt, enterCompare, useCompare } from "./compare.ts";
 import { setLabSettings, useLab } from "./lab.ts";
 import { useSession } from "./session.ts";
 import { useViews } from "./views.ts";
+
+export type DrawerTab = "About" | "Machine" | "Schemes" | "Memory" | "Program" | "Stops" | "Script" | "JSON";
+
+interface Navigation {
+  screen: Screen;
+  /** None while the Edit drawer is closed. */
+  drawer?: DrawerTab;
+}
 
 export const useNavigation = create<Navigation>(() => ({ screen: "Walk" }));
 

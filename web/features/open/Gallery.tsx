@@ -50,7 +50,7 @@ export default function Gallery({ onClose }: { onClose(): void }): ReactElement 
       <input
         type="search"
         aria-label="Search"
-        placeholder="Search by scheme or subject, such as “shadow fault”"
+        placeholder="Search, as in “shadow fault”"
         ref={focusSoon}
         value={query}
         onChange={({ target }) => {
