@@ -178,6 +178,11 @@ test.each([
   expect(diagnostic).toMatchObject({ scriptLine: line, path: "schemes[0].source", line: 5 + line });
 });
 
+test("a script copied from a web page may have no-break spaces", async () => {
+  const [{ counters }] = await run(scenarioOf("fn\u00a0on_miss(va) {\r\n\u00a0 walk(va) }"));
+  expect(counters.references).toBe(24);
+});
+
 test("an error in a file names that file", async () => {
   const document = { ...scenarioOf(), schemes: [{ scheme: "script", file: "mine.rhai" }] };
   const { diagnostic } = await answer(() =>

@@ -52,6 +52,10 @@ describe("a built-in kind's parameters", () => {
     expect(JSON.stringify([exercise.text, exercise.tables])).not.toMatch(/undefined|NaN/);
   });
 
+  test("null leaves a parameter unset", async () => {
+    expect((await made({ kind: "raw-dump", levels: null })).text).toEqual((await made({ kind: "raw-dump" })).text);
+  });
+
   test("a walk of three levels can be followed in its dump", async () => {
     const { text, tables, questions } = await made({ kind: "raw-dump", levels: 3 });
     const [root, address] = text[1].match(/0x\w+/g).map(Number);

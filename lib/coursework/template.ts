@@ -56,7 +56,7 @@ export function templateIn(text: string): Template {
   return {
     assignment: String(assignment),
     title: String(title || assignment),
-    salt: salt === undefined ? undefined : String(salt),
+    salt: salt?.toString(),
     parts,
   };
 }
@@ -72,7 +72,7 @@ function builtIn(name: string, part: JsonObject, wrong: Wrong): Kind {
   checkKeys(part, ["kind", "points", ...Object.keys(kind.parameters)], wrong);
   const given: Given = {};
   for (const [key, choices] of Object.entries(kind.parameters)) {
-    if (part[key] === undefined) continue;
+    if (part[key] === undefined || part[key] === null) continue;
     const typed = String(part[key]).trim().toLowerCase();
     given[key as keyof Given] = (choices.find((choice) => String(choice).toLowerCase() === typed) ??
       wrong(

@@ -39,7 +39,8 @@ impl Script {
         let link = Rc::new(Link::default());
         let mut engine = sandbox(&link);
         link.refuel(TOP_LEVEL_FUEL);
-        let compiled = compile(&mut engine, source);
+        // Code that is copied from a web page often has no-break spaces.
+        let compiled = compile(&mut engine, &source.replace('\u{a0}', " "));
         Script { engine, link, compiled }
     }
 
