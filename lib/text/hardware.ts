@@ -81,7 +81,7 @@ export function tellRead(read: EntryRead, say: Notation, hostLevels: number): st
       if (withheld)
         return `${opening} points to the ${next}. From here on ${withheld} is forbidden, whatever the leaf says.`;
       const needsHost = table.layer === "guest" && say.virtualized;
-      return `${opening} points to the ${next}${needsHost ? ", but only by its gPA. That takes a host walk." : `, at ${say.address("hPA", verdict.address)}.`}`;
+      return `${opening} points to the ${next}${needsHost ? ", but only by its gPA. That must be translated too." : `, at ${say.address("hPA", verdict.address)}.`}`;
     }
     case "page": {
       const size = pageSizeText(verdict.size);

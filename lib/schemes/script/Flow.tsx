@@ -21,7 +21,8 @@ export function Flow({ stations, top, bottom }: { stations: Placed[]; top: numbe
   const yOf = (line: number): number => (top + bottom - shown * pitch) / 2 + (line - first + 0.5) * pitch - 9;
   // A short flow grows into the room that it has.
   const width = Math.max(...stations.map((station) => station.left + station.width)) + 4;
-  const scale = Math.max(1, Math.min(mostScale, canvas.width / width, (bottom - top) / (shown * pitch)));
+  const fitting = Math.min(mostScale, canvas.width / width, (bottom - top) / (shown * pitch));
+  const scale = Math.max(1, Math.floor(fitting * 10) / 10);
   const [across, down] = [(canvas.width - width * scale) / 2, ((top + bottom) / 2) * (1 - scale)];
   return (
     <g transform={stations.length > 0 ? `translate(${across},${down}) scale(${scale})` : undefined}>

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { HtmlTable } from "../../../../lib/draw/HtmlTable.tsx";
 import { textTablesOf } from "../../../../lib/draw/text-tables.ts";
 import { notationFor } from "../../../../lib/text/notation.ts";
 import { useViewData } from "../../../state/answers.ts";
@@ -19,26 +20,8 @@ export function ViewText(): ReactNode {
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it.
     <section className="scrolls listing prose" aria-label="The picture as text" tabIndex={0}>
       {shown &&
-        textTablesOf(shown.data, { ...shown, say: notationFor(shown.lane, radix) }).map(({ title, columns, rows }) => (
-          <table key={title}>
-            <caption>{title}</caption>
-            <thead>
-              <tr>
-                {columns.map((column) => (
-                  <th key={column}>{column}</th>
-                ))}
-              </tr>
-            </thead>
-            <tbody>
-              {[...rows.entries()].map(([number, cells]) => (
-                <tr key={number}>
-                  {columns.map((column, place) => (
-                    <td key={column}>{cells[place]}</td>
-                  ))}
-                </tr>
-              ))}
-            </tbody>
-          </table>
+        textTablesOf(shown.data, { ...shown, say: notationFor(shown.lane, radix) }).map((table) => (
+          <HtmlTable key={table.title} {...table} />
         ))}
     </section>
   );
