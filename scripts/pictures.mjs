@@ -37,7 +37,7 @@ const screenshots = {
   rounds: "step=12.999&example=vms/3-migration",
   papers: "screen=papers",
   compare: "screen=compare&step=1.50000.1&example=tpt/4-wins",
-  design: "step=2.999&example=designs/2-range-tlb",
+  design: "step=1.999&example=designs/3-coalescing-tlb",
   teach: "screen=teach",
 };
 /** @type {Record<string, string[]>} */

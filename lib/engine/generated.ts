@@ -1210,7 +1210,11 @@ export type TableView = { table: TableRef, entries: number,
  */
 index: number, note: TableNote | null, rows: Array<EntryRow>, };
 
-export type TablesView = { trees: Array<TreeView>, choices: Array<TreeChoice>, };
+export type TablesView = { trees: Array<TreeView>, choices: Array<TreeChoice>,
+/**
+ * A script's tables take the place of a second tree.
+ */
+scripted: boolean, };
 
 export type TagCheck = {
 /**

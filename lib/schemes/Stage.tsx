@@ -33,10 +33,12 @@ export function Stage(scene: Scene): ReactElement {
 export function StageContents(scene: Scene): ReactElement {
   const { data, lane, size = canvas } = scene;
   const View = isNarrow(size) ? NarrowWalk : displayOf(lane).View;
+  const [OwnTables, ownHeight = 0] = (data?.view === "tables" && data.scripted && displayOf(lane).tables) || [];
   return (
     <SceneContext value={scene}>
       {!data && <View />}
-      {data?.view === "tables" && <TablesPicture data={data} />}
+      {data?.view === "tables" && <TablesPicture data={data} height={size.height - ownHeight} />}
+      {OwnTables && <OwnTables top={size.height - ownHeight} />}
       {data?.view === "memory" && <MemoryPicture data={data} />}
       {data?.view === "cores" && <CoresPicture data={data} />}
     </SceneContext>

@@ -10,6 +10,8 @@ import type { Speaker } from "../text/sentences.ts";
 
 export interface SchemeDisplay<Own extends SchemeEvent = SchemeEvent> {
   View: ComponentType;
+  /** What the Tables view shows under its tree, and how tall that is. */
+  tables?: [View: ComponentType<{ top: number }>, height: number];
   /** For the steps that only this scheme takes. */
   steps?: StepsDisplay<Own>;
   /** Its own words for a shared step, where those of `lib/text` would mislead. */

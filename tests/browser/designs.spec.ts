@@ -71,8 +71,9 @@ test("a dropped script joins its scenario, and runs on every screen", async ({ w
   await expect(walk.stage).toContainText("Memo");
   await walk.skipOperations(1);
   await expect(walk.counter("references")).toHaveText("26");
-  for (const view of ["Tables", "Memory", "Path"]) {
+  for (const view of ["Tables", "Path", "Memory"]) {
     await walk.button(view).click();
+    await expect(walk.stage).toContainText(view === "Memory" ? /Memo\d/ : "Memo · 64 rows");
     await walk.settled();
     expect(await page.evaluate(flawsAtEachStep, { mostSteps: 1 }), view).toEqual([]);
   }

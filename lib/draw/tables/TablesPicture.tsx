@@ -14,10 +14,10 @@ import { censusText, treeTitle } from "./words.ts";
 const headingHeight = 24;
 
 /** One tree of tables, or one above another. */
-export function TablesPicture({ data: { trees } }: { data: TablesView }): ReactElement {
+export function TablesPicture({ data: { trees }, height: whole }: { data: TablesView; height: number }): ReactElement {
   const scene = useScene();
   const { size = canvas, say, palette, lane } = scene;
-  const height = size.height / trees.length;
+  const height = whole / trees.length;
   const areaAt = (top: number): Rectangle => [2, top + headingHeight, size.width - 4, height - headingHeight - 4];
   const isRadix = ({ hashed, choice }: TreeView): boolean =>
     hashed.length === 0 && formatOf(choice.layer, lane).name !== "flat";

@@ -33,3 +33,16 @@ export function ScriptView(): ReactElement {
     </g>
   );
 }
+
+export const scriptTablesHeight = structuresHeight + 16;
+
+export function ScriptTables({ top }: { top: number }): ReactElement {
+  const scene = useScene();
+  const { width } = scene.size ?? canvas;
+  return (
+    <g>
+      <path d={`M0,${top}H${width}`} stroke={scene.palette.line} />
+      <Structures steps={flowSteps(scene)} top={top + 14} />
+    </g>
+  );
+}

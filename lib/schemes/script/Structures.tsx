@@ -55,7 +55,8 @@ export function Structures({ steps, top }: { steps: Step[]; top: number }): Reac
   // The latest to be used unfolds first.
   const used = reached.flatMap(rowsOf).map((row) => row.structure);
   const widths = wanted.map((width) => Math.min(width, foldedWidth));
-  const spare = (): number => canvas.width - 4 - widths.reduce((sum, width) => sum + width + between, -between);
+  const spare = (): number =>
+    (scene.size ?? canvas).width - 4 - widths.reduce((sum, width) => sum + width + between, -between);
   const unfolded = [...new Set([...used.reverse(), ...structures.keys()])].filter((number, rank) => {
     const growth = (wanted[number] ?? 0) - (widths[number] ?? 0);
     const fits = rank === 0 || growth <= spare();

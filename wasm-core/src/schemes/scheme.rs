@@ -253,6 +253,11 @@ pub trait Scheme: Backend {
         &[]
     }
 
+    /// Whether it has tables that are no tree, which the Tables view then leaves room for.
+    fn declares_tables(&self) -> bool {
+        false
+    }
+
     /// The rows of one of its arrays around the address in focus.
     fn list(&self, _platform: &Platform, _array: Array, _focus: Focus) -> Vec<Listing> {
         Vec::new()

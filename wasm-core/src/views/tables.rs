@@ -25,6 +25,8 @@ const MOST_PROCESSES: usize = 16;
 pub struct TablesView {
     pub trees: Vec<TreeView>,
     pub choices: Vec<TreeChoice>,
+    /// A script's tables take the place of a second tree.
+    pub scripted: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -110,16 +112,18 @@ impl Step<'_> {
         };
         let mut chosen: Vec<&TreeChoice> = wanted.iter().filter_map(find).take(2).collect();
         chosen.dedup();
+        let scripted = chosen.len() < 2 && self.machine.vm.scheme.get().declares_tables();
         if chosen.is_empty() {
             // The guest's tree, and the one that hardware walks in its place or beneath it.
             let walked = [Layer::Shadow, Layer::Twin, Layer::Folded, Layer::Host];
             let beside = walked.iter().find_map(|&layer| choices.iter().find(|choice| choice.layer == layer));
-            chosen.extend(choices.first().into_iter().chain(beside));
+            chosen.extend(choices.first().into_iter().chain(beside.filter(|_| !scripted)));
         }
-        let (uses, rows) = (Uses::new(self), rows / chosen.len().max(1) as f64);
+        let (uses, rows) = (Uses::new(self), rows / (chosen.len() + usize::from(scripted)).max(1) as f64);
         TablesView {
             trees: chosen.into_iter().filter_map(|choice| self.tree(choice, &uses, open, rows)).collect(),
             choices,
+            scripted,
         }
     }
 

@@ -118,6 +118,10 @@ impl Scheme for Scripted {
         if self.design.structures.is_empty() { &[] } else { &[Array::Script] }
     }
 
+    fn declares_tables(&self) -> bool {
+        self.design.structures.iter().any(|structure| matches!(structure.kind, Kind::Table { .. }))
+    }
+
     fn list(&self, platform: &Platform, _: Array, _: Focus) -> Vec<Listing> {
         self.listings(platform)
     }
