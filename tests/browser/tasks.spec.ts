@@ -31,6 +31,7 @@ const presses = {
   "23-shootdowns": ["Run the process on core 2", `heap+0x3c000: ${readOnly}`],
   "24-sharing": ["heap: Write"],
   "25-migration": ["heap+0x64000: Write"],
+  "26-your-own-design": ["heap+0x1b000: Read"],
 };
 
 for (const path of jsonFilesIn("scenarios/lessons")) {

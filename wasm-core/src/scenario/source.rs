@@ -25,7 +25,7 @@ pub struct Diagnostic {
     pub path: String,
     /// From 1, or none if no one place is at fault.
     pub line: Option<usize>,
-    pub column: Option<usize>,
+    pub column: Option<u32>,
     /// From 1, within the script that `path` names.
     #[serde(rename = "scriptLine", skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
@@ -68,7 +68,7 @@ impl Diagnostic {
     fn at(mut self, text: &str, offset: usize) -> Diagnostic {
         let before = text.get(..offset).unwrap_or(text);
         self.line = Some(before.matches('\n').count() + 1);
-        self.column = Some(before.chars().rev().take_while(|&letter| letter != '\n').count() + 1);
+        self.column = Some(before.chars().rev().take_while(|&letter| letter != '\n').count() as u32 + 1);
         self
     }
 }

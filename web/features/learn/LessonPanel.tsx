@@ -9,10 +9,11 @@ import { changeLesson } from "../../state/lesson.ts";
 import { isFirst } from "../../state/moves.ts";
 import { showScreen } from "../../state/navigation.ts";
 import { useProgress } from "../../state/progress.ts";
-import { useSnapshot } from "../../state/session.ts";
+import { useSession, useSnapshot } from "../../state/session.ts";
 import { showStop } from "../../state/show-stop.ts";
 import { revivedSource } from "../../state/stored-sources.ts";
 import { useWalkScreen } from "../../state/walk.ts";
+import { withEngine } from "../../state/walk-engine.ts";
 import { sharedSnapshots } from "../../state/workers/shared-snapshots.ts";
 import { Prediction } from "./Prediction.tsx";
 import { Prose } from "./Prose.tsx";
@@ -38,11 +39,12 @@ export default function LessonPanel({
   const page = useRef<HTMLDivElement>(null);
   const isAsking = stop.ask && !mark;
 
-  const picture = async (shown: Stop = {}): Promise<void> =>
-    showStop(
-      shown.example ? { ...(await namedExample(shown.example)), id: source.id } : await revivedSource(source),
-      shown,
-    );
+  const picture = async (shown: Stop = {}): Promise<void> => {
+    const own = shown.example ? { ...(await namedExample(shown.example)), id: source.id } : await revivedSource(source);
+    // The reader may have asked for another scenario meanwhile.
+    await withEngine(async () => {});
+    if (useSession.getState().source.id === source.id) await showStop(own, shown);
+  };
   const go = (to: number, finished = kept?.finished ?? false): void => {
     useProgress.setState({ [title]: { stop: to, stops: stops.length, finished } });
     setMark(undefined);
