@@ -137,7 +137,7 @@ export async function givensOf(
   if (show.includes("regions"))
     tables.push({
       title: "Regions",
-      columns: ["process", "region", "start", "size", "rights", "mapped"],
+      columns: ["region", "start", "size", "rights", "mapped"],
       rows: regionRows(objectIn(overview.document)),
     });
   if (show.includes("program"))
@@ -171,14 +171,13 @@ function regionRows({ processes }: JsonObject): string[][] {
     .flatMap((process) =>
       listIn(process.regions)
         .map(objectIn)
-        .map(({ name, start, size, permissions = "rw", populate, pageSize }) =>
+        .map(({ name, start, size, permissions = "rw", populate, pageSize, user }) =>
           [
-            process.name,
-            name,
+            listIn(processes).length > 1 ? `${name} of ${process.name}` : name,
             start,
             size,
-            permissions,
-            `${populate ? "at the start" : "on demand"}${pageSize ? `, in pages of ${pageSize}` : ""}`,
+            `${permissions}${user === false ? ", kernel only" : ""}`,
+            `${populate ? "already" : "on demand"}${pageSize ? `, in pages of ${pageSize}` : ""}`,
           ].map(String),
         ),
     );

@@ -5,7 +5,7 @@ import { counted } from "../engine/quantities.ts";
 
 const style = `body { max-width: 46em; margin: 1.5em auto; font: 11pt/1.4 system-ui, sans-serif }
 section { break-inside: avoid } h2 { font-size: 1.1em } li { margin: .7em 0 }
-.scrolls { display: inline-block; margin-right: 2em; vertical-align: top }
+.scrolls { display: inline-block; margin: 0 2em 0.8em 0; vertical-align: top }
 table { border-collapse: collapse; font-family: monospace } caption { text-align: left; white-space: nowrap }
 th, td { padding: 0 .4em; border: 1px solid #bbb; text-align: left }
 .line { display: inline-block; width: 12em; border-bottom: 1px solid } .box { height: 10em; border: 1px solid }`;
