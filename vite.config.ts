@@ -3,12 +3,12 @@ import react from "@vitejs/plugin-react";
 import type { UserConfig } from "vite";
 import { viteSingleFile } from "vite-plugin-singlefile";
 import { defineConfig, mergeConfig } from "vitest/config";
-import { base64Files, trimFonts } from "./scripts/vite/assets.ts";
+import { base64Files, publicFiles, trimFonts } from "./scripts/vite/assets.ts";
 import { companionsOnDemand, exampleDeck, singleFilePage } from "./scripts/vite/companions.ts";
 import { openingRecording } from "./scripts/vite/opening.ts";
 
 const site: UserConfig = {
-  plugins: [trimFonts, companionsOnDemand],
+  plugins: [trimFonts, companionsOnDemand, publicFiles],
   worker: { format: "es" },
   build: { chunkSizeWarningLimit: 2000 },
 };

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import sirv from "sirv";
 import subsetFont from "subset-font";
 import type { Plugin } from "vite";
 import { exportedBlocks } from "../../lib/slides/export/letters.ts";
@@ -41,4 +42,12 @@ export const base64Files: Plugin = {
       return { code: `export default "${bytes.toString("base64")}";`, moduleType: "js" };
     },
   },
+};
+
+/** The page also imports two of the public files, which Vite's own serving of them warns of. */
+export const publicFiles: Plugin = {
+  name: "public-files",
+  apply: "serve",
+  config: () => ({ publicDir: false }),
+  configureServer: (server) => void server.middlewares.use(sirv("public", { dev: true })),
 };
