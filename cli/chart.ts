@@ -19,12 +19,7 @@ export async function chart(file: string, { chart: asked, out, force, ...given }
   await reporting(file, async (progress) => {
     const [save, source] = [chartSaver(out, force), await sourceIn(file)];
     const outline = settled(await new RunSampler().outline(source));
-    const lane = (label?: string): string | undefined =>
-      label &&
-      laneCalled(
-        label,
-        outline.lanes.map(([own]) => own),
-      );
+    const lane = (label?: string): string | undefined => label && laneCalled(label, outline.lanes);
     const { counter } = given;
     const settings = { ...given, total: counter, rate: counter, base: lane(given.base), focus: lane(given.focus) };
     const plan = { ...planOf(source, outline), sweep: planSweep(source, outline, listSchemes(), settings) };

@@ -82,12 +82,7 @@ async function runPoints(
     return { document, lanes: outlined };
   };
   const [listed, { lanes: chosen }] = [await outlineFor([]), await outlineFor(scheme)];
-  const only =
-    flags.only &&
-    laneCalled(
-      flags.only,
-      chosen.map(([label]) => label),
-    );
+  const only = flags.only && laneCalled(flags.only, chosen);
   const [swept, seeds] = [chosen.filter(([label]) => !only || label === only), seedCountIn(flags.seeds)];
   // A lane that the key does not touch is run only once, and a refusal is told once.
   const [known, told] = [new Map<string, Result[]>(), new Set<string>()];

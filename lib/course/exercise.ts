@@ -98,8 +98,13 @@ export function statementOf({ text, tables, questions }: Exercise): Statement {
 /** For a blank of prose whose question stands above it. */
 export const essayLabel = "Your answer";
 
-export function hex(value: number | string, digits = 1): string {
+export function hex(value: number | bigint | string, digits = 1): string {
   return `0x${BigInt(value).toString(16).padStart(digits, "0")}`;
+}
+
+/** What a key gives for it. Prose has nothing. */
+export function keyText(question: Question): string {
+  return question.goal?.join(" and ") ?? valueText(question.answer, question);
 }
 
 export function valueText(value: Value | undefined, { type }: Blank): string {

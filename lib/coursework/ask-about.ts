@@ -1,9 +1,10 @@
 // "Ask about this": a question of one's own, made from the step that is open.
 
+import { hex } from "../course/exercise.ts";
 import { currentEvent, stepsOf } from "../draw/attempt.ts";
 import { refuse } from "../engine/errors.ts";
 import { isTrap } from "../engine/events.ts";
-import type { FormatInfo, LaneInfo } from "../engine/generated.ts";
+import type { FormatInfo, LaneInfo, Snapshot } from "../engine/generated.ts";
 import { editable, filesIn, type JsonObject } from "../engine/json.ts";
 import type { Opened } from "../engine/session.ts";
 import { programOf } from "../scenario/documents.ts";
@@ -28,7 +29,7 @@ export function questionAbout({ overview, snapshot }: Opened): JsonObject {
   if (first?.kind === "access" && asked.address !== undefined && first.bytes === 1) {
     const bytes = 2n ** BigInt(lane.guest.offsetBits);
     const page = BigInt(first.address) & -bytes;
-    values.address = `0x${page.toString(16)} to 0x${(page + bytes - 1n).toString(16)}`;
+    values.address = `${hex(page)} to ${hex(page + bytes - 1n)}`;
     asked.address = "{address}";
   }
   const schemes = [laneIn(document, lanes, [lane.label, lane.scheme])];
@@ -39,12 +40,12 @@ export function questionAbout({ overview, snapshot }: Opened): JsonObject {
     title: first?.kind === "access" ? "Follow an access" : "Follow the OS",
     text: machineText(lane),
     values,
-    blanks: blanksFor({ overview, snapshot }).map((blank) => ({ ...blank, ...place })),
+    blanks: blanksFor(snapshot).map((blank) => ({ ...blank, ...place })),
     scenario: printed({ ...document, ...(values.seed && { seed: "{seed}" }), schemes, program }),
   };
 }
 
-function blanksFor({ snapshot }: Opened): JsonObject[] {
+function blanksFor(snapshot: Snapshot): JsonObject[] {
   const event = currentEvent(snapshot);
   const steps = stepsOf(snapshot);
   const { reference } = steps.find(({ phase }) => phase === "current") ?? {};

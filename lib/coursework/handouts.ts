@@ -1,6 +1,6 @@
 // What is handed out, and the key.
 
-import { valueText } from "../course/exercise.ts";
+import { keyText } from "../course/exercise.ts";
 import { jsonOf } from "../engine/results.ts";
 import type { Course } from "./course.ts";
 import { moodleOf } from "./moodle.tsx";
@@ -18,7 +18,7 @@ export async function handoutsOf(course: Course): Promise<File[]> {
         file: stem,
         part: index + 1,
         question: question.label,
-        answer: question.goal?.join(" and ") ?? valueText(question.answer, question),
+        answer: keyText(question),
       })),
     ),
   );

@@ -2,10 +2,11 @@ import { closest } from "fastest-levenshtein";
 import type { Given } from "../course/exercise.ts";
 import { type Kind, kinds } from "../course/kinds.ts";
 import { InputError, plainDiagnostic, refuse } from "../engine/errors.ts";
-import { type JsonObject, listIn, objectIn } from "../engine/json.ts";
+import { type JsonObject, objectIn } from "../engine/json.ts";
 import { brokenLineIn, placed, treeOf } from "../engine/syntax.ts";
 import { checkKeys, type Wrong } from "./checking.ts";
 import { ownKind, ownQuestion } from "./own-question.ts";
+import { partsOf } from "./set.ts";
 
 export interface Template {
   assignment: string;
@@ -35,11 +36,10 @@ export function templateIn(text: string): Template {
   checkKeys(root, ["version", "assignment", "title", "salt", "parts"], wrong);
   if (typeof assignment !== "string" || !assignment.trim())
     wrong(["assignment"], "It has no name.", 'Give it one that never changes, as in "assignment": "paging-1".');
-  const items = listIn(root.parts);
+  const items = partsOf(root);
   if (items.length === 0 || items.length > mostParts)
     wrong(["parts"], `It needs from 1 to ${mostParts} parts.`, 'Each is like { "kind": "raw-dump", "points": 10 }.');
-  const parts = items.map((item, index) => {
-    const part = typeof item === "string" ? { kind: item } : objectIn(item);
+  const parts = items.map((part, index) => {
     const wrongHere: Wrong = (path, ...words) => wrong(["parts", index, ...path], ...words);
     const [name, points] = [
       String(part.kind ?? "")

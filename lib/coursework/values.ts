@@ -1,5 +1,6 @@
 // The values that are drawn for each student, and how they get into a question.
 
+import { hex } from "../course/exercise.ts";
 import type { Random } from "../course/random.ts";
 import type { JsonValue } from "../engine/generated.ts";
 import { objectIn } from "../engine/json.ts";
@@ -33,7 +34,7 @@ export function drawOf(given: JsonValue, wrong: (message: string, hint: string) 
   if (count > 2n ** 48n) wrong("This range has more than 2^48 values, which is the limit.", "Give it a step.");
   return (random) => {
     const value = from + step * BigInt(random.below(Number(count)));
-    return /0x/i.test(text) ? `0x${value.toString(16)}` : String(value);
+    return /0x/i.test(text) ? hex(value) : String(value);
   };
 }
 

@@ -1,11 +1,16 @@
-import type { ReactElement } from "react";
-import type { TextTable } from "./scene.ts";
+import type { ReactElement, ReactNode } from "react";
+
+interface Props {
+  title?: string;
+  columns: string[];
+  rows: ReactNode[][];
+}
 
 /** The first cell of a row is its heading. */
-export function HtmlTable({ title, columns, rows }: TextTable): ReactElement {
+export function HtmlTable({ title, columns, rows }: Props): ReactElement {
   return (
     <table>
-      <caption>{title}</caption>
+      {title !== undefined && <caption>{title}</caption>}
       <thead>
         <tr>
           {columns.map((column) => (

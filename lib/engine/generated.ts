@@ -917,11 +917,7 @@ hook: Hook, } & ({ "step": "say", text: string, } | { "step": "told", range: Scr
  */
 values: Array<Hex>, host: boolean, } | { "step": "write", row: ScriptRow, physical: Hpa, } | { "step": "lookup", row: ScriptRow, address: Hex, hit: boolean, } | { "step": "insert", row: ScriptRow, start: Hex, bytes: number, } | { "step": "forget", row: ScriptRow, dropped: number, });
 
-export type ScriptStructure = { name: string, kind: "registers" | "table" | "cache",
-/**
- * It is the hypervisor's table, or caches guest-physical addresses.
- */
-host: boolean, capacity: number,
+export type ScriptStructure = { name: string, kind: "registers" | "table" | "cache", capacity: number,
 /**
  * A cache's begin with "start" and "end".
  */

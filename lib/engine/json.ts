@@ -45,3 +45,7 @@ export function filesIn(document: JsonValue | undefined): string[] {
   const image = imageIn(document);
   return [...tracesIn(document), ...scriptsIn(document), ...(image === undefined ? [] : [image])];
 }
+
+export function isDump({ registers, memory, pages }: JsonObject): boolean {
+  return [registers, memory, pages].some((part) => part !== undefined && part !== null);
+}

@@ -1,7 +1,7 @@
 // The runs that an experiment needs.
 
 import { type Answer, refuse } from "../engine/errors.ts";
-import type { JsonValue, SchemeInfo } from "../engine/generated.ts";
+import type { JsonValue, LaneOutline, SchemeInfo } from "../engine/generated.ts";
 import { type JsonObject, listIn, numberOrText, objectIn } from "../engine/json.ts";
 import type { SampledRun } from "../engine/run-sampler.ts";
 import { laneItems } from "../scenario/lane-items.ts";
@@ -71,7 +71,8 @@ export function reseeded(document: JsonObject, further: number): JsonObject {
   return { ...document, seed: String(BigInt.asUintN(64, BigInt(own) + BigInt(further))) };
 }
 
-export function laneCalled(label: string, labels: string[]): string {
+export function laneCalled(label: string, lanes: LaneOutline[]): string {
+  const labels = lanes.map(([known]) => known);
   return (
     labels.find((known) => known === label) ??
     labels.find((known) => known.toLowerCase() === label.toLowerCase()) ??
@@ -89,12 +90,7 @@ export function planSweep(
   const { sweep: key, values: text = "" } = settings;
   if (key === undefined) return undefined;
   const [values, seeds] = [inOrder(valuesIn(text), String), seedCountIn(settings.seeds)];
-  const only =
-    settings.only &&
-    laneCalled(
-      settings.only,
-      outline.lanes.map(([label]) => label),
-    );
+  const only = settings.only && laneCalled(settings.only, outline.lanes);
   const jobsAt = (value: string): Job[][] =>
     outline.lanes.map((lane) => {
       const isVaried = !only || only === lane[0];

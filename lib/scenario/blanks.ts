@@ -1,5 +1,7 @@
 // What a new scenario, region or operation starts as: something that already runs.
+
 import type { FormatInfo, JsonValue } from "../engine/generated.ts";
+import { freshName } from "../engine/ids.ts";
 import { type JsonObject, listIn, objectIn } from "../engine/json.ts";
 import { bytesText } from "../engine/quantities.ts";
 import { hex } from "./import/lines.ts";
@@ -26,12 +28,6 @@ export function blankScenario(schemes = ["nested", "native"]): Source {
     program: [{ op: "read", address: "heap+0x1234" }],
   };
   return { name: "scenario.json", text: `${printed(scenario)}\n` };
-}
-
-export function freshName(wanted: string, taken: string[]): string {
-  let name = wanted;
-  for (let number = 2; taken.includes(name); number++) name = `${wanted}${number}`;
-  return name;
 }
 
 function namesOf(items: JsonValue[], key = "name"): string[] {

@@ -1,6 +1,7 @@
 // Adding, copying, renaming and removing lanes. Each gives the new scenario, and the lane to open in it.
 
 import type { JsonValue, Overview } from "../engine/generated.ts";
+import { freshName } from "../engine/ids.ts";
 import { editable, type JsonObject, listIn } from "../engine/json.ts";
 import { laneIn, laneItems } from "./lane-items.ts";
 import { withSchemes } from "./revise.ts";
@@ -8,10 +9,8 @@ import { withSchemes } from "./revise.ts";
 export type Rewrite = [document: JsonObject, lane?: string];
 
 function freshLabel({ lanes }: Overview, wanted: string): string {
-  const taken = new Set(lanes.map(([label]) => label));
-  let label = wanted;
-  for (let number = 2; taken.has(label); number++) label = `${wanted.replace(/ \d+$/, "")} ${number}`;
-  return label;
+  const taken = lanes.map(([label]) => label);
+  return freshName(wanted, taken, (number) => `${wanted.replace(/ \d+$/, "")} ${number}`);
 }
 
 function withItems(overview: Overview, change: (items: JsonValue[]) => JsonValue[]): JsonObject {

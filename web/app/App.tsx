@@ -1,5 +1,4 @@
 import { lazy, type ReactElement, useLayoutEffect } from "react";
-import { cssVariables, palettes } from "../../lib/draw/palette.ts";
 import { WalkScreen } from "../features/walk/WalkScreen.tsx";
 import { BrokenTextNote, ImportNote } from "../panels/FailureBanner.tsx";
 import { useArrival } from "../state/address-bar.ts";
@@ -10,6 +9,7 @@ import { useTheme } from "../state/preferences.ts";
 import { useSession } from "../state/session.ts";
 import { loadCore } from "../state/workers/client.ts";
 import { Loading } from "../ui/Loading.tsx";
+import { applyTheme } from "../ui/theme.ts";
 import { Arriving } from "./Arriving.tsx";
 import { DraftNote } from "./DraftNote.tsx";
 import { Header } from "./Header.tsx";
@@ -42,11 +42,7 @@ export function App(): ReactElement {
   const dropping = useIncomingFiles();
   const beside = showsScenario(screen) ? ((lesson && "Lesson") ?? drawer) : undefined;
 
-  useLayoutEffect(() => {
-    const { style } = document.documentElement;
-    for (const [name, value] of [...cssVariables(palettes[theme]), ["color-scheme", theme] as const])
-      style.setProperty(name, value);
-  }, [theme]);
+  useLayoutEffect(() => applyTheme(theme), [theme]);
 
   if (arrival) return <Arriving stop={arrival} />;
   const Shown = screens[screen];

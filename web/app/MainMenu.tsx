@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import { objectIn } from "../../lib/engine/json.ts";
+import { isDump, objectIn } from "../../lib/engine/json.ts";
 import type { Radix } from "../../lib/text/notation.ts";
 import { capitalized } from "../../lib/text/notation.ts";
 import { openDialog, pickFiles } from "../state/dialogs.ts";
@@ -24,10 +24,9 @@ async function writeDesign(): Promise<void> {
   const { added } = await import("../../lib/scenario/lanes.ts");
   const { blankScenario } = await import("../../lib/scenario/blanks.ts");
   const { overview } = useSession.getState();
-  const { memory, registers } = objectIn(overview.document);
   const isOpen =
     overview.lanes.some(([, scheme]) => scheme === "script") ||
-    (!(memory || registers || isLessonOpen()) && (await rewrite(...added(overview, "script")))) ||
+    (!(isDump(objectIn(overview.document)) || isLessonOpen()) && (await rewrite(...added(overview, "script")))) ||
     (await openSource(blankScenario(["script", "nested"])));
   if (isOpen) setDrawer("Script");
 }

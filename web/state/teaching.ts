@@ -38,7 +38,7 @@ export const useTeachingPlace = createStored<{ open?: string; stage: (typeof sta
 
 /** What was handed in, by set. It is in IndexedDB too, where the browser allows that. */
 export const useHandedIn = create<Record<string, File[] | undefined>>(() => ({}));
-const database = (): ReturnType<typeof createStore> => createStore("pagewalk-teaching", "submissions");
+const database = createStore("pagewalk-teaching", "submissions");
 const inDatabase = <T>(task: () => Promise<T>): Promise<T | undefined> =>
   Promise.resolve()
     .then(task)
@@ -101,11 +101,11 @@ export async function askAboutThis(): Promise<void> {
 
 export function setHandedIn(id: string, files: File[]): void {
   useHandedIn.setState({ [id]: files });
-  inDatabase(() => (files.length > 0 ? set(id, files, database()) : del(id, database())));
+  inDatabase(() => (files.length > 0 ? set(id, files, database) : del(id, database)));
 }
 
 export async function recallHandedIn(id: string): Promise<void> {
-  const files = await inDatabase(() => get<File[]>(id, database()));
+  const files = await inDatabase(() => get<File[]>(id, database));
   useHandedIn.setState((held) => ({ [id]: held[id] ?? files ?? [] }));
 }
 

@@ -1,6 +1,7 @@
 import { type ReactElement, type ReactNode, useState } from "react";
 import { ChartPicture } from "../../lib/charts/ChartPicture.tsx";
-import { type Chart, spreadText, type Table, tableOf } from "../../lib/charts/chart.ts";
+import { type Chart, type Figure, spreadText, type Table, tableOf } from "../../lib/charts/chart.ts";
+import { HtmlTable } from "../../lib/draw/HtmlTable.tsx";
 import { pagePalette } from "../../lib/draw/palette.ts";
 import { type ChartFormat, chartFormats } from "../../lib/slides/export/formats.ts";
 import { download } from "./download.ts";
@@ -77,37 +78,16 @@ function Figures({ name, columns, rows }: Table & { name: string }): ReactElemen
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it.
     <section className="scrolls figures" aria-label={`${name}, as a table`} tabIndex={0}>
-      <table>
-        <thead>
-          <tr>
-            {columns.map((column) => (
-              <th key={column}>{column}</th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {rows.map(([heading, figures]) => (
-            <tr key={heading}>
-              <th scope="row">{heading}</th>
-              {columns.slice(1).map((column, position) => {
-                const figure = figures[position];
-                const text = figure && spreadText(figure);
-                return (
-                  <td key={column}>
-                    {figure?.onPress ? (
-                      <button type="button" className="link" onClick={figure.onPress}>
-                        {text}
-                      </button>
-                    ) : (
-                      text
-                    )}
-                  </td>
-                );
-              })}
-            </tr>
-          ))}
-        </tbody>
-      </table>
+      <HtmlTable columns={columns} rows={rows.map(([heading, figures]) => [heading, ...figures.map(cellOf)])} />
     </section>
+  );
+}
+
+function cellOf(figure: Figure | undefined): ReactNode {
+  if (!figure?.onPress) return figure && spreadText(figure);
+  return (
+    <button type="button" className="link" onClick={figure.onPress}>
+      {spreadText(figure)}
+    </button>
   );
 }

@@ -86,7 +86,7 @@ export const replacement: Maker = async (random, snapshots, given = {}) => {
     pattern("Under FIFO", fifo, { "lru-for-fifo": lettersOf(lru) }),
     pattern("Under LRU", lru, { "fifo-for-lru": lettersOf(fifo) }),
   ];
-  const only = policy === undefined ? undefined : await runOf(policy);
+  const only = { FIFO: fifo, LRU: lru, OPT: opt, clock }[policy ?? ""];
   const under = `under ${policy === "clock" ? "the clock" : policy}`;
   const hand =
     " The clock’s hand starts at the first frame and stops after its victim, and a page that comes in has its A bit set.";

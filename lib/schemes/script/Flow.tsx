@@ -3,11 +3,11 @@ import type { Step } from "../../draw/attempt.ts";
 import type { Point } from "../../draw/geometry.ts";
 import { Arrow } from "../../draw/parts/Arrow.tsx";
 import { Box } from "../../draw/parts/Box.tsx";
-import { Label, textWidth } from "../../draw/parts/Label.tsx";
+import { Label } from "../../draw/parts/Label.tsx";
 import { EntryNode, Node } from "../../draw/parts/Node.tsx";
 import { Pressable } from "../../draw/parts/Pressable.tsx";
 import { canvas, useScene } from "../../draw/scene.ts";
-import { gap, nodePitch, type Placed } from "./flow.ts";
+import { gap, nodePitch, type Placed, shapesWidth } from "./flow.ts";
 
 const [radius, leastPitch, mostPitch, mostScale] = [12.5, 54, 76, 1.4];
 
@@ -43,8 +43,8 @@ export function Flow({ stations, top, bottom }: { stations: Placed[]; top: numbe
 }
 
 /** Its shapes may be narrower than its note. */
-function edgesOf({ left, width, name, steps }: Placed): [left: number, right: number] {
-  const own = name ? textWidth(name, 12.5) + 20 : steps.length * nodePitch;
+function edgesOf(station: Placed): [left: number, right: number] {
+  const [{ left, width }, own] = [station, shapesWidth(station)];
   return [left + (width - own) / 2 + 2, left + (width + own) / 2 + 2];
 }
 

@@ -1,7 +1,7 @@
 // A design's registers, tables and caches, side by side. Those that do not fit are only named.
 
 import type { ReactElement } from "react";
-import type { Step } from "../../draw/attempt.ts";
+import { reached, type Step } from "../../draw/attempt.ts";
 import { clipped, Label, textWidth } from "../../draw/parts/Label.tsx";
 import { Pressable } from "../../draw/parts/Pressable.tsx";
 import { canvas, useScene } from "../../draw/scene.ts";
@@ -44,7 +44,7 @@ function rowsOf({ event }: Step): ScriptRow[] {
 export function Structures({ steps, top }: { steps: Step[]; top: number }): ReactElement {
   const scene = useScene();
   const structures = structuresIn(scene);
-  const reached = steps.filter(({ phase }) => phase !== "future");
+  const taken = reached(steps);
   const grids = structures.map((structure) => gridOf(structure, scene.say));
   const wanted = grids.map(({ widths }, number) =>
     Math.max(
@@ -53,7 +53,7 @@ export function Structures({ steps, top }: { steps: Step[]; top: number }): Reac
     ),
   );
   // The latest to be used unfolds first.
-  const used = reached.flatMap(rowsOf).map((row) => row.structure);
+  const used = taken.flatMap(rowsOf).map((row) => row.structure);
   const widths = wanted.map((width) => Math.min(width, foldedWidth));
   const spare = (): number =>
     (scene.size ?? canvas).width - 4 - widths.reduce((sum, width) => sum + width + between, -between);
@@ -70,7 +70,7 @@ export function Structures({ steps, top }: { steps: Step[]; top: number }): Reac
       {structures.map((structure, number) => {
         const width = (widths[number] ?? 0) + share;
         left += width + between;
-        const own = reached.flatMap((step) =>
+        const own = taken.flatMap((step) =>
           rowsOf(step)
             .filter((row) => row.structure === number)
             .map(({ index }) => ({ index, step })),

@@ -110,6 +110,10 @@ function stationOf(event: Event, { say }: Scene): Omit<Station, "steps"> | undef
   }
 }
 
+export function shapesWidth({ name, steps }: Station): number {
+  return name ? textWidth(name, 12.5) + 20 : steps.length * nodePitch;
+}
+
 export function placedStations(steps: Step[], scene: Scene, room: number): Placed[] {
   const stations: Station[] = [];
   for (const step of steps) {
@@ -128,8 +132,7 @@ export function placedStations(steps: Step[], scene: Scene, room: number): Place
   return stations.map((station) => {
     const isHosts = station.steps.every(({ event }) => event.kind === "entry-read" && isPhysical(event.table.layer));
     if (isHosts) Object.assign(station, { note: "host walk", tone: "host" });
-    const own = station.name ? textWidth(station.name, 12.5) + 20 : station.steps.length * nodePitch;
-    const width = Math.max(own, textWidth(station.note, 12));
+    const width = Math.max(shapesWidth(station), textWidth(station.note, 12));
     if (left + width > room) [left, line] = [gap, line + 1];
     left += width + gap;
     return { ...station, left: left - width - gap, width, line };

@@ -1,6 +1,6 @@
 import { type KeyboardEvent, lazy, type ReactElement, useEffect, useMemo, useRef } from "react";
 import type { JsonObject } from "../../../lib/engine/json.ts";
-import { objectIn } from "../../../lib/engine/json.ts";
+import { isDump, objectIn } from "../../../lib/engine/json.ts";
 import { pathText, treeOf } from "../../../lib/engine/syntax.ts";
 import { patched } from "../../../lib/scenario/patch.ts";
 import { asOwn, revised } from "../../../lib/scenario/revise.ts";
@@ -16,7 +16,7 @@ import { useBrokenStops } from "./broken-stops.ts";
 import { type Form, FormContext } from "./form.ts";
 import { AboutForm } from "./forms/AboutForm.tsx";
 import { MachineForm } from "./forms/MachineForm.tsx";
-import { isDump, MemoryForm } from "./forms/MemoryForm.tsx";
+import { MemoryForm } from "./forms/MemoryForm.tsx";
 import { ProgramForm } from "./forms/ProgramForm.tsx";
 import { RegionMover } from "./forms/RegionMover.tsx";
 import { SchemesForm } from "./forms/SchemesForm.tsx";

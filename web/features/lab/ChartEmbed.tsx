@@ -1,7 +1,6 @@
 // One of Lab's charts, alone in a frame. It runs only what that chart needs.
 
 import type { ReactElement } from "react";
-import { cssVariables, palettes } from "../../../lib/draw/palette.ts";
 import { diagnosticOf, refuse, settled } from "../../../lib/engine/errors.ts";
 import { chartOf, jobsFor } from "../../../lib/lab/charts.ts";
 import { type Job, type Plan, planOf, planSweep } from "../../../lib/lab/plan.ts";
@@ -16,6 +15,7 @@ import { schemes } from "../../state/opening-example.ts";
 import { answerFor, useRuns } from "../../state/runs.ts";
 import { startEngine } from "../../state/workers/client.ts";
 import { Plot } from "../../ui/ChartCard.tsx";
+import { applyTheme } from "../../ui/theme.ts";
 import "../../ui/styles/charts.css";
 
 interface Props {
@@ -30,9 +30,7 @@ export async function chartEmbed(): Promise<ReactElement> {
   addEventListener("hashchange", () => location.reload());
   try {
     const keys = keysIn(location.hash);
-    const { theme } = lookIn(Object.fromEntries(keys));
-    for (const [name, value] of [...cssVariables(palettes[theme]), ["color-scheme", theme] as const])
-      document.documentElement.style.setProperty(name, value);
+    applyTheme(lookIn(Object.fromEntries(keys)).theme);
     const name =
       chartNames.find((known) => known === keys.get("chart")) ??
       refuse("There is no such chart.", `Use one of: ${chartNames.join(", ")}.`);

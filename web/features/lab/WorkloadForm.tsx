@@ -1,5 +1,6 @@
 import type { ReactElement } from "react";
 import type { Pattern } from "../../../lib/engine/generated.ts";
+import { freshName } from "../../../lib/engine/ids.ts";
 import { type JsonObject, numberOrText, objectIn } from "../../../lib/engine/json.ts";
 import { workloadsIn } from "../../../lib/lab/plan.ts";
 import { overHeap, patternNames, usualScale } from "../../../lib/lab/programs.ts";
@@ -22,8 +23,8 @@ function withAnother(document: JsonObject, form: WorkloadFields): JsonObject {
   const listed = workloadsIn(document);
   const workloads = listed.length > 0 ? listed : [{ name: String(document.title ?? "its own program") }];
   const wanted = `${patternNames[form.pattern]}, ${form.size}`;
-  let name = wanted;
-  for (let number = 2; workloads.some((other) => other.name === name); number++) name = `${wanted} (${number})`;
+  const taken = workloads.map(({ name }) => String(name));
+  const name = freshName(wanted, taken, (number) => `${wanted} (${number})`);
   return { ...document, workloads: [...workloads, { name, ...workloadOf(form) }] };
 }
 

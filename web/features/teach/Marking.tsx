@@ -14,6 +14,7 @@ import { Caution, Progress, type StageProps } from "./parts.tsx";
 import { type Job, useJob } from "./use-course.ts";
 
 const urgency = ["check", "malformed", "too large", "missing", "graded"];
+const isFlagged = (status: Score["status"]): boolean => status !== "graded" && status !== "missing";
 
 /** With several zips, each is a folder. */
 async function entriesOf(files: File[]): Promise<Entry[]> {
@@ -89,7 +90,7 @@ function Marks({ id, set, title, name, marks, unread }: MarksProps): ReactElemen
   const [chosen, choose] = useState<string>();
   const shown = scores.find(({ student }) => student.id === chosen);
   const answered = scores.filter(({ parts }) => parts.some((part) => part.marks.length > 0));
-  const flagged = scores.filter(({ status }) => !["graded", "missing"].includes(status)).length + strays.length;
+  const flagged = scores.filter(({ status }) => isFlagged(status)).length + strays.length;
   const mean = rounded(answered.reduce((sum, { parts }) => sum + total(parts, "score"), 0) / (answered.length || 1));
   return (
     <div className="two-cards marking">
@@ -131,7 +132,7 @@ function Marks({ id, set, title, name, marks, unread }: MarksProps): ReactElemen
               {scores
                 .toSorted((a, b) => urgency.indexOf(a.status) - urgency.indexOf(b.status))
                 .map(({ student, status, note, path, parts }) => (
-                  <tr key={student.id} data-flagged={!["graded", "missing"].includes(status) || undefined}>
+                  <tr key={student.id} data-flagged={isFlagged(status) || undefined}>
                     <td>
                       <button
                         type="button"

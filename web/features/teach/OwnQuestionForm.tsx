@@ -2,8 +2,8 @@ import type { ReactElement } from "react";
 import { asks, shownTables } from "../../../lib/coursework/own-blanks.ts";
 import { usuallyShown } from "../../../lib/coursework/own-question.ts";
 import type { JsonValue } from "../../../lib/engine/generated.ts";
+import { freshName } from "../../../lib/engine/ids.ts";
 import { type JsonObject, listIn, objectIn } from "../../../lib/engine/json.ts";
-import { freshName } from "../../../lib/scenario/blanks.ts";
 import { printed } from "../../../lib/scenario/patch.ts";
 import { type Path, valueAt, withValue } from "../../../lib/scenario/paths.ts";
 import { counterTerms } from "../../../lib/text/terms.ts";
@@ -124,18 +124,7 @@ export function OwnQuestionForm({
         <button
           type="button"
           className="link"
-          onClick={() =>
-            set(
-              [
-                "values",
-                freshName(
-                  "value",
-                  values.map(([name]) => name),
-                ).replace(/\W/g, ""),
-              ],
-              "1 to 8",
-            )
-          }
+          onClick={() => set(["values", freshName("value", Object.keys(objectIn(part.values)))], "1 to 8")}
         >
           Add a value
         </button>

@@ -1,5 +1,5 @@
 import { type ReactElement, useEffect, useMemo, useRef, useState } from "react";
-import { valueText } from "../../../lib/course/exercise.ts";
+import { keyText } from "../../../lib/course/exercise.ts";
 import { Givens } from "../../../lib/course/Givens.tsx";
 import type { Course } from "../../../lib/coursework/course.ts";
 import { type Paper, papersOf } from "../../../lib/coursework/papers.ts";
@@ -64,7 +64,7 @@ export function Preview({ template, roster }: StageProps): ReactElement {
               {[...exercise.questions.entries()].map(([number, question]) => (
                 <div key={number}>
                   <dt>{question.label}</dt>
-                  <dd>{question.goal?.join(" and ") ?? (valueText(question.answer, question) || "for you to mark")}</dd>
+                  <dd>{keyText(question) || "for you to mark"}</dd>
                 </div>
               ))}
             </dl>

@@ -64,10 +64,13 @@ impl Design {
         self.structures[..structure].iter().filter(|other| matches!(other.kind, Kind::Cache { .. })).count()
     }
 
+    pub fn has_tables(&self) -> bool {
+        self.structures.iter().any(|structure| matches!(structure.kind, Kind::Table { .. }))
+    }
+
     /// Whether it has tables, or listens to software.
     pub fn needs_os(&self) -> bool {
-        self.structures.iter().any(|structure| matches!(structure.kind, Kind::Table { .. }))
-            || self.hooks.iter().any(|(hook, _)| !matches!(hook, Hook::Miss | Hook::HostMiss))
+        self.has_tables() || self.hooks.iter().any(|(hook, _)| !matches!(hook, Hook::Miss | Hook::HostMiss))
     }
 }
 

@@ -119,7 +119,7 @@ impl Scheme for Scripted {
     }
 
     fn declares_tables(&self) -> bool {
-        self.design.structures.iter().any(|structure| matches!(structure.kind, Kind::Table { .. }))
+        self.design.has_tables()
     }
 
     fn list(&self, platform: &Platform, _: Array, _: Focus) -> Vec<Listing> {

@@ -22,8 +22,6 @@ pub struct StructureView {
     name: Rc<str>,
     #[cfg_attr(test, ts(type = r#""registers" | "table" | "cache""#))]
     kind: &'static str,
-    /// It is the hypervisor's table, or caches guest-physical addresses.
-    host: bool,
     capacity: u64,
     /// A cache's begin with "start" and "end".
     fields: Vec<String>,
@@ -69,12 +67,12 @@ impl Scripted {
         let view = |(number, structure): (usize, &Structure)| {
             let instance = state.instance(&self.design, hardware.cpu.registers.guest_root, number).copied();
             let (count, mut fields) = (structure.fields.len(), structure.fields.clone());
-            let (kind, host, capacity) = match structure.kind {
-                Kind::Registers => ("registers", false, 1),
-                Kind::Table { rows, is_hosts } => ("table", is_hosts, rows),
-                Kind::Cache { shape, is_virtual, .. } => {
+            let (kind, capacity) = match structure.kind {
+                Kind::Registers => ("registers", 1),
+                Kind::Table { rows, .. } => ("table", rows),
+                Kind::Cache { shape, .. } => {
                     fields.splice(..0, ["start".to_owned(), "end".to_owned()]);
-                    ("cache", !is_virtual, shape.entries as u64)
+                    ("cache", shape.entries as u64)
                 }
             };
             let rows = instance.iter().flat_map(|instance| {
@@ -99,7 +97,7 @@ impl Scripted {
                     }
                 })
             });
-            StructureView { name: structure.name.clone(), kind, host, capacity, fields, rows: rows.collect() }
+            StructureView { name: structure.name.clone(), kind, capacity, fields, rows: rows.collect() }
         };
         self.design.structures.iter().enumerate().map(view).collect()
     }

@@ -1,8 +1,9 @@
 import { type ReactElement, useState } from "react";
 import { InputError } from "../../../../lib/engine/errors.ts";
 import type { Diagnostic } from "../../../../lib/engine/generated.ts";
-import { imageIn, listIn, objectIn } from "../../../../lib/engine/json.ts";
-import { freshName, freshRegion } from "../../../../lib/scenario/blanks.ts";
+import { freshName } from "../../../../lib/engine/ids.ts";
+import { imageIn, isDump, listIn, objectIn } from "../../../../lib/engine/json.ts";
+import { freshRegion } from "../../../../lib/scenario/blanks.ts";
 import { dumpText, memoryIn } from "../../../../lib/scenario/import/hex-dump.ts";
 import type { Path } from "../../../../lib/scenario/paths.ts";
 import { isWithin } from "../../../../lib/scenario/paths.ts";
@@ -12,10 +13,6 @@ import { useOverview } from "../../../state/session.ts";
 import { useForm } from "../form.ts";
 import { Field, Labelled } from "./Field.tsx";
 import { Fields, Folded, Group, List, MoreFields } from "./groups.tsx";
-
-export function isDump({ registers, memory, pages }: Record<string, unknown>): boolean {
-  return [registers, memory, pages].some((part) => part !== undefined && part !== null);
-}
 
 export function MemoryForm(): ReactElement {
   const overview = useOverview();

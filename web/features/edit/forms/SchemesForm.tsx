@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import type { JsonValue } from "../../../../lib/engine/generated.ts";
+import { freshName } from "../../../../lib/engine/ids.ts";
 import { listIn, objectIn } from "../../../../lib/engine/json.ts";
-import { freshName } from "../../../../lib/scenario/blanks.ts";
 import { laneItems } from "../../../../lib/scenario/lane-items.ts";
 import type { Path } from "../../../../lib/scenario/paths.ts";
 import { valueAt, withValue } from "../../../../lib/scenario/paths.ts";
