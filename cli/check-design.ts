@@ -1,10 +1,11 @@
 import { checkDesign } from "../lib/designs/check.ts";
 import { refuse } from "../lib/engine/errors.ts";
-import { listIn, objectIn } from "../lib/engine/json.ts";
+import type { JsonValue, LaneOutline } from "../lib/engine/generated.ts";
+import { objectIn } from "../lib/engine/json.ts";
 import { counted } from "../lib/engine/quantities.ts";
 import { treeOf } from "../lib/engine/syntax.ts";
 import { TraceStore } from "../lib/engine/trace-store.ts";
-import { labelsIn } from "../lib/scenario/revise.ts";
+import { laneIn } from "../lib/scenario/lane-items.ts";
 import { scriptScheme } from "../lib/scenario/scripts.ts";
 import { besideScenario, readText } from "./files.ts";
 import { failWith, print, Status } from "./output.ts";
@@ -14,26 +15,25 @@ import { sourceIn } from "./source-file.ts";
 /** A counterexample goes to standard output, so that it can be saved and opened. */
 export async function checkDesigns(file: string): Promise<void> {
   await reporting(file, async (progress) => {
-    // For its errors, at their places in the files.
-    (await new TraceStore().open(await readText(file), [], besideScenario(file))).free();
+    const scenario = await new TraceStore().open(await readText(file), [], besideScenario(file));
+    const [, lanes]: [JsonValue, LaneOutline[]] = JSON.parse(scenario.outline());
+    scenario.free();
+    // This has the scripts that are files written into it.
     const document = objectIn(treeOf((await sourceIn(file)).text)?.value);
-    const lanes = listIn(document.schemes).map((lane) =>
-      typeof lane === "string" ? { scheme: lane } : objectIn(lane),
-    );
-    if (!lanes.some(({ scheme }) => scheme === scriptScheme))
+    const labels = lanes.flatMap(([label, scheme]) => (scheme === scriptScheme ? [label] : []));
+    if (labels.length === 0)
       refuse("No scheme of this scenario is a script.", 'Add { "scheme": "script", "file": "design.rhai" }.');
-    for (const [index, lane] of lanes.entries()) {
-      if (lane.scheme !== scriptScheme) continue;
-      progress.subject = labelsIn(document)[index] ?? scriptScheme;
+    for (const label of labels) {
+      const lane = laneIn(document, lanes, [label, scriptScheme]);
+      progress.subject = label;
       const { programs, counterexample } = await checkDesign({ lane, machine: document.machine }, progress.pace);
       progress.clear();
-      console.error(
-        counterexample
-          ? `FAIL  ${progress.subject}: ${counterexample.sentence}`
-          : `ok    ${progress.subject} (${counted(programs, "random program")})`,
-      );
+      const verdict = counterexample
+        ? `FAIL  ${label}: ${counterexample.sentence}`
+        : `ok    ${label} (${counted(programs, "random program")})`;
+      await print([verdict], process.stderr);
       if (!counterexample) continue;
-      await print([counterexample.text]);
+      await print(counterexample.text.split("\n"));
       return failWith(Status.expectationFailed);
     }
   });

@@ -226,3 +226,13 @@ test("a label in CSV stays text", () => {
   const file = variant("formula.json", { schemes: [{ scheme: "native", label: '=1+1,"x"' }], expect: {} });
   expect(pagewalk("run", file, "--csv").stdout).toMatch(/^label,scheme,accesses,.*\n"'=1\+1,""x""",native,1,/);
 });
+
+test("check-design passes a right script, in any letter case, and prints where a wrong one fails", () => {
+  const checked = (lane) => pagewalk("check-design", variant("design.json", { schemes: ["native", lane], expect: {} }));
+  expect(checked("Script")).toMatchObject({ status: 0, stdout: "", stderr: "ok    script (48 random programs)\n" });
+  writeFileSync(join(folder, "wrong.rhai"), "fn on_miss(va) { let found = walk(va); found.offset += 4096; found }");
+  const { status, stdout } = checked({ scheme: "script", file: "wrong.rhai" });
+  expect(status).toBe(1);
+  expect(JSON.parse(stdout).program).toHaveLength(1);
+  expect(checked("nested").status).toBe(2);
+});

@@ -16,6 +16,7 @@ import { submissionsAmong } from "../lib/coursework/submissions.ts";
 import { templateIn } from "../lib/coursework/template.ts";
 import { entriesOfZip } from "../lib/coursework/zips.ts";
 import { answer } from "../lib/engine/errors.ts";
+import { Session } from "../lib/engine/session.ts";
 import { SnapshotCache } from "../lib/engine/snapshot-cache.ts";
 import { at, pagewalk, put, rowsOf, solvedIn } from "./support/coursework.ts";
 import { textOf } from "./support/files.ts";
@@ -168,6 +169,19 @@ describe("a question of one's own", () => {
     const papers = await papersOf(courseOf(questionAbout({ overview, snapshot })));
     expect(papers[2].exercises[0].questions.map(({ type }) => type)).toEqual(types);
   });
+});
+
+test.each([
+  [{ tlb: [{ entries: 8, ways: 2 }] }, "The TLB has 8 entries in 2 ways."],
+  [
+    { tlb: [{ entries: 4, pageSizes: ["4KiB"] }, { entries: 2, pageSizes: ["2MiB", "1GiB"] }, { entries: 16 }] },
+    "4 entries for pages of 4KiB; 2 entries for pages of 2MiB and 1GiB; 16 entries.",
+  ],
+  [{ preset: "xeon-6138" }, /64 entries in \d ways for data; 128 entries in \d ways for fetches; 1536 entries/],
+])("a question about %j says what each TLB holds", async (machine, words) => {
+  const processes = [{ name: "app", regions: [{ name: "heap", start: "0x400000", size: "4KiB", populate: true }] }];
+  const text = JSON.stringify({ machine, processes, program: [{ op: "read", address: "heap" }] });
+  expect(questionAbout((await new Session().open({ text })).value).text).toMatch(words);
 });
 
 describe("submissions in a zip", () => {

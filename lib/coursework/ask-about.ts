@@ -5,9 +5,9 @@ import { currentEvent, stepsOf } from "../draw/attempt.ts";
 import { refuse } from "../engine/errors.ts";
 import { isTrap } from "../engine/events.ts";
 import type { FormatInfo, LaneInfo, Snapshot } from "../engine/generated.ts";
-import { editable, filesIn, type JsonObject } from "../engine/json.ts";
+import { editable, filesIn, type JsonObject, listIn, objectIn } from "../engine/json.ts";
 import type { Opened } from "../engine/session.ts";
-import { programOf } from "../scenario/documents.ts";
+import { describedMachine, programOf } from "../scenario/documents.ts";
 import { laneIn } from "../scenario/lane-items.ts";
 import { printed } from "../scenario/patch.ts";
 import { ownKind } from "./own-question.ts";
@@ -38,7 +38,7 @@ export function questionAbout({ overview, snapshot }: Opened): JsonObject {
     kind: ownKind,
     // The scenario's own title might give the answer away.
     title: first?.kind === "access" ? "Follow an access" : "Follow the OS",
-    text: machineText(lane),
+    text: machineText(lane, describedMachine(overview)),
     values,
     blanks: blanksFor(snapshot).map((blank) => ({ ...blank, ...place })),
     scenario: printed({ ...document, ...(values.seed && { seed: "{seed}" }), schemes, program }),
@@ -64,15 +64,30 @@ function formatText({ name, indexBits, offsetBits, entryBytes }: FormatInfo): st
   return `${name}, with indices of ${indexBits.join(", ")} bits, an offset of ${offsetBits} bits and entries of ${entryBytes === 1 ? "one byte" : `${entryBytes} bytes`}`;
 }
 
-function machineText({ scheme, guest, host, caches }: LaneInfo): string {
+function tlbText(sizes: LaneInfo["caches"]["tlb"], machine: JsonObject): string {
+  const parts = sizes.map(([entries, ways], index) => {
+    const { serves, pageSizes } = objectIn(listIn(machine.tlb)[index]);
+    return [
+      `${entries} entries`,
+      ways < entries && `in ${ways} ways`,
+      { data: "for data", fetch: "for fetches" }[String(serves).toLowerCase()],
+      pageSizes && `for pages of ${listIn(pageSizes).join(" and ")}`,
+    ]
+      .filter(Boolean)
+      .join(" ");
+  });
+  if (parts.length > 1) return `There are ${parts.length} TLBs, the first level first: ${parts.join("; ")}.`;
+  return parts.length > 0 ? `The TLB has ${parts[0]}.` : "There is no TLB.";
+}
+
+function machineText({ scheme, guest, host, caches }: LaneInfo, machine: JsonObject): string {
   const tables = host
     ? `The scheme is “${scheme}”. The guest’s table is ${formatText(guest)}. The host’s is ${formatText(host)}.`
     : `The page table is ${formatText(guest)}.`;
-  const tlb = caches.tlb.map(([entries, ways]) => `${entries} entries${ways < entries ? ` in ${ways} ways` : ""}`);
   const others = [
     caches.walkCache.some(Boolean) && `The walk cache has ${caches.walkCache.join(", ")} entries, from the root down.`,
     caches.nestedWalkCache.some(Boolean) && `The nested walk cache has ${caches.nestedWalkCache.join(", ")}.`,
     caches.nestedTlb && `The nested TLB has ${caches.nestedTlb} entries.`,
   ].filter(Boolean);
-  return `${tables}\n${tlb.length > 0 ? `The TLB has ${tlb.join(", and then ")}.` : "There is no TLB."} ${others.join(" ") || "Nothing else is cached."}`;
+  return `${tables}\n${tlbText(caches.tlb, machine)} ${others.join(" ") || "Nothing else is cached."}`;
 }

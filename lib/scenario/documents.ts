@@ -5,6 +5,11 @@ import { editable, type JsonObject, objectIn } from "../engine/json.ts";
 import { laneIn } from "./lane-items.ts";
 import { withProgram } from "./revise.ts";
 
+/** The open lane's, with its preset written out. */
+export function describedMachine({ lanes, lane, document }: Overview): JsonObject {
+  return objectIn(lanes.find(([label]) => label === lane.label)?.[2] ?? objectIn(document).machine);
+}
+
 export function programOf({ document }: Overview): JsonObject[] {
   const { program } = objectIn(document);
   return Array.isArray(program) ? program.map(objectIn) : [];

@@ -1,8 +1,8 @@
 import type { ReactElement } from "react";
 import type { FormatInfo, JsonValue, LaneInfo, Overview, Policy, Setting } from "../../lib/engine/generated.ts";
-import { type JsonObject, numberOrText, objectIn } from "../../lib/engine/json.ts";
+import { numberOrText, objectIn } from "../../lib/engine/json.ts";
 import { bytesText, pageSizeText } from "../../lib/engine/quantities.ts";
-import { type withMachineKey, withOption } from "../../lib/scenario/documents.ts";
+import { describedMachine, type withMachineKey, withOption } from "../../lib/scenario/documents.ts";
 import { guestFormats, hostFormats, withFormat } from "../../lib/scenario/formats.ts";
 import { policies } from "../../lib/scenario/import/replacement.ts";
 import { displayOf } from "../../lib/schemes/registry.ts";
@@ -22,10 +22,6 @@ interface MachineChoice {
 type Setter = (path: string[], value: JsonValue) => unknown;
 
 export const presets = ["textbook", "xeon-6138", "xeon-4216", "dsp-2011"];
-
-function describedMachine({ lanes, lane, document }: Overview): JsonObject {
-  return objectIn(lanes.find(([label]) => label === lane.label)?.[2] ?? objectIn(document).machine);
-}
 
 function startChoice(overview: Overview): MachineChoice {
   const current = describedMachine(overview).steadyState ?? false;
